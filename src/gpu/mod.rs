@@ -1,0 +1,3 @@
+//! Owning wrappers round Vulkan objects.
+
+pub(crate) struct Image;

@@ -1,0 +1,18 @@
+//! The most that the renderer accepts. A device may allow less, and later releases more.
+
+/// A line's width, its gap and each axis of its offset, in pixels before [`View::scale`](crate::View::scale).
+pub const LINE_WIDTH: f32 = 256.0;
+/// Characters or groups with a distance line in one view.
+pub const DISTANCE_LINES: usize = 65_535;
+/// Parts in one view.
+pub const PARTS: usize = 1 << 20;
+/// Vertices in one mesh.
+pub const MESH_VERTICES: usize = 1 << 24;
+/// Texels on a side of a texture, and pixels on a side of a target.
+pub const IMAGE_SIDE: u32 = 16_384;
+/// Texels on a side of a texture that shares a draw call with the others.
+pub const PACKED_TEXTURE_SIDE: u32 = 2048;
+/// Lights in one view.
+pub const LIGHTS: usize = 32;
+/// Frames begun and not yet reported as completed.
+pub const FRAMES_IN_FLIGHT: usize = 32;

@@ -1,0 +1,3 @@
+//! Scene files, images, atlases, glTF and animation.
+
+mod model;

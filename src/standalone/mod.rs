@@ -1,0 +1,1 @@
+//! A device and an off-screen target of our own.

@@ -1,0 +1,91 @@
+//! The host's images, and the conventions that it draws by.
+
+use ash::vk;
+
+use crate::assets::slots::slot_id;
+
+slot_id!(
+    /// The pipelines for one [`TargetFormat`], from [`Renderer::add_target`](crate::Renderer::add_target).
+    TargetId
+);
+
+/// What a shader's colour values mean on an image, which is also the space that blending happens in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// Linear light: sRGB formats, which convert by themselves, and floating-point ones.
+    Linear,
+    /// sRGB-encoded values: UNORM formats, as a rule.
+    Gamma,
+}
+
+/// Everything about a target that pipelines depend on. Its size and its images may change with every view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TargetFormat {
+    /// The colour view's format: any that the device can blend to. It holds premultiplied alpha.
+    pub color: vk::Format,
+    /// `None`, the default, means gamma for a UNORM format and linear for the others.
+    pub encoding: Option<Encoding>,
+    /// Of the colour and the depth image. One by default.
+    pub samples: vk::SampleCountFlags,
+    /// The format of the host's depth image. With `None`, the default, we use one of our own.
+    pub depth: Option<vk::Format>,
+    /// Whether our opaque parts and lines may write the host's depth. False by default.
+    pub depth_writes: bool,
+    /// The host's stencil bits that we may use. They are zero on entry, and we zero them again.
+    /// With none (the default), or without `depth_writes`, we work on a private copy of its depth.
+    pub stencil_bits: u8,
+    /// What the stencil method marks with, within `stencil_bits`. 5 by default, or all the granted bits
+    /// where they have none of its bits.
+    pub stencil_reference: u8,
+    /// Whether depth 1 is near and 0 is far.
+    pub reverse_z: bool,
+}
+
+impl TargetFormat {
+    /// One sample of this format, and no depth from the host.
+    pub fn new(color: vk::Format) -> Self {
+        Self {
+            color,
+            encoding: None,
+            samples: vk::SampleCountFlags::TYPE_1,
+            depth: None,
+            depth_writes: false,
+            stencil_bits: 0,
+            stencil_reference: 5,
+            reverse_z: false,
+        }
+    }
+}
+
+/// An image of the host's. We keep neither handle after the frame, so they may recur or change freely.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HostImage {
+    /// The image.
+    pub image: vk::Image,
+    /// A 2D view of one level and layer, with every aspect of its format.
+    pub view: vk::ImageView,
+    /// The layout that it is in when the view's first command runs. `UNDEFINED` discards its contents.
+    pub entry_layout: vk::ImageLayout,
+    /// The layout that each recording call leaves it in.
+    pub exit_layout: vk::ImageLayout,
+    /// The level that `view` shows. 0 by default.
+    pub mip_level: u32,
+    /// The layer that `view` shows. 0 by default.
+    pub array_layer: u32,
+}
+
+impl HostImage {
+    /// An image that we find in `layout` and leave in it.
+    pub fn new(image: vk::Image, view: vk::ImageView, layout: vk::ImageLayout) -> Self {
+        Self { image, view, entry_layout: layout, exit_layout: layout, mip_level: 0, array_layer: 0 }
+    }
+
+    /// The same image, left in another layout.
+    #[must_use]
+    pub fn leave_in(self, exit_layout: vk::ImageLayout) -> Self {
+        Self { exit_layout, ..self }
+    }
+}
