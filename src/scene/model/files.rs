@@ -1,0 +1,111 @@
+//! The bytes behind a model's URIs. Nothing here reaches a network.
+
+use std::{borrow::Cow, io, path::Path};
+
+use base64::{Engine, engine};
+use gltf::json::{Index, Root, buffer::View};
+use percent_encoding::percent_decode_str;
+
+use super::{
+    error::{Result, ensure, fault},
+    limits,
+};
+
+/// Reads a whole local file.
+pub(super) type Read<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
+
+const BASE64: engine::GeneralPurpose = engine::GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    engine::GeneralPurposeConfig::new().with_decode_padding_mode(engine::DecodePaddingMode::Indifferent),
+);
+
+pub(super) struct Files<'a> {
+    folder: &'a Path,
+    read: Read<'a>,
+    bytes_read: u64,
+}
+
+impl<'a> Files<'a> {
+    pub fn beside(model: &'a Path, read: Read<'a>) -> Self {
+        Self { folder: model.parent().unwrap_or(model), read, bytes_read: 0 }
+    }
+
+    pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>> {
+        let bytes = match uri.split_once(':') {
+            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => decode_data(rest)?,
+            _ => {
+                let path = self.folder.join(local_path(uri)?);
+                (self.read)(&path).map_err(|error| fault!("cannot read {path:?}: {error}"))?
+            }
+        };
+        self.bytes_read += bytes.len() as u64;
+        limits::at_most("the size of all buffers and images in bytes", self.bytes_read, limits::BYTES)?;
+        Ok(bytes)
+    }
+}
+
+fn decode_data(after_scheme: &str) -> Result<Vec<u8>> {
+    let (kind, data) = after_scheme.split_once(',').ok_or_else(|| fault!("the data URI has no comma"))?;
+    let data: Cow<[u8]> = percent_decode_str(data).into();
+    if kind.ends_with(";base64") {
+        BASE64.decode(data).map_err(|error| fault!("the data URI is not base64: {error}"))
+    } else {
+        Ok(data.into_owned())
+    }
+}
+
+fn local_path(uri: &str) -> Result<String> {
+    let path =
+        percent_decode_str(uri).decode_utf8().map_err(|_| fault!("{uri:?} is not UTF-8 once decoded"))?;
+    let path = path.replace('\\', "/");
+    // A single letter before the colon is a Windows drive.
+    let has_scheme = uri.split_once(':').is_some_and(|(scheme, _)| {
+        scheme.len() > 1
+            && scheme.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
+    });
+    ensure!(
+        !has_scheme && !path.starts_with("//"),
+        "{uri:?} is not a local path: put the file beside the model and give its relative path"
+    );
+    Ok(path)
+}
+
+/// Every buffer of a model, in memory.
+pub(super) struct Buffers<'a>(Vec<Cow<'a, [u8]>>);
+
+impl<'a> Buffers<'a> {
+    pub fn load(root: &Root, binary_chunk: Option<&'a [u8]>, files: &mut Files) -> Result<Self> {
+        let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| {
+            let bytes = match (&buffer.uri, binary_chunk) {
+                (Some(uri), _) => files
+                    .fetch(uri)
+                    .map_err(|error| error.under(format_args!("buffers[{index}].uri")))?
+                    .into(),
+                (None, Some(chunk)) if index == 0 => Cow::Borrowed(chunk),
+                (None, _) => return Err(fault!("buffers[{index}] has no uri and no binary chunk")),
+            };
+            let source = buffer.uri.as_deref().unwrap_or("the binary chunk");
+            ensure!(
+                bytes.len() as u64 >= buffer.byte_length.0,
+                "buffers[{index}].byteLength is {}, but {} is cut off at {} bytes",
+                buffer.byte_length.0,
+                format!("{source:.60}").escape_debug(),
+                bytes.len()
+            );
+            Ok(bytes)
+        });
+        buffers.collect::<Result<_>>().map(Self)
+    }
+
+    pub fn view(&self, root: &Root, index: Index<View>) -> Result<&[u8]> {
+        let view = &root.buffer_views[index.value()];
+        let buffer = &self.0[view.buffer.value()];
+        let (offset, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        ensure!(
+            offset.saturating_add(length) <= buffer.len() as u64,
+            "bufferViews[{index}]: byteOffset {offset} and byteLength {length} overrun the buffer's {} bytes",
+            buffer.len()
+        );
+        Ok(&buffer[offset as usize..][..length as usize])
+    }
+}

@@ -1,0 +1,199 @@
+//! Materials as parts: a base colour, and a glow that is added over it.
+
+use std::collections::HashMap;
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::json::{
+    self, Index, Root,
+    material::AlphaMode,
+    texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode},
+    validation::Checked::{self, Valid},
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+use super::{
+    error::{Result, ensure, fault},
+    files::{Buffers, Files},
+    limits,
+};
+use crate::{Blend, Color, Filter, Geometry, Part, Shading, Wrap};
+
+/// A decoded image.
+#[derive(Clone, Debug)]
+pub(super) struct Texture {
+    pub size: [u32; 2],
+    pub rgba: Vec<u8>,
+    pub mipmaps: bool,
+}
+
+/// Where a texture's coordinates come from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mapping {
+    pub set: u32,
+    pub transform: Affine2,
+}
+
+/// One drawing of a primitive.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Coat {
+    /// Everything but the geometry, the texture and the pose.
+    pub part: Part,
+    /// In the model's textures.
+    pub texture: Option<(usize, Mapping)>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SpecularGlossiness {
+    diffuse_factor: Option<[f32; 4]>,
+    diffuse_texture: Option<Info>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct EmissiveStrength {
+    emissive_strength: Option<f32>,
+}
+
+#[derive(Deserialize)]
+struct WebpTexture {
+    source: Index<json::Image>,
+}
+
+fn extension<T: DeserializeOwned>(all: Option<&Map<String, Value>>, name: &str) -> Result<Option<T>> {
+    let parsed = all.and_then(|all| all.get(name)).map(serde_path_to_error::deserialize);
+    parsed.transpose().map_err(|error| fault!("extensions.{name}: {error}"))
+}
+
+/// Reads materials, and decodes each image that they show once.
+pub(super) struct Materials<'a> {
+    root: &'a Root,
+    buffers: &'a Buffers<'a>,
+    files: Files<'a>,
+    /// By image, and by whether its alpha is ignored.
+    decoded: HashMap<(usize, bool), usize>,
+    texels: u64,
+    pub textures: Vec<Texture>,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(root: &'a Root, buffers: &'a Buffers<'a>, files: Files<'a>) -> Self {
+        Self { root, buffers, files, decoded: HashMap::new(), texels: 0, textures: Vec::new() }
+    }
+
+    /// None for a material that shows nothing, and two for one that glows.
+    pub fn coats(&mut self, index: Option<Index<json::Material>>) -> Result<Vec<Coat>> {
+        let Some(index) = index else { return self.read(&json::Material::default()) };
+        self.read(&self.root.materials[index.value()])
+            .map_err(|error| error.under(format_args!("materials[{index}]")))
+    }
+
+    fn read(&mut self, material: &json::Material) -> Result<Vec<Coat>> {
+        let extensions = material.extensions.as_ref();
+        let others = extensions.map(|extensions| &extensions.others);
+        let unlit = extensions.is_some_and(|extensions| extensions.unlit.is_some());
+        let cutoff = material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0);
+        let mut part = Part::new(Geometry::Sprite);
+        part.double_sided = material.double_sided;
+        part.shading = if unlit { Shading::Unlit } else { Shading::Shaded };
+        part.blend = match material.alpha_mode {
+            Valid(AlphaMode::Blend) => Blend::Alpha,
+            Valid(AlphaMode::Mask) if cutoff > 1.0 => return Ok(Vec::new()),
+            Valid(AlphaMode::Mask) if cutoff > 0.0 => Blend::Masked(cutoff),
+            _ => Blend::Opaque,
+        };
+        let opaque = part.blend == Blend::Opaque;
+
+        let metallic = &material.pbr_metallic_roughness;
+        let (factor, texture) = match extension(others, "KHR_materials_pbrSpecularGlossiness")? {
+            Some(SpecularGlossiness { diffuse_factor, diffuse_texture }) => {
+                (diffuse_factor.unwrap_or([1.0; 4]), diffuse_texture)
+            }
+            None => (metallic.base_color_factor.0, metallic.base_color_texture.clone()),
+        };
+        let tint = Color::linear(Vec4::from(factor).clamp(Vec4::ZERO, Vec4::ONE).into());
+        part.tint = if opaque { tint.with_alpha(1.0) } else { tint };
+        let mut coats = vec![self.coat(part, texture.as_ref(), opaque)?];
+
+        let strength = extension::<EmissiveStrength>(others, "KHR_materials_emissive_strength")?;
+        let strength = strength.and_then(|it| it.emissive_strength).unwrap_or(1.0);
+        let glow = (Vec3::from(material.emissive_factor.0) * strength).clamp(Vec3::ZERO, Vec3::splat(1e4));
+        // A part has one texture, so a glow cannot be cut out by the base colour's.
+        if glow != Vec3::ZERO && !unlit && (opaque || texture.is_none() && part.blend == Blend::Alpha) {
+            part.tint = Color::linear(glow.extend(part.tint.alpha()).into());
+            (part.blend, part.shading) = (Blend::Additive, Shading::Unlit);
+            coats.push(self.coat(part, material.emissive_texture.as_ref(), true)?);
+        }
+        Ok(coats)
+    }
+
+    fn coat(&mut self, mut part: Part, info: Option<&Info>, opaque: bool) -> Result<Coat> {
+        let Some(info) = info else { return Ok(Coat { part, texture: None }) };
+        let index = info.index;
+        let texture = self.root.get(index).ok_or_else(|| fault!("texture index {index} is out of range"))?;
+        let default = Sampler::default();
+        let sampler = texture.sampler.and_then(|sampler| self.root.get(sampler)).unwrap_or(&default);
+        part.wrap = [sampler.wrap_s, sampler.wrap_t].map(wrap);
+        if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) {
+            part.filter = Filter::Nearest;
+        }
+        let webp =
+            extension::<WebpTexture>(texture.extensions.as_ref().map(|it| &it.others), "EXT_texture_webp")?;
+        let image = webp.map_or(texture.source, |webp| webp.source);
+        ensure!(self.root.get(image).is_some(), "textures[{index}].source is missing or out of range");
+        let decoded = self.texture(image.value(), opaque)?;
+        self.textures[decoded].mipmaps |=
+            !matches!(sampler.min_filter, Some(Valid(MinFilter::Nearest | MinFilter::Linear)));
+        Ok(Coat { part, texture: Some((decoded, mapping(info))) })
+    }
+
+    fn texture(&mut self, image: usize, opaque: bool) -> Result<usize> {
+        if let Some(&known) = self.decoded.get(&(image, opaque)) {
+            return Ok(known);
+        }
+        let mut texture = self.decode(image).map_err(|error| error.under(format_args!("images[{image}]")))?;
+        self.texels += texture.rgba.len() as u64 / 4;
+        limits::at_most("the number of texels in all images", self.texels, limits::TEXELS)?;
+        if opaque {
+            // The renderer multiplies colour by alpha, which would darken what glTF shows in full.
+            texture.rgba.chunks_exact_mut(4).for_each(|texel| texel[3] = u8::MAX);
+        }
+        self.decoded.insert((image, opaque), self.textures.len());
+        self.textures.push(texture);
+        Ok(self.textures.len() - 1)
+    }
+
+    fn decode(&mut self, index: usize) -> Result<Texture> {
+        let image = &self.root.images[index];
+        match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => decode(&self.files.fetch(uri)?)
+                .map_err(|error| error.under(format!("{uri:.60}").escape_debug())),
+            (None, Some(view)) => decode(self.buffers.view(self.root, view)?),
+            (None, None) => Err(fault!("it has neither a uri nor a bufferView")),
+        }
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Texture> {
+    let image = image::load_from_memory(bytes).map_err(|error| fault!("{error}"))?.into_rgba8();
+    Ok(Texture { size: image.dimensions().into(), rgba: image.into_raw(), mipmaps: false })
+}
+
+fn wrap(mode: Checked<WrappingMode>) -> Wrap {
+    match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
+}
+
+fn mapping(info: &Info) -> Mapping {
+    let Some(moved) = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref()) else {
+        return Mapping { set: info.tex_coord, transform: Affine2::IDENTITY };
+    };
+    // The angle is counter-clockwise with v pointing down.
+    let (scale, angle, offset) = (Vec2::from(moved.scale.0), -moved.rotation.0, Vec2::from(moved.offset.0));
+    let transform = Affine2::from_scale_angle_translation(scale, angle, offset);
+    Mapping { set: moved.tex_coord.unwrap_or(info.tex_coord), transform }
+}

@@ -1,0 +1,122 @@
+//! A model's meshes and textures in a renderer, and its parts in a draw list.
+
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+
+use super::{Model, Pose, Scratch, tree::Skin};
+use crate::{
+    Assets, CharacterId, Color, DrawList, Geometry, MeshId, Result, Shading, SkinId, TextureData, TextureId,
+};
+
+/// What [`Model::upload`] added to a renderer.
+#[derive(Debug, Default)]
+pub(crate) struct ModelAssets {
+    textures: Vec<TextureId>,
+    meshes: Vec<MeshId>,
+}
+
+impl ModelAssets {
+    pub fn remove(self, assets: &mut Assets) -> Result<()> {
+        self.textures.into_iter().try_for_each(|texture| assets.remove_texture(texture))?;
+        self.meshes.into_iter().try_for_each(|mesh| assets.remove_mesh(mesh))
+    }
+}
+
+/// One copy of a model in one frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instance {
+    pub pose: Pose,
+    /// From the model's space to the world.
+    pub placement: Mat4,
+    /// Multiplies every material.
+    pub tint: Color,
+    /// False draws every material unlit.
+    pub lit: bool,
+    pub character: CharacterId,
+}
+
+/// A skin in the draw list, and whether its joints mirror the mesh.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AddedSkin {
+    id: SkinId,
+    mirrors: bool,
+}
+
+const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+
+impl AddedSkin {
+    /// The renderer takes the winding from a part's transform, so a mirror moves out of the joints into that.
+    fn new(skin: &Skin, world: &[Affine3A], list: &mut DrawList) -> Self {
+        let columns = |joint| Mat4::from(joint).to_cols_array_2d();
+        let mirrors = skin.matrices(world).next().is_some_and(|joint| joint.matrix3.determinant() < 0.0);
+        let id = if mirrors {
+            list.add_skin(skin.matrices(world).map(|joint| columns(Affine3A::from_scale(MIRROR) * joint)))
+        } else {
+            list.add_skin(skin.matrices(world).map(columns))
+        };
+        Self { id, mirrors }
+    }
+}
+
+impl Model {
+    /// Adds the meshes and textures. A failure leaves none of them behind.
+    pub fn upload(&self, assets: &mut Assets) -> Result<ModelAssets> {
+        let mut added = ModelAssets::default();
+        match self.upload_into(&mut added, assets) {
+            Ok(()) => Ok(added),
+            Err(error) => added.remove(assets).and(Err(error)),
+        }
+    }
+
+    fn upload_into(&self, added: &mut ModelAssets, assets: &mut Assets) -> Result<()> {
+        for texture in &self.textures {
+            let data =
+                TextureData { mipmaps: texture.mipmaps, ..TextureData::new(texture.size, &texture.rgba) };
+            added.textures.push(assets.add_texture(&data)?);
+        }
+        for primitive in &self.primitives {
+            added.meshes.push(assets.add_mesh(&primitive.vertices, &primitive.indices)?);
+        }
+        Ok(())
+    }
+
+    /// Poses one copy and adds its parts. `assets` must come from this model's [`upload`](Self::upload).
+    pub fn add_parts(
+        &self,
+        assets: &ModelAssets,
+        instance: &Instance,
+        scratch: &mut Scratch,
+        list: &mut DrawList,
+    ) -> Result<()> {
+        self.pose(instance.pose, scratch);
+        let Scratch { world, weights, blended, skins, .. } = scratch;
+        skins.clear();
+        skins.resize(self.skins.len(), None);
+        for draw in &self.draws {
+            let primitive = &self.primitives[draw.primitive];
+            let weights = &weights[self.tree.nodes[draw.node].weights.clone()];
+            let mut part = primitive.coat.part;
+            part.geometry = match primitive.morph.blend(&primitive.vertices, weights, blended) {
+                Some(vertices) => Geometry::Posed(list.add_posed(vertices, &primitive.indices)?),
+                None => Geometry::Mesh(assets.meshes[draw.primitive]),
+            };
+            part.texture = primitive.coat.texture.map(|(texture, _)| assets.textures[texture]);
+            let tint = Vec4::from(part.tint.to_linear()) * Vec4::from(instance.tint.to_linear());
+            part.tint = Color::linear(tint.into());
+            if !instance.lit {
+                part.shading = Shading::Unlit;
+            }
+            let skin = draw.skin.map(|skin| {
+                *skins[skin].get_or_insert_with(|| AddedSkin::new(&self.skins[skin], world, list))
+            });
+            // Joints alone place a skinned mesh: glTF ignores its node's transform.
+            let transform = match skin {
+                Some(AddedSkin { mirrors: true, .. }) => instance.placement * Mat4::from_scale(MIRROR),
+                Some(_) => instance.placement,
+                None => instance.placement * Mat4::from(world[draw.node]),
+            };
+            (part.skin, part.transform) = (skin.map(|skin| skin.id), transform.to_cols_array_2d());
+            list.add_part(instance.character, part);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! The node tree, and the skins that hang on it.
+
+use std::ops::Range;
+
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A, Vec4};
+use gltf::json::{self, Root, accessor::Type};
+
+use super::{
+    accessor::Accessors,
+    error::{Result, ensure, fault},
+    limits,
+};
+
+/// A transform in the pieces that animation replaces.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placement {
+    pub translation: Vec3A,
+    pub rotation: Quat,
+    pub scale: Vec3A,
+}
+
+impl Placement {
+    #[inline]
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale.into(), self.rotation, self.translation.into())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub parent: Option<usize>,
+    /// The transform, unless some animation moves this node.
+    pub fixed: Option<Affine3A>,
+    /// In the tree's `weights`.
+    pub weights: Range<usize>,
+}
+
+/// Nodes under the file's own numbers.
+#[derive(Clone, Debug)]
+pub(super) struct Tree {
+    pub nodes: Vec<Node>,
+    pub rest: Vec<Placement>,
+    /// Every node's morph weights at rest.
+    pub weights: Vec<f32>,
+    /// Every node, after its parent.
+    pub order: Vec<usize>,
+}
+
+impl Tree {
+    pub fn read(root: &Root) -> Result<Self> {
+        let mut tree = Self { nodes: Vec::new(), rest: Vec::new(), weights: Vec::new(), order: Vec::new() };
+        for (index, node) in root.nodes.iter().enumerate() {
+            let (rest, matrix) =
+                transform(node).map_err(|error| error.under(format_args!("nodes[{index}]")))?;
+            let first = tree.weights.len();
+            if let Some(mesh) = node.mesh.and_then(|mesh| root.get(mesh)) {
+                let targets = mesh.primitives.iter().filter_map(|primitive| primitive.targets.as_ref());
+                let given = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten().copied();
+                let count = targets.map(Vec::len).max().unwrap_or(0);
+                tree.weights.extend(given.chain(std::iter::repeat(0.0)).take(count));
+            }
+            tree.nodes.push(Node { parent: None, fixed: Some(matrix), weights: first..tree.weights.len() });
+            tree.rest.push(rest);
+        }
+        for (parent, node) in root.nodes.iter().enumerate() {
+            for child in node.children.iter().flatten() {
+                if let Some(other) = tree.nodes[child.value()].parent.replace(parent) {
+                    return Err(fault!(
+                        "nodes[{child}] is a child of both nodes[{other}] and nodes[{parent}]: nodes must \
+                         form trees, with no cycle and no shared child"
+                    ));
+                }
+            }
+        }
+        tree.check_for_cycles()?;
+        tree.order = descend(root, tree.roots())?;
+        Ok(tree)
+    }
+
+    fn roots(&self) -> Vec<usize> {
+        (0..self.nodes.len()).filter(|&index| self.nodes[index].parent.is_none()).collect()
+    }
+
+    fn check_for_cycles(&self) -> Result<()> {
+        let mut climbed_from = vec![None; self.nodes.len()];
+        for start in 0..self.nodes.len() {
+            for node in std::iter::successors(Some(start), |&node| self.nodes[node].parent) {
+                match climbed_from[node].replace(start) {
+                    None => {}
+                    Some(earlier) if earlier != start => break,
+                    Some(_) => {
+                        return Err(fault!("nodes[{node}] is its own ancestor: the nodes form a cycle"));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The nodes of the default scene, in drawing order. A file that has no scene shows every node.
+    pub fn shown(&self, root: &Root) -> Result<Vec<usize>> {
+        let scene = root.scenes.get(root.scene.map_or(0, |scene| scene.value()));
+        let tops = scene.map(|scene| scene.nodes.iter().map(|node| node.value()).collect());
+        descend(root, tops.unwrap_or_else(|| self.roots()))
+    }
+
+    /// Fills `world` with each node's transform to the model's space.
+    pub fn compose(&self, placements: &[Placement], world: &mut Vec<Affine3A>) {
+        world.resize(self.nodes.len(), Affine3A::IDENTITY);
+        for &index in &self.order {
+            let node = &self.nodes[index];
+            let local = node.fixed.unwrap_or_else(|| placements[index].matrix());
+            world[index] = node.parent.map_or(local, |parent| world[parent] * local);
+        }
+    }
+}
+
+/// Depth first, and each node once.
+fn descend(root: &Root, tops: Vec<usize>) -> Result<Vec<usize>> {
+    let mut waiting: Vec<(usize, u64)> = tops.into_iter().rev().map(|node| (node, 1)).collect();
+    let (mut seen, mut order) = (vec![false; root.nodes.len()], Vec::new());
+    while let Some((node, depth)) = waiting.pop() {
+        limits::at_most("its depth in the node tree", depth, limits::NODE_DEPTH)
+            .map_err(|error| error.under(format_args!("nodes[{node}]")))?;
+        if !std::mem::replace(&mut seen[node], true) {
+            order.push(node);
+            let children = root.nodes[node].children.iter().flatten();
+            waiting.extend(children.rev().map(|child| (child.value(), depth + 1)));
+        }
+    }
+    Ok(order)
+}
+
+fn transform(node: &json::Node) -> Result<(Placement, Affine3A)> {
+    if let Some(matrix) = &node.matrix {
+        let matrix = Affine3A::from_mat4(Mat4::from_cols_array(matrix));
+        let (scale, rotation, _) = matrix.to_scale_rotation_translation();
+        let rotation = unit_rotation(rotation.into()).unwrap_or(Quat::IDENTITY);
+        return Ok((Placement { translation: matrix.translation, rotation, scale: scale.into() }, matrix));
+    }
+    let rotation = node.rotation.map_or(Vec4::W, |rotation| rotation.0.into());
+    let placement = Placement {
+        translation: node.translation.unwrap_or_default().into(),
+        rotation: unit_rotation(rotation)
+            .ok_or_else(|| fault!("rotation is {rotation}, and must be a unit quaternion"))?,
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from).into(),
+    };
+    Ok((placement, placement.matrix()))
+}
+
+#[inline]
+pub(super) fn unit_rotation(quaternion: Vec4) -> Option<Quat> {
+    quaternion.try_normalize().map(Quat::from_vec4)
+}
+
+/// Each joint's node and inverse bind matrix.
+#[derive(Clone, Debug)]
+pub(super) struct Skin(pub Vec<(usize, Affine3A)>);
+
+impl Skin {
+    pub fn read(skin: &json::Skin, accessors: &Accessors) -> Result<Self> {
+        let nodes = skin.joints.iter().map(|joint| joint.value());
+        let Some(index) = skin.inverse_bind_matrices else {
+            return Ok(Self(nodes.map(|node| (node, Affine3A::IDENTITY)).collect()));
+        };
+        let matrices = accessors.get(index, &[Type::Mat4])?;
+        let (count, joints) = (matrices.count, nodes.len());
+        ensure!(count >= joints, "it has {joints} joints, but only {count} inverseBindMatrices");
+        let joints = nodes.zip(matrices.all_floats());
+        let joints =
+            joints.map(|(node, matrix)| Ok((node, Affine3A::from_mat4(Mat4::from_cols_array(&matrix?)))));
+        joints.collect::<Result<_>>().map(Self)
+    }
+
+    /// From the mesh's space to the model's, for each joint.
+    pub fn matrices(&self, world: &[Affine3A]) -> impl Iterator<Item = Affine3A> {
+        self.0.iter().map(|&(node, inverse_bind)| world[node] * inverse_bind)
+    }
+}
