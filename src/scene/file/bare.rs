@@ -1,0 +1,52 @@
+//! The scene file that stands for a bare model or image. The file goes into the library first, so that
+//! its errors come without the lines of a text that nobody wrote.
+
+use std::{ffi::OsStr, path::Path};
+
+use toml_edit::Value;
+
+use super::{Library, Source};
+use crate::scene::{
+    Picture,
+    error::{Error, Result},
+    files::beside,
+};
+
+/// The longest side of a hard-edged picture that is taken for pixel art, and enlarged without blur.
+const PIXEL_ART_SIDE: u32 = 256;
+
+fn is_pixel_art(picture: &Picture) -> bool {
+    picture.size().iter().all(|&side| side <= PIXEL_ART_SIDE)
+        && picture.image.pixels().all(|pixel| matches!(pixel[3], 0 | u8::MAX))
+}
+
+/// The file's name, and the character's.
+fn names(path: &Path) -> Result<(&str, &str)> {
+    let names = path.file_name().and_then(OsStr::to_str).zip(path.file_stem().and_then(OsStr::to_str));
+    names.ok_or_else(|| Error::new("its name is not Unicode, so no scene can hold it").in_file(path))
+}
+
+fn scene(path: &Path, settings: &str, name: &str, art: &str) -> Source {
+    let character = format!("[[character]]\nname = {}\noutline = {{ width = 4 }}", Value::from(name));
+    Source::new(path.into(), &format!("background = \"#00000000\"\n{settings}\n\n{character}\n{art}\n"))
+}
+
+pub(super) fn model(path: &Path, library: &mut Library) -> Result<Source> {
+    let ((file, name), model) = (names(path)?, library.load_model(path)?);
+    let camera = model.camera("0").map_or(String::new(), |_| format!("\nfrom = {}", Value::from(name)));
+    library.add_model(beside(path, file), model);
+    Ok(scene(
+        path,
+        &format!("samples = 4\n\n[camera]{camera}"),
+        name,
+        &format!("model = {}", Value::from(file)),
+    ))
+}
+
+pub(super) fn image(path: &Path, library: &mut Library) -> Result<Source> {
+    let ((file, name), picture) = (names(path)?, Picture::read(path, &mut library.files)?);
+    let filter = if is_pixel_art(&picture) { "nearest" } else { "linear" };
+    library.add_picture(beside(path, file), picture);
+    let part = format!("\n[[character.part]]\nimage = {}\nfilter = \"{filter}\"", Value::from(file));
+    Ok(scene(path, "fit = \"frame\"", name, &part))
+}

@@ -1,0 +1,154 @@
+//! Reads a scene file. `docs/scene-file.md` describes its keys, and each module here reads one table.
+
+mod bare;
+mod camera;
+mod character;
+mod crowd;
+mod keyframes;
+mod library;
+mod outline;
+mod part;
+mod pictures;
+mod presets;
+mod table;
+mod value;
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+pub(super) use character::find_animation;
+pub(super) use outline::{usual_key, write_key_color, write_line};
+
+use self::{
+    library::Library,
+    presets::Presets,
+    table::Table,
+    value::{Source, Value},
+};
+use super::{
+    Scene,
+    camera::Fit,
+    content::{Content, Space},
+    error::{Error, Result},
+    extent::Extent,
+    files::{Files, check_length, has_extension},
+    limits::TEXT_BYTES,
+    style::Style,
+};
+use crate::{Color, Encoding, KeyColor, limits::IMAGE_SIDE};
+
+const VERSION: u32 = 1;
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "version", "size", "fit", "background", "color_space", "samples", "stencil_reference", "duration",
+    "line_function", "include", "preset", "character", "key_color", "camera", "light",
+];
+const FITS: &[(&str, Fit)] =
+    &[("none", Fit::None), ("contain", Fit::Contain), ("cover", Fit::Cover), ("frame", Fit::Frame)];
+const ENCODINGS: &[(&str, Encoding)] = &[("linear", Encoding::Linear), ("gamma", Encoding::Gamma)];
+
+/// Where a scene came from and what it said there, for watching and saving.
+pub(super) struct Origin {
+    pub source: Source,
+    pub files: Files,
+    pub watched: Vec<PathBuf>,
+    pub line_function: Option<PathBuf>,
+    pub warnings: Vec<String>,
+    pub styles: Vec<Style>,
+    pub key_color: Option<KeyColor>,
+}
+
+struct Reader {
+    library: Library,
+    space: Space,
+    has_lamps: bool,
+    groups: HashMap<String, u32>,
+}
+
+/// The version comes before the keys, as a later one may have keys that we do not know.
+fn top_level<'a>(root: Value<'a>, keys: &[&str]) -> Result<Table<'a>> {
+    if let Some(version) = (Table { layers: vec![root] }).get("version")
+        && version.whole(1..=u32::MAX)? > VERSION
+    {
+        return Err(
+            version.error(format!("this release reads version {VERSION}: a newer ash-outline is needed"))
+        );
+    }
+    Table::new(root, keys)
+}
+
+fn samples(value: Value) -> Result<u32> {
+    let count = value.natural().ok().filter(|count| [1, 2, 4, 8, 16].contains(count));
+    count.ok_or_else(|| value.expected("1, 2, 4, 8 or 16"))
+}
+
+pub(super) fn open(path: &Path, files: Files) -> Result<Scene> {
+    let mut library = Library::new(files);
+    let source = if has_extension(path, &["gltf", "glb"]) {
+        bare::model(path, &mut library)?
+    } else if has_extension(path, &["png", "jpg", "jpeg", "webp", "gif"]) {
+        bare::image(path, &mut library)?
+    } else if has_extension(path, &["json", "atlas"]) {
+        let cause = "an atlas is not a scene: name it in a scene file's part, with `atlas` and `frame`";
+        return Err(Error::new(cause).in_file(path));
+    } else {
+        Source::new(path.into(), &library.files.text(path)?)
+    };
+    read(source, library)
+}
+
+pub(super) fn from_text(text: &str, folder: &Path) -> Result<Scene> {
+    let path = folder.join("(text)");
+    check_length(text.len() as u64, TEXT_BYTES).map_err(|error| Error::new(error).in_file(&path))?;
+    read(Source::new(path, text), Library::new(Files::default()))
+}
+
+fn read(source: Source, mut library: Library) -> Result<Scene> {
+    let root = source.parse()?;
+    let table = top_level(Value::new(&source, "the scene", &root), KEYS)?;
+    let size = table
+        .or("size", [1280, 720], |size| size.array("[width, height]", |side| side.whole(1..=IMAGE_SIDE)))?;
+    let fit = table.or("fit", Fit::None, |fit| fit.choice(FITS))?;
+    let background = table.or("background", Color::BLACK, Value::color)?;
+    let encoding = table.or("color_space", Encoding::Linear, |space| space.choice(ENCODINGS))?;
+    let samples = table.or("samples", 1, samples)?;
+    let stencil_reference = table.or("stencil_reference", 5, |reference| reference.whole(1..=255))? as u8;
+    let duration = table.optional("duration", Value::not_negative)?;
+    let key_color = table.optional("key_color", |value| outline::key_color(value, background))?;
+    let line_function = table.optional("line_function", Value::path)?;
+
+    let included = presets::included(&table, &mut library.files)?;
+    let roots: Vec<_> = included.iter().map(Source::parse).collect::<Result<_>>()?;
+    let layers = included.iter().zip(&roots).map(|(source, root)| Value::new(source, "", root));
+    let presets = Presets::collect(&Table { layers: layers.chain(table.layers.iter().copied()).collect() })?;
+
+    let space = if table.get("camera").is_some() { Space::World } else { Space::Screen };
+    let mut reader = Reader { library, space, has_lamps: false, groups: HashMap::new() };
+    let lamps = table.or("light", Vec::new(), |list| reader.lamps(list))?;
+    reader.has_lamps = !lamps.is_empty();
+    let rows = table.optional("character", Table::rows)?.into_iter().flatten();
+    let (figures, styles): (Vec<_>, Vec<_>) =
+        rows.map(|row| reader.figure(&presets.apply(row)?, row)).collect::<Result<_>>()?;
+    let camera = table.optional("camera", |camera| reader.camera(camera, &figures))?;
+
+    let Library { files, textures, meshes, models, warnings, .. } = reader.library;
+    let watched = files.seen.iter().chain(&line_function).filter(|_| !files.builtin).cloned().collect();
+    #[rustfmt::skip]
+    let content = Content {
+        size, fit, background, encoding, samples, stencil_reference, duration,
+        camera, lamps, figures, textures, meshes, models,
+    };
+    let origin = Origin {
+        source: source.clone(),
+        files,
+        watched,
+        line_function,
+        warnings,
+        styles: styles.clone(),
+        key_color,
+    };
+    let extent = Extent::measure(&content, &styles);
+    Ok(Scene { content: content.into(), origin: origin.into(), size, styles, key_color, extent })
+}

@@ -1,0 +1,87 @@
+//! Image files, decoded.
+
+use std::{io::Cursor, path::Path, sync::Arc};
+
+use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, metadata::Orientation};
+
+use super::{
+    error::{Error, Result},
+    files::Files,
+    limits::FILE_BYTES,
+};
+use crate::{TextureData, limits::IMAGE_SIDE};
+
+/// A PNG, JPEG or WebP picture as 8-bit RGBA, turned the way its EXIF orientation says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    pub(super) image: Arc<RgbaImage>,
+    has_alpha: bool,
+}
+
+impl Picture {
+    pub(super) fn new(image: RgbaImage) -> Self {
+        Self { image: image.into(), has_alpha: true }
+    }
+
+    pub(super) fn make_opaque(&mut self) {
+        if std::mem::take(&mut self.has_alpha) {
+            Arc::make_mut(&mut self.image).pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        }
+    }
+
+    /// Reads and decodes a file of at most [`FILE_BYTES`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(path.as_ref(), &mut Files::default())
+    }
+
+    pub(super) fn read(path: &Path, files: &mut Files) -> Result<Self> {
+        Self::decode(&files.bytes(path, FILE_BYTES)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Decodes a file's contents. A side past [`IMAGE_SIDE`] is refused from the header alone.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let broken = |error| Error::new(format!("the image is damaged or cut off: {error}"));
+        let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
+        let format = format.ok_or_else(|| Error::new("it is not a PNG, JPEG or WebP image"))?;
+        let mut decoder =
+            ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
+        let (width, height) = decoder.dimensions();
+        check_size("the image", [width, height])?;
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
+        image.apply_orientation(orientation);
+        Ok(Self { has_alpha: image.color().has_alpha(), image: image.into_rgba8().into() })
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.image.dimensions().into()
+    }
+
+    /// Four sRGB bytes a pixel, top row first.
+    pub fn rgba(&self) -> &[u8] {
+        &self.image
+    }
+
+    /// The same bytes, without a copy.
+    pub fn into_rgba(self) -> Vec<u8> {
+        Arc::unwrap_or_clone(self.image).into_raw()
+    }
+
+    /// Whether the file has an alpha channel or a transparent colour.
+    pub fn has_alpha(&self) -> bool {
+        self.has_alpha
+    }
+
+    /// The picture as [`Assets::add_texture`](crate::Assets::add_texture) takes it.
+    pub fn texture_data(&self) -> TextureData<'_> {
+        TextureData::new(self.size(), self.rgba())
+    }
+}
+
+pub(super) fn check_size(what: &str, [width, height]: [u32; 2]) -> Result<()> {
+    if [width, height].iter().all(|side| (1..=IMAGE_SIDE).contains(side)) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{what} is {width}x{height}, and the limit for a side is 1 to {IMAGE_SIDE}")))
+}

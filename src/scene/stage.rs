@@ -1,0 +1,208 @@
+//! A scene's art in a renderer, and its draw list at any moment.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat4, Vec4};
+
+use super::{
+    Scene,
+    content::{Cel, Content, Figure, Instance, Piece, model_transform},
+    lights::studio,
+    model::{self, Model, ModelAssets, Pose, Scratch},
+    style::Style,
+    track::Timeline,
+};
+use crate::{
+    Assets, Character, CharacterId, ClipId, Color, DrawList, Error, Geometry, MeshId, Part, Result, Shading,
+    TextureData, TextureId, Vertex,
+};
+
+/// A scene's textures and meshes in one renderer's [`Assets`], from [`Scene::upload`].
+/// They stay there until [`remove`](Self::remove), or the renderer's end.
+pub struct Stage {
+    content: Arc<Content>,
+    textures: Vec<TextureId>,
+    meshes: Vec<MeshId>,
+    models: Vec<ModelAssets>,
+    needs_studio: bool,
+    nodes: Vec<Affine3A>,
+    clips: Vec<Option<ClipId>>,
+    vertices: Vec<Vertex>,
+    scratch: Scratch,
+}
+
+impl Scene {
+    /// Copies the scene's art to a renderer. On failure, none of it stays there.
+    pub fn upload(&self, assets: &mut Assets) -> Result<Stage> {
+        let content = &self.content;
+        let is_shaded = |figure: &Figure| {
+            figure.model_is_lit && figure.model.is_some_and(|model| content.models[model].is_lit())
+                || figure.pieces.iter().any(|piece| piece.template.shading == Shading::Shaded)
+        };
+        let most_pieces = content.figures.iter().map(|figure| figure.pieces.len()).max().unwrap_or(0);
+        let mut stage = Stage {
+            content: content.clone(),
+            textures: Vec::new(),
+            meshes: Vec::new(),
+            models: Vec::new(),
+            needs_studio: content.lamps.is_empty() && content.figures.iter().any(is_shaded),
+            nodes: vec![Affine3A::IDENTITY; most_pieces],
+            clips: vec![None; most_pieces],
+            vertices: Vec::new(),
+            scratch: Scratch::default(),
+        };
+        match stage.fill(assets) {
+            Ok(()) => Ok(stage),
+            Err(error) => stage.remove(assets).and(Err(error)),
+        }
+    }
+}
+
+impl Style {
+    /// The model's pose when its character's clock reads `seconds`.
+    pub(super) fn pose(&self, model: &Model, figure: &Figure, seconds: f32) -> Pose {
+        Pose { animation: self.animation, seconds: self.model_timeline(model, figure).local(seconds) }
+    }
+
+    pub(super) fn model_timeline(&self, model: &Model, figure: &Figure) -> Timeline {
+        Timeline {
+            length: self.animation.map_or(0.0, |animation| model.duration(animation)),
+            ..figure.timeline
+        }
+    }
+
+    #[inline]
+    fn character(&self, figure: &Figure, instance: &Instance, time: f32) -> Character {
+        let mut outline = self.line.as_ref().and_then(|line| line.drawn());
+        if let Some(outline) = &mut outline {
+            if let Some(width) = figure.outline_width.as_ref().filter(|_| !self.pins_width) {
+                outline.width = width.at(time).clamp(0.0, crate::limits::LINE_WIDTH);
+            }
+            let keyed = figure.outline_color.as_ref().map(|color| Color::linear(color.at(time).into()));
+            outline.color =
+                instance.outline_color.or(keyed).filter(|_| !self.pins_color).unwrap_or(outline.color);
+        }
+        let group = self.line.as_ref().and_then(|line| line.group);
+        Character { outline, group, opacity: figure.opacity.at(time).clamp(0.0, 1.0) }
+    }
+}
+
+impl Stage {
+    fn fill(&mut self, assets: &mut Assets) -> Result<()> {
+        for texture in &self.content.textures {
+            let data = TextureData { premultiplied: texture.premultiplied, ..texture.picture.texture_data() };
+            self.textures.push(assets.add_texture(&data)?);
+        }
+        for mesh in &self.content.meshes {
+            self.meshes.push(assets.add_mesh(&mesh.vertices, &mesh.indices)?);
+        }
+        for model in &self.content.models {
+            self.models.push(model.upload(assets)?);
+        }
+        Ok(())
+    }
+
+    /// Frees the scene's art. Frames in flight keep what they need.
+    pub fn remove(self, assets: &mut Assets) -> Result<()> {
+        self.textures.into_iter().try_for_each(|texture| assets.remove_texture(texture))?;
+        self.meshes.into_iter().try_for_each(|mesh| assets.remove_mesh(mesh))?;
+        self.models.into_iter().try_for_each(|model| model.remove(assets))
+    }
+
+    /// Empties `list` and fills it with the scene at `seconds`. Once warm, this allocates nothing.
+    ///
+    /// `scene` is the one that was uploaded, or a clone of it, with any changes made since.
+    pub fn pose(&mut self, scene: &Scene, seconds: f32, list: &mut DrawList) -> Result<()> {
+        if !Arc::ptr_eq(&self.content, &scene.content) {
+            return Err(Error::Invalid("this stage was uploaded from another scene".into()));
+        }
+        crate::error::require(seconds.is_finite(), || format!("the time is {seconds}, and must be finite"))?;
+        list.clear();
+        let content = &*scene.content;
+        content.lamps.iter().for_each(|lamp| list.add_light(lamp.at(seconds)));
+        if self.needs_studio {
+            studio(scene.eye_axes(seconds, &mut self.scratch))
+                .into_iter()
+                .for_each(|light| list.add_light(light));
+        }
+        for (figure, style) in content.figures.iter().zip(&scene.styles) {
+            for instance in &figure.instances {
+                let clock = instance.clock(seconds);
+                let time = figure.timeline.local(clock);
+                let character = list.add_character(style.character(figure, instance, time));
+                let (root, tint) = (figure.root(instance, clock), figure.tint.at(time) * instance.tint);
+                if let Some(index) = figure.model {
+                    let model = &content.models[index];
+                    let copy = model::Instance {
+                        pose: style.pose(model, figure, clock),
+                        placement: model_transform(&root, content.space()).into(),
+                        tint: Color::linear(tint.into()),
+                        lit: figure.model_is_lit,
+                        character,
+                    };
+                    model.add_parts(&self.models[index], &copy, &mut self.scratch, list)?;
+                }
+                figure.place_pieces(&root, clock, &mut self.nodes);
+                self.add_pieces(&figure.pieces, character, tint, clock, list)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn part(&self, piece: &Piece, cel: &Cel, node: &Affine3A, tint: Vec4) -> Part {
+        Part {
+            geometry: cel.mesh.map_or(Geometry::Sprite, |mesh| Geometry::Mesh(self.meshes[mesh])),
+            texture: cel.texture.map(|texture| self.textures[texture]),
+            transform: Mat4::from(cel.stretch.under(node)).to_cols_array_2d(),
+            tint: Color::linear(tint.into()),
+            ..piece.template
+        }
+    }
+
+    #[inline]
+    fn add_pieces(
+        &mut self,
+        pieces: &[Piece],
+        character: CharacterId,
+        tint: Vec4,
+        clock: f32,
+        list: &mut DrawList,
+    ) -> Result<()> {
+        self.clips[..pieces.len()].fill(None);
+        for (index, piece) in pieces.iter().enumerate() {
+            let Some(cel) = piece.cels.get(piece.cel_at(clock)) else { continue };
+            let time = piece.timeline.local(clock);
+            if !piece.visible.stepped(time) {
+                continue;
+            }
+            let mut part = self.part(piece, cel, &self.nodes[index], piece.tint.at(time) * tint);
+            if let Some(index) = piece.clip {
+                let clipper = &pieces[index];
+                let mask =
+                    self.part(clipper, &clipper.masks[clipper.cel_at(clock)], &self.nodes[index], Vec4::ONE);
+                part.clip = Some(*self.clips[index].get_or_insert_with(|| list.add_clip(mask)));
+            }
+            if let (Some(track), Some(mesh)) = (&piece.vertices, cel.mesh) {
+                let (mesh, (from, to, share)) = (&self.content.meshes[mesh], track.between(time));
+                let moved = mesh.vertices.iter().zip(from.iter().zip(to));
+                self.vertices.clear();
+                self.vertices.extend(
+                    moved.map(|(vertex, (from, to))| vertex.with_position(from.lerp(*to, share).into())),
+                );
+                part.geometry = Geometry::Posed(list.add_posed(&self.vertices, &mesh.indices)?);
+            }
+            list.add_part(character, part);
+        }
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Stage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Stage")
+            .field("textures", &self.textures)
+            .field("meshes", &self.meshes)
+            .finish_non_exhaustive()
+    }
+}
