@@ -16,6 +16,8 @@ mod material;
 mod morph;
 mod parts;
 mod primitive;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use camera::Lens;
