@@ -31,6 +31,8 @@ impl<'a> Files<'a> {
     }
 
     pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>> {
+        // As glTF recommends, for stray white space and for base64 that was wrapped into lines.
+        let uri = &uri.trim_ascii().replace(['\t', '\n', '\r'], "");
         let bytes = match uri.split_once(':') {
             Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => decode_data(rest)?,
             _ => {

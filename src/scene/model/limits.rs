@@ -5,9 +5,9 @@ use gltf::json::{Accessor, Index, Root, mesh::Semantic, validation::Checked::Val
 
 use super::error::{Result, ensure};
 
-pub(super) const BYTES: u64 = 1 << 30;
+pub(super) const BYTES: u64 = crate::scene::limits::FILE_BYTES;
 pub(super) const JSON_VALUES: u64 = 1 << 23;
-pub(super) const TEXELS: u64 = 1 << 29;
+pub(super) const TEXELS: u64 = crate::scene::limits::TEXELS;
 pub(super) const NODE_DEPTH: u64 = 1 << 10;
 const NODES: u64 = 1 << 18;
 const VERTICES: u64 = crate::limits::MESH_VERTICES as u64;

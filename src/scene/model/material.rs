@@ -17,7 +17,7 @@ use super::{
     files::{Buffers, Files},
     limits,
 };
-use crate::{Blend, Color, Filter, Geometry, Part, Shading, Wrap};
+use crate::{Blend, Color, Filter, Geometry, Part, Shading, Wrap, scene::Picture};
 
 /// A decoded image.
 #[derive(Clone, Debug)]
@@ -176,8 +176,8 @@ impl<'a> Materials<'a> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Texture> {
-    let image = image::load_from_memory(bytes).map_err(|error| fault!("{error}"))?.into_rgba8();
-    Ok(Texture { size: image.dimensions().into(), rgba: image.into_raw(), mipmaps: false })
+    let picture = Picture::decode(bytes).map_err(|error| fault!("{error}"))?;
+    Ok(Texture { size: picture.size(), rgba: picture.into_rgba(), mipmaps: false })
 }
 
 fn wrap(mode: Checked<WrappingMode>) -> Wrap {

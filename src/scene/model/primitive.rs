@@ -148,12 +148,12 @@ fn triangles(attributes: &Attributes) -> Result<Vec<u32>> {
     if let Some(index) = order.iter().find(|&&index| index as usize >= count) {
         return Err(fault!("index {index} is out of range for {count} vertices"));
     }
-    let threes = order.windows(3).enumerate();
+    let threes = order.windows(3);
     Ok(match source.mode {
         Valid(Mode::TriangleStrip) => {
-            threes.flat_map(|(at, v)| [v[0], v[1 + at % 2], v[2 - at % 2]]).collect()
+            threes.enumerate().flat_map(|(at, v)| [v[0], v[1 + at % 2], v[2 - at % 2]]).collect()
         }
-        Valid(Mode::TriangleFan) => threes.flat_map(|(_, v)| [v[1], v[2], order[0]]).collect(),
+        Valid(Mode::TriangleFan) => threes.flat_map(|v| [v[1], v[2], order[0]]).collect(),
         _ => {
             order.truncate(order.len() / 3 * 3);
             order

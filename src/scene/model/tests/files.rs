@@ -19,6 +19,7 @@ fn a_buffer_may_be_embedded_or_at_any_local_path() {
         ("my data/данные 模型.bin", "art/my data/данные 模型.bin"),
         ("data\\a.bin", "art/data/a.bin"),
         ("./100% #1+2.bin", "art/100% #1+2.bin"),
+        (" a.bin\r\n", "art/a.bin"),
         ("../a%3Ab.bin", "art/../a:b.bin"),
     ];
     for (uri, path) in paths {
