@@ -6,11 +6,17 @@ mod draw;
 mod error;
 mod gpu;
 pub mod limits;
+mod passes;
+mod plan;
+mod recording;
+mod renderer;
 #[cfg(feature = "scene")]
 pub mod scene;
+mod shaders;
 #[cfg(feature = "standalone")]
 pub mod standalone;
 mod target;
+mod timing;
 mod view;
 
 pub use ash;
@@ -21,5 +27,14 @@ pub use draw::{
     Method, Occlusion, Outline, Part, PosedId, Shading, Side, SkinId, Unit, Wrap, ZBias,
 };
 pub use error::{Error, Result};
+pub use gpu::HostDevice;
+pub use passes::{
+    Pass,
+    distance::{MaskDraw, MaskPass},
+};
+pub use recording::{Attachment, Inspection, Recording};
+pub use renderer::{MemoryUse, Renderer};
+pub use shaders::Shaders;
 pub use target::{Encoding, HostImage, TargetFormat, TargetId};
+pub use timing::{FrameTimings, PassTiming};
 pub use view::{Art, IdImage, View};

@@ -7,14 +7,18 @@ use ash::vk;
 use super::{
     Bounds, MeshShape, Vertex,
     arena::Arena,
-    check_mesh,
-    shape::{footprint, joint_bounds},
+    check_mesh, footprint,
+    shape::joint_bounds,
     slots::{Slots, slot_id},
 };
 use crate::{
     Error, Result,
     error::{at_most, non_null, require},
 };
+
+/// A lent buffer is bound from a multiple of this, so that its meshes share a draw. Two windows are the most
+/// that every device can bind.
+pub(crate) const LENT_WINDOW_BYTES: u64 = 1 << 26;
 
 slot_id!(
     /// A mesh in a renderer's [`Assets`](super::Assets).
@@ -91,7 +95,7 @@ impl LentMesh {
 }
 
 pub(crate) enum MeshStorage {
-    /// Words of our buffer: the footprint, the vertices, then the indices.
+    /// Words of our buffer: the footprint if there is one, the vertices, then the indices.
     Held {
         words: Range<u32>,
         first_vertex: u32,
@@ -123,9 +127,9 @@ impl Meshes {
     pub fn store(&mut self, vertices: &[Vertex], indices: &[u32]) -> Result<Mesh> {
         check_mesh(vertices, indices)?;
         let shape = MeshShape::measure(vertices);
-        let covered =
-            if shape.is_sheet() { footprint(&shape, vertices, indices) } else { Default::default() };
-        let sections = [&covered, bytemuck::cast_slice(vertices), indices];
+        let footprint = footprint(&shape, vertices, indices, &mut Vec::new());
+        let covered = footprint.as_ref().map_or(&[][..], |words| words);
+        let sections = [covered, bytemuck::cast_slice(vertices), indices];
         let length: usize = sections.iter().map(|section| section.len()).sum();
         let words =
             u32::try_from(length).ok().and_then(|length| self.arena.take(length, self.largest_buffer / 4));
@@ -174,9 +178,9 @@ impl Meshes {
         require(lent.bounds.min.is_finite() && lent.bounds.max.is_finite(), || {
             "a lent mesh's bounds are not finite".into()
         })?;
-        // The descriptor starts up to one alignment, 256 bytes at most, before the data.
+        at_most("a lent mesh's stride", lent.stride.into(), 1 << 16)?;
         let bytes = lent.vertex_bytes().max(lent.index_bytes());
-        at_most("a lent mesh's size in bytes", bytes, u64::from(self.largest_buffer) - 260)?;
+        at_most("a lent mesh's size in bytes", bytes, LENT_WINDOW_BYTES)?;
         let shape = MeshShape::unit_uv(lent.bounds);
         Ok(Mesh { storage: MeshStorage::Lent(*lent), index_count, shape, joint_bounds: Vec::new() })
     }

@@ -3,6 +3,7 @@
 
 mod arena;
 mod atlas;
+mod footprint;
 mod mesh;
 mod mipmap;
 mod shape;
@@ -10,8 +11,9 @@ pub(crate) mod slots;
 mod texture;
 mod vertex;
 
+pub(crate) use footprint::footprint;
+pub(crate) use mesh::{LENT_WINDOW_BYTES, MeshStorage, Meshes};
 pub use mesh::{LentMesh, MeshId};
-pub(crate) use mesh::{Mesh, MeshStorage, Meshes};
 pub use shape::Bounds;
 pub(crate) use shape::{MeshShape, check_mesh};
 pub use texture::{LentTexture, TextureData, TextureId};
@@ -32,6 +34,17 @@ pub struct Assets {
 impl Assets {
     pub(crate) fn new(largest_image_side: u32, largest_buffer: u32) -> Self {
         Self { textures: Textures::new(largest_image_side), meshes: Meshes::new(largest_buffer) }
+    }
+
+    /// Frees the CPU's copies, once their upload is recorded.
+    pub(crate) fn forget_pending(&mut self) {
+        self.textures.slots.values_mut().for_each(|texture| texture.pending = Vec::new());
+        for mesh in self.meshes.slots.values_mut() {
+            if let MeshStorage::Held { pending, .. } = &mut mesh.storage {
+                *pending = Vec::new();
+            }
+        }
+        (self.textures.has_pending, self.meshes.has_pending) = (false, false);
     }
 
     /// Copies a picture and builds its mipmaps.

@@ -1,10 +1,10 @@
 //! What the CPU must know of a mesh to sort it and to bound its line.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 
 use super::Vertex;
 use crate::{
-    Result,
+    Matrix, Result,
     error::{at_most, require},
     limits,
 };
@@ -31,11 +31,42 @@ impl Bounds {
     pub(crate) fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }
+
+    #[inline]
+    pub(crate) fn transformed(&self, matrix: &Matrix) -> PlacedBox {
+        let [x, y, z, origin] = matrix.map(|column| Vec3A::from_vec4(column.into()));
+        let (middle, half) = ((self.min + self.max) / 2.0, (self.max - self.min) / 2.0);
+        PlacedBox {
+            centre: origin + x * middle.x + y * middle.y + z * middle.z,
+            half_axes: [x * half.x, y * half.y, z * half.z],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn include_box(&mut self, placed: &PlacedBox) {
+        self.include((placed.centre - placed.half_size()).into());
+        self.include((placed.centre + placed.half_size()).into());
+    }
+}
+
+/// A box at any angle.
+pub(crate) struct PlacedBox {
+    pub centre: Vec3A,
+    pub half_axes: [Vec3A; 3],
+}
+
+impl PlacedBox {
+    #[inline]
+    pub fn half_size(&self) -> Vec3A {
+        self.half_axes[0].abs() + self.half_axes[1].abs() + self.half_axes[2].abs()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MeshShape {
     pub bounds: Bounds,
+    /// Round the vertices that no joint moves.
+    pub unskinned_bounds: Bounds,
     pub uv_min: Vec2,
     pub uv_max: Vec2,
     /// One more than the highest joint in use.
@@ -44,7 +75,7 @@ pub(crate) struct MeshShape {
 
 impl MeshShape {
     pub fn unit_uv(bounds: Bounds) -> Self {
-        Self { bounds, uv_min: Vec2::ZERO, uv_max: Vec2::ONE, joint_count: 0 }
+        Self { bounds, unskinned_bounds: bounds, uv_min: Vec2::ZERO, uv_max: Vec2::ONE, joint_count: 0 }
     }
 
     pub fn measure(vertices: &[Vertex]) -> Self {
@@ -52,6 +83,9 @@ impl MeshShape {
             Self { uv_min: Vec2::INFINITY, uv_max: Vec2::NEG_INFINITY, ..Self::unit_uv(Bounds::EMPTY) };
         for vertex in vertices {
             shape.bounds.include(vertex.position().into());
+            if vertex.influences().next().is_none() {
+                shape.unskinned_bounds.include(vertex.position().into());
+            }
             shape.uv_min = shape.uv_min.min(vertex.uv().into());
             shape.uv_max = shape.uv_max.max(vertex.uv().into());
             shape.joint_count =
@@ -74,36 +108,6 @@ pub(crate) fn joint_bounds(vertices: &[Vertex], joint_count: usize) -> Vec<Bound
         vertex.influences().for_each(|(joint, _)| boxes[joint].include(vertex.position().into()));
     }
     boxes
-}
-
-pub(crate) const FOOTPRINT_CELLS: usize = 32;
-
-/// A bit for each cell of a grid over the mesh's texture coordinates, set where the mesh covers the cell.
-/// With it, a shifted copy of one triangle can tell art of its own mesh from a neighbour in the atlas.
-pub(crate) fn footprint(shape: &MeshShape, vertices: &[Vertex], indices: &[u32]) -> [u32; FOOTPRINT_CELLS] {
-    let scale = FOOTPRINT_CELLS as f32 / (shape.uv_max - shape.uv_min);
-    let mut corners = [0_u64; FOOTPRINT_CELLS + 1];
-    for triangle in indices.chunks_exact(3) {
-        let [a, b, c] =
-            [0, 1, 2].map(|i| (Vec2::from(vertices[triangle[i] as usize].uv()) - shape.uv_min) * scale);
-        let area = (b - a).perp_dot(c - a);
-        if !area.is_normal() {
-            continue;
-        }
-        let (low, high) = (a.min(b).min(c).round().as_uvec2(), a.max(b).max(c).round().as_uvec2());
-        for y in low.y..=high.y.min(FOOTPRINT_CELLS as u32) {
-            for x in low.x..=high.x.min(FOOTPRINT_CELLS as u32) {
-                let point = Vec2::new(x as f32, y as f32);
-                let inside =
-                    [(a, b), (b, c), (c, a)].iter().all(|&(p, q)| (q - p).perp_dot(point - p) / area > -1e-4);
-                corners[y as usize] |= u64::from(inside) << x;
-            }
-        }
-    }
-    std::array::from_fn(|y| {
-        let both = corners[y] & corners[y + 1];
-        (both & both >> 1) as u32
-    })
 }
 
 pub(crate) fn check_mesh(vertices: &[Vertex], indices: &[u32]) -> Result<()> {

@@ -72,6 +72,12 @@ impl<T> Slots<T> {
         Some(value)
     }
 
+    pub fn find(&self, matches: impl Fn(&T) -> bool) -> Option<Key> {
+        self.entries.iter().zip(0..).find_map(|(entry, index)| {
+            entry.as_ref().filter(|(_, value)| matches(value)).map(|&(serial, _)| Key { index, serial })
+        })
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &T> {
         self.entries.iter().flatten().map(|(_, value)| value)
     }

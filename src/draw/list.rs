@@ -71,7 +71,7 @@ impl Character {
 
 #[derive(Clone, Debug)]
 pub(crate) struct PosedMesh {
-    pub first_vertex: usize,
+    pub vertices: Range<usize>,
     pub indices: Range<usize>,
     pub shape: MeshShape,
 }
@@ -135,7 +135,7 @@ impl DrawList {
         check_mesh(vertices, indices)?;
         let first_index = self.indices.len();
         self.posed.push(PosedMesh {
-            first_vertex: self.vertices.len(),
+            vertices: self.vertices.len()..self.vertices.len() + vertices.len(),
             indices: first_index..first_index + indices.len(),
             shape: MeshShape::measure(vertices),
         });

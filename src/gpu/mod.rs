@@ -1,3 +1,23 @@
-//! Owning wrappers round Vulkan objects.
+//! Owning wrappers round Vulkan objects, and the frames that keep them alive while the GPU needs them.
 
-pub(crate) struct Image;
+mod barrier;
+mod commands;
+mod descriptor;
+mod device;
+pub(crate) mod format;
+mod frame;
+mod memory;
+mod pipeline;
+mod render_pass;
+mod scratch;
+
+pub(crate) use barrier::{Barrier, Tracked, Use};
+pub(crate) use commands::Commands;
+pub(crate) use descriptor::{Descriptor, Slot};
+pub use device::HostDevice;
+pub(crate) use device::{Device, Owned};
+pub(crate) use frame::{Frame, Frames, Retired};
+pub(crate) use memory::{Buffer, BufferRange, Image, ImageSpec};
+pub(crate) use pipeline::{Factors, Graphics, Pipeline};
+pub(crate) use render_pass::{Canvas, RenderPass, Role};
+pub(crate) use scratch::Scratch;

@@ -1,0 +1,88 @@
+#version 450
+// `opaque` and `transparent`: a part's premultiplied colour.
+
+#include "lighting.glsl"
+#include "srgb.glsl"
+#include "texture.glsl"
+#ifdef BEHIND_LINES
+#define TILE_SET 2
+#include "layers.glsl"
+#endif
+
+layout(set = 1, binding = 5) uniform sampler2D clipTexture;
+layout(location = 5) in vec3 vWorld;
+layout(location = 6) in vec3 vNormal;
+layout(location = 0) out vec4 outColor;
+
+vec4 inTargetEncoding(vec4 texel) {
+    bool straight = has(vFlags, PART_STRAIGHT_ALPHA);
+    if (has(vFlags, PART_GAMMA_TEXELS) != viewHas(VIEW_GAMMA)) {
+        // Colour above alpha is a glow, which this divisor keeps.
+        float divisor = straight ? 1.0 : max(max(texel.r, texel.g), max(texel.b, max(texel.a, 1e-6)));
+        vec3 color = texel.rgb / divisor;
+        texel.rgb = (viewHas(VIEW_GAMMA) ? encodeSrgb(color) : decodeSrgb(color)) * divisor;
+    }
+    if (straight && !has(vFlags, PART_OPAQUE)) texel.rgb *= texel.a;
+    return has(vFlags, PART_OPAQUE) && straight ? vec4(texel.rgb, 1.0) : texel;
+}
+
+// A clip is two rows from the world to its sprite's texels, then the sprite's image, flags and alpha.
+float clipAlpha(mat2x3 worldPerPixel) {
+    mat2x4 rows = mat2x4(frameVec4(vExtra), frameVec4(vExtra + 4u));
+    vec2 texel = vec4(vWorld, 1.0) * rows;
+    mat2 texelsPerPixel = transpose(mat2x3(rows)) * worldPerPixel;
+    Lookup lookup = beginLookup(clipTexture, frameUvec4(vExtra + 8u), frameWords[vExtra + 12u], texelsPerPixel);
+    float alpha = readTexture(clipTexture, lookup, texel).a * uintBitsToFloat(frameWords[vExtra + 13u]);
+    return insideRegion(lookup, texel) ? alpha : 0.0;
+}
+
+vec3 lighting(mat2x3 worldPerPixel) {
+    vec3 toEye = normalize(view.eye.xyz - vWorld * view.eye.w), normal = vec3(0.0);
+    if (has(vFlags, PART_SHADED)) {
+        vec3 face = cross(normalize(worldPerPixel[0]), normalize(worldPerPixel[1]));
+        face = faceforward(face, -toEye, face);
+        normal = normalize(vNormal == vec3(0.0) ? face : faceforward(vNormal, -face, vNormal));
+    }
+    vec3 light = lightAt(vWorld, normal, toEye);
+    return viewHas(VIEW_GAMMA) ? encodeSrgb(light) : light;
+}
+
+#ifdef BEHIND_LINES
+// Distance lines are on the target before any blended part. A part that belongs behind one gives way to it:
+// this is the colour that leaves the pixel as if the line had been drawn later.
+vec4 giveWay(vec4 color) {
+    ivec2 pixel = viewportPixel();
+    for (uint layers = tileWords[round_.layersWord + visibleIndex(pixel >> 4)]; layers > 0u; layers--) {
+        Layer layer = readLayer(pixel, layers == 2u);
+        if (layer.id == NO_LINE) continue;
+        vec4 line = vec4(0.0);
+        if (farness(lines[layer.id].depth) < farness(gl_FragCoord.z)) line = layerColor(layer);
+        else if (layer.id != vLine) line = layerHiddenColor(layer);
+        color.rgb = color.rgb * (1.0 - line.a) + line.rgb * color.a;
+    }
+    return color;
+}
+#endif
+
+void main() {
+    mat2x3 worldPerPixel = mat2x3(dFdx(vWorld), dFdy(vWorld));
+    Lookup lookup = beginLookup(partTexture, vImage, vFlags, partTexelsPerPixel());
+    vec4 color = inTargetEncoding(readTexture(partTexture, lookup, vTexel));
+    color.rgb *= vColor.rgb;
+    float share = vColor.a;
+    if (vExtra != NO_WORD) {
+        float clip = clipAlpha(worldPerPixel);
+        if (has(vFlags, PART_OPAQUE) && clip < 0.5) discard;
+        share *= clip;
+    }
+    if (facesAway() || has(vFlags, PART_MASKED) && color.a * share < partThreshold()) discard;
+    if (has(vFlags, PART_OPAQUE | PART_MASKED)) {
+        color = vec4(color.rgb / max(color.a, 1e-4), 1.0);
+        share = 1.0;
+    }
+    if (has(vFlags, PART_LIT | PART_SHADED)) color.rgb *= lighting(worldPerPixel);
+    outColor = color * (share * partOpacity());
+#ifdef BEHIND_LINES
+    if (outColor != vec4(0.0)) outColor = giveWay(outColor);
+#endif
+}

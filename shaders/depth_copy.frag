@@ -1,0 +1,16 @@
+#version 450
+// `depth-copy` and `depth-copy-back`. The sample mask stands in for per-sample shading, an optional feature.
+
+#ifdef MULTISAMPLED
+layout(set = 1, binding = 0) uniform sampler2DMS source;
+#else
+layout(set = 1, binding = 0) uniform sampler2D source;
+#endif
+layout(location = 0) flat in int vSample;
+
+void main() {
+    gl_FragDepth = texelFetch(source, ivec2(gl_FragCoord.xy), vSample).x;
+#ifdef MULTISAMPLED
+    gl_SampleMask[0] = 1 << vSample;
+#endif
+}

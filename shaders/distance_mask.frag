@@ -1,0 +1,58 @@
+#version 450
+// `distance-mask`: a line's id, and how far inside its part's edge the pixel lies. The part measures that
+// itself, so that the edge keeps its fraction of a pixel even on top of another silhouette.
+
+#include "ash_outline_mask.glsl"
+#include "texture.glsl"
+#include "view.glsl"
+
+#ifdef SCENE_DEPTH
+#ifdef MULTISAMPLED
+layout(set = 2, binding = 0) uniform sampler2DMS sceneDepth;
+#else
+layout(set = 2, binding = 0) uniform sampler2D sceneDepth;
+#endif
+
+bool hiddenByScenery(float slope) {
+    ivec2 pixel = ivec2(gl_FragCoord.xy) - batch.guardPixels;
+    if (any(lessThan(pixel, ivec2(0))) || any(greaterThanEqual(pixel, view.size))) return false;
+    // The part's own depth is in the scene too, from a slightly different rasterisation.
+    float tolerance = 2.0 * (slope + depthStepAt(gl_FragCoord.z));
+    return farness(texelFetch(sceneDepth, pixel + view.origin, 0).x) < farness(gl_FragCoord.z) - tolerance;
+}
+#endif
+
+void main() {
+    mat2 steps = partTexelsPerPixel();
+    float depthSlope = fwidth(gl_FragCoord.z);
+    if (facesAway()) discard;
+
+    // For x and y: 1 over the number of pixels along that axis to the edge.
+    vec2 nearness = vec2(0.0);
+    bool atEdge = false;
+    if (!has(vFlags, PART_OPAQUE)) {
+        Lookup lookup = beginLookup(partTexture, vImage, vFlags, steps);
+        float cutoff = has(vFlags, PART_MASKED) ? partThreshold() : uintBitsToFloat(vExtra);
+        float alpha = readTexture(partTexture, lookup, vTexel).a * vColor.a;
+        if (alpha < cutoff) discard;
+        vec2 lowest;
+        for (int axis = 0; axis < 2; axis++) {
+            lowest[axis] = vColor.a * min(readTexture(partTexture, lookup, vTexel - steps[axis]).a,
+                                          readTexture(partTexture, lookup, vTexel + steps[axis]).a);
+        }
+        atEdge = min(lowest.x, lowest.y) < cutoff;
+        nearness = max(alpha - lowest, 0.0) / max(alpha - cutoff, 1e-4);
+    }
+    if (has(vFlags, PART_SPRITE)) {
+        vec2 room = max(min(vTexel, vec2(halves(vImage.y)) - vTexel), 1e-4);
+        vec2 x = abs(steps[0]) / room, y = abs(steps[1]) / room;
+        nearness = max(nearness, vec2(max(x.x, x.y), max(y.x, y.y)));
+        atEdge = atEdge || max(nearness.x, nearness.y) > 0.99;
+    }
+
+    uint edge = atEdge ? ashOutlineEncodeInset(1.0 / length(nearness)) : ASH_OUTLINE_NO_EDGE;
+#ifdef SCENE_DEPTH
+    if (has(vFlags, PART_SOURCE_OCCLUSION) && hiddenByScenery(depthSlope)) edge |= ASH_OUTLINE_HIDDEN;
+#endif
+    gl_FragDepth = ashOutlineMaskValue(vLine, edge);
+}

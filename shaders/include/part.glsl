@@ -1,0 +1,100 @@
+// One part as the CPU describes it, and the buffers that its vertices come from.
+#ifndef PART_GLSL
+#define PART_GLSL
+
+const uint PART_LEVELS = 0xfu;
+const uint PART_TEXTURED = 0x10u;
+const uint PART_PACKED = 0x20u;
+const uint PART_NEAREST = 0x40u;
+const uint PART_REPEAT_U = 0x80u;
+const uint PART_REPEAT_V = 0x100u;
+const uint PART_MIRROR_U = 0x200u;
+const uint PART_MIRROR_V = 0x400u;
+const uint PART_STRAIGHT_ALPHA = 0x800u;
+const uint PART_GAMMA_TEXELS = 0x1000u;
+const uint PART_SPRITE = 0x2000u;
+// A sprite that perspective does not foreshorten: its texels map to pixels by one matrix.
+const uint PART_AFFINE = 0x4000u;
+const uint PART_POSED = 0x8000u;
+const uint PART_LENT = 0x10000u;
+const uint PART_NO_Z = 0x20000u;
+const uint PART_NO_UV = 0x40000u;
+const uint PART_NO_INDICES = 0x80000u;
+const uint PART_SHORT_INDICES = 0x100000u;
+const uint PART_FOOTPRINT = 0x200000u;
+const uint PART_OPAQUE = 0x400000u;
+const uint PART_MASKED = 0x800000u;
+const uint PART_LIT = 0x1000000u;
+const uint PART_SHADED = 0x2000000u;
+const uint PART_ONE_SIDED = 0x4000000u;
+const uint PART_MIRRORED = 0x8000000u;
+// `depth` and `lineDepth` replace the vertices' own, to settle ties in list order.
+const uint PART_FLAT = 0x10000000u;
+const uint PART_FLAT_LINE = 0x20000000u;
+// `taps` is along the part's own axes, in its own units.
+const uint PART_LOCAL_TAPS = 0x40000000u;
+const uint PART_SOURCE_OCCLUSION = 0x80000000u;
+
+const uint NO_WORD = 0xffffffffu;
+
+struct Part {
+    vec4 rows[3];
+    vec4 tint;
+    // Pairs of 16 bits: the region's corner and size, the texture's size, and its corner in the atlas.
+    uvec4 image;
+    uint firstVertex;
+    uint firstIndex;
+    // In words: the stride below, and above it the signed offset from a position to its uv.
+    uint vertexLayout;
+    uint skinWord;
+    uint flags;
+    uint clipWord;
+    uint thresholdAndOpacity;
+    float depth;
+    // A distance line's id, or the first word of a stencil line's style.
+    uint line;
+    // Without PART_FLAT_LINE, the z-bias.
+    float lineDepth;
+    // How far the stencil's taps reach on each axis. For a distance line, x is the cutoff.
+    vec2 taps;
+};
+
+// Whatever varies in length from frame to frame: draw items, joints, posed meshes, clips, stencil styles.
+layout(set = 1, binding = 1, std430) readonly buffer FrameWords { uint frameWords[]; };
+layout(set = 1, binding = 2, std430) readonly buffer MeshWords { uint meshWords[]; };
+
+layout(push_constant) uniform Batch {
+    // Scales and moves clip space to make room for the mask's guard band.
+    vec4 clipTransform;
+    // Items are pairs of words, first vertex and part, with one more word to end the last.
+    uint itemWord;
+    uint itemCount;
+    int guardPixels;
+} batch;
+
+bool has(uint flags, uint flag) { return (flags & flag) != 0u; }
+
+uvec2 halves(uint word) { return uvec2(word & 0xffffu, word >> 16); }
+
+uint meshWord(uint flags, uint at) {
+    if (has(flags, PART_POSED)) return frameWords[at];
+    return meshWords[at];
+}
+
+uvec4 frameUvec4(uint at) { return uvec4(frameWords[at], frameWords[at + 1u], frameWords[at + 2u], frameWords[at + 3u]); }
+
+vec4 frameVec4(uint at) { return uintBitsToFloat(frameUvec4(at)); }
+
+// What the vertex stage hands every part's fragments.
+#define PART_VARYINGS(direction) \
+    layout(location = 0) direction vec2 vTexel; \
+    layout(location = 1) direction vec4 vColor; \
+    layout(location = 2) flat direction uvec4 vImage; \
+    layout(location = 3) flat direction vec4 vTexelsPerPixel; \
+    layout(location = 4) flat direction uvec4 vPart;
+#define vFlags vPart.x
+#define vThresholdAndOpacity vPart.y
+#define vLine vPart.z
+#define vExtra vPart.w
+
+#endif

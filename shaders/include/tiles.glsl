@@ -1,0 +1,44 @@
+// The tables that the distance kernels hand on, for 16x16 tiles of the mask. See `passes/distance/mod.rs`.
+#ifndef TILES_GLSL
+#define TILES_GLSL
+
+// A dispatch takes 65,535 groups at most, so the queue has a band for each run of this many tiles.
+const uint BAND_TILES = 65535u;
+// The table starts with the composite's draw arguments, then each band's dispatch arguments.
+const uint DRAW_WORD = 0u;
+const uint FIRST_BAND_WORD = 4u;
+
+layout(set = TILE_SET, binding = 0, std140) uniform Round {
+    // The pixels of the mask that hold silhouettes: first, and last.
+    ivec4 area;
+    // The viewport in tiles, which starts `guard` tiles into the mask.
+    ivec2 visibleTiles;
+    int guard;
+    int maskTilesAcross;
+    // Where each table starts. Per visible tile: how many tiles away its edges may lie, plus 1.
+    uint radiusWord;
+    // Per visible tile: how many layers of lines it has.
+    uint layersWord;
+    uint queueWord;
+    // Per mask tile, two words: see TileEdges.
+    uint edgesWord;
+    // Per layer of a tile, two words: the tile and the layer, then the columns and rows in use.
+    uint quadsWord;
+    uint anyFill;
+} round_;
+
+layout(set = TILE_SET, binding = 1, std430) TILE_ACCESS buffer Tiles { uint tileWords[]; };
+layout(set = TILE_SET, binding = 2, std430) readonly buffer Lines { Line lines[]; };
+
+uint visibleIndex(ivec2 tile) { return uint(tile.y * round_.visibleTiles.x + tile.x); }
+
+// A bit for each column of a tile, and above them one for each row.
+uint spanBits(ivec2 pixel) { return 1u << pixel.x | 0x10000u << pixel.y; }
+
+// The first and the last pixel.
+ivec4 spanBox(uint bits) {
+    uvec2 axes = uvec2(bits & 0xffffu, bits >> 16);
+    return ivec4(findLSB(axes), findMSB(axes));
+}
+
+#endif

@@ -1,0 +1,53 @@
+// What every pass knows about the view. `plan/records.rs` holds the Rust side of each shared layout.
+#ifndef VIEW_GLSL
+#define VIEW_GLSL
+
+const uint VIEW_GAMMA = 1u;
+const uint VIEW_REVERSE_Z = 2u;
+
+struct Light {
+    vec3 color;
+    uint kind;
+    vec3 vector;
+    float range;
+};
+
+layout(set = 0, binding = 0, std140) uniform View {
+    mat4 viewProjection;
+    ivec2 origin;
+    ivec2 size;
+    // The camera's position, or with w = 0 the direction toward it.
+    vec4 eye;
+    // Depth is horizonDepth + depthCurve / w in perspective, and grows by depthSlope a unit otherwise.
+    float depthCurve;
+    float depthSlope;
+    float wSlope;
+    float wNear;
+    // The depth format's smallest safe step, as a floor and as a share of the depth.
+    vec2 depthStep;
+    float time;
+    uint flags;
+    uint samples;
+    uint lightCount;
+    float horizonDepth;
+    // The length of an id image's style table.
+    uint styleCount;
+    Light lights[32];
+} view;
+
+bool viewHas(uint flag) { return (view.flags & flag) != 0u; }
+
+// Grows with distance from the camera, under either convention.
+float farness(float depth) { return viewHas(VIEW_REVERSE_Z) ? -depth : depth; }
+
+float nearestDepth() { return viewHas(VIEW_REVERSE_Z) ? 1.0 : 0.0; }
+
+float depthStepAt(float depth) { return max(view.depthStep.x, view.depthStep.y * depth); }
+
+// How much depth changes when a point with this clip w moves `bias` world units away from the camera.
+float depthShift(float w, float bias) {
+    if (view.wSlope == 0.0) return bias * view.depthSlope;
+    return view.depthCurve / max(w + bias * view.wSlope, view.wNear) - view.depthCurve / w;
+}
+
+#endif

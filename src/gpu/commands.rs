@@ -1,0 +1,155 @@
+//! The commands that passes record.
+
+use std::cell::Cell;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::{Canvas, Device, Pipeline, device::with_c_str, pipeline::PUSH_STAGES};
+
+/// A command buffer of the host's. Every `unsafe` block here rests on the promise of [`Commands::new`].
+pub(crate) struct Commands<'a> {
+    device: &'a Device,
+    pub buffer: vk::CommandBuffer,
+    draws: Cell<u32>,
+}
+
+/// Calls a `cmd_…` function of the device on our buffer.
+macro_rules! record {
+    ($commands:ident.$function:ident($($argument:expr),*)) => {
+        // SAFETY: the promise of `Commands::new`.
+        unsafe { $commands.device.raw.$function($commands.buffer $(, $argument)*) }
+    };
+}
+
+impl<'a> Commands<'a> {
+    /// # Safety
+    /// The buffer is recording, outside a render pass. Every handle given to a method is valid for that
+    /// command until the frame completes.
+    pub unsafe fn new(device: &'a Device, buffer: vk::CommandBuffer) -> Self {
+        Self { device, buffer, draws: Cell::new(0) }
+    }
+
+    /// Runs `body` under a debug label, and counts its draws and dispatches.
+    pub fn labelled(&self, name: &str, body: impl FnOnce()) -> u32 {
+        if let Some(debug) = &self.device.debug {
+            with_c_str(name, |name| {
+                let label = vk::DebugUtilsLabelEXT::default().label_name(name);
+                // SAFETY: the promise of `new`.
+                unsafe { debug.cmd_begin_debug_utils_label(self.buffer, &label) }
+            });
+        }
+        body();
+        if let Some(debug) = &self.device.debug {
+            // SAFETY: ends the label begun above.
+            unsafe { debug.cmd_end_debug_utils_label(self.buffer) }
+        }
+        self.draws.take()
+    }
+
+    pub fn reset_queries(&self, pool: vk::QueryPool, count: u32) {
+        record!(self.cmd_reset_query_pool(pool, 0, count));
+    }
+
+    pub fn timestamp(&self, pool: vk::QueryPool, query: u32) {
+        record!(self.cmd_write_timestamp(vk::PipelineStageFlags::BOTTOM_OF_PIPE, pool, query));
+    }
+
+    pub(super) fn barrier(
+        &self,
+        [from, to]: [vk::PipelineStageFlags; 2],
+        memory: &[vk::MemoryBarrier],
+        images: &[vk::ImageMemoryBarrier],
+    ) {
+        record!(self.cmd_pipeline_barrier(from, to, vk::DependencyFlags::empty(), memory, &[], images));
+    }
+
+    /// Runs `body` inside a render pass, with the viewport and the scissor set.
+    pub fn render_pass(&self, canvas: &Canvas, body: impl FnOnce()) {
+        let farthest =
+            [vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } }];
+        let begin = vk::RenderPassBeginInfo::default()
+            .render_pass(canvas.render_pass)
+            .framebuffer(canvas.framebuffer)
+            .render_area(canvas.area)
+            .clear_values(if canvas.clears { &farthest } else { &[] });
+        let vk::Rect2D { offset, extent } = canvas.viewport;
+        let [x, y, width, height] =
+            [offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32];
+        record!(self.cmd_begin_render_pass(&begin, vk::SubpassContents::INLINE));
+        record!(
+            self.cmd_set_viewport(0, &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }])
+        );
+        record!(self.cmd_set_scissor(0, &[canvas.area]));
+        body();
+        record!(self.cmd_end_render_pass());
+    }
+
+    pub fn clear(&self, aspect_mask: vk::ImageAspectFlags, clear_value: vk::ClearValue, rect: vk::Rect2D) {
+        let attachment = vk::ClearAttachment { aspect_mask, color_attachment: 0, clear_value };
+        record!(self.cmd_clear_attachments(
+            &[attachment],
+            &[vk::ClearRect { rect, base_array_layer: 0, layer_count: 1 }]
+        ));
+    }
+
+    pub fn bind(&self, pipeline: &Pipeline, sets: &[vk::DescriptorSet]) {
+        record!(self.cmd_bind_pipeline(pipeline.bind_point, pipeline.raw.handle));
+        record!(self.cmd_bind_descriptor_sets(pipeline.bind_point, pipeline.layout, 0, sets, &[]));
+    }
+
+    pub fn push(&self, pipeline: &Pipeline, constants: &impl Pod) {
+        record!(self.cmd_push_constants(pipeline.layout, PUSH_STAGES, 0, bytemuck::bytes_of(constants)));
+    }
+
+    fn count_draw(&self) {
+        self.draws.set(self.draws.get() + 1);
+    }
+
+    pub fn draw(&self, vertices: u32, instances: u32) {
+        self.count_draw();
+        record!(self.cmd_draw(vertices, instances, 0, 0));
+    }
+
+    pub fn draw_indirect(&self, arguments: vk::Buffer, offset: u64) {
+        self.count_draw();
+        record!(self.cmd_draw_indirect(arguments, offset, 1, 0));
+    }
+
+    pub fn dispatch(&self, [x, y]: [u32; 2]) {
+        self.count_draw();
+        record!(self.cmd_dispatch(x, y, 1));
+    }
+
+    pub fn dispatch_indirect(&self, arguments: vk::Buffer, offset: u64) {
+        self.count_draw();
+        record!(self.cmd_dispatch_indirect(arguments, offset));
+    }
+
+    pub fn zero(&self, buffer: vk::Buffer, offset: u64, size: u64) {
+        record!(self.cmd_fill_buffer(buffer, offset, size, 0));
+    }
+
+    pub fn update(&self, buffer: vk::Buffer, words: &[u32]) {
+        record!(self.cmd_update_buffer(buffer, 0, bytemuck::cast_slice(words)));
+    }
+
+    pub fn copy_buffer(&self, from: vk::Buffer, to: vk::Buffer, regions: &[vk::BufferCopy]) {
+        record!(self.cmd_copy_buffer(from, to, regions));
+    }
+
+    pub fn copy_to_image(&self, from: vk::Buffer, to: vk::Image, regions: &[vk::BufferImageCopy]) {
+        record!(self.cmd_copy_buffer_to_image(from, to, vk::ImageLayout::TRANSFER_DST_OPTIMAL, regions));
+    }
+
+    pub fn copy_image(&self, from: vk::Image, to: vk::Image, region: vk::ImageCopy) {
+        use vk::ImageLayout as Layout;
+        record!(self.cmd_copy_image(
+            from,
+            Layout::TRANSFER_SRC_OPTIMAL,
+            to,
+            Layout::TRANSFER_DST_OPTIMAL,
+            &[region]
+        ));
+    }
+}

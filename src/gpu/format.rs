@@ -1,0 +1,49 @@
+//! What we need to know about formats.
+
+use ash::vk::{self, Format};
+
+use crate::Encoding;
+
+/// The usual encoding of a colour format that a target may have.
+pub(crate) fn color_encoding(format: Format) -> Option<Encoding> {
+    match format {
+        Format::R8G8B8A8_SRGB
+        | Format::B8G8R8A8_SRGB
+        | Format::A8B8G8R8_SRGB_PACK32
+        | Format::B10G11R11_UFLOAT_PACK32
+        | Format::R16G16B16A16_SFLOAT
+        | Format::R32G32B32A32_SFLOAT => Some(Encoding::Linear),
+        Format::R8G8B8A8_UNORM
+        | Format::B8G8R8A8_UNORM
+        | Format::A8B8G8R8_UNORM_PACK32
+        | Format::A2R10G10B10_UNORM_PACK32
+        | Format::A2B10G10R10_UNORM_PACK32
+        | Format::R5G6B5_UNORM_PACK16
+        | Format::B5G6R5_UNORM_PACK16
+        | Format::R16G16B16A16_UNORM => Some(Encoding::Gamma),
+        _ => None,
+    }
+}
+
+/// The smallest change in depth that survives rounding: a floor, and a share of the depth itself.
+pub(crate) fn depth_step(format: Format) -> Option<[f32; 2]> {
+    const FOUR_24_BIT_STEPS: f32 = 1.0 / (1 << 22) as f32;
+    match format {
+        Format::D16_UNORM | Format::D16_UNORM_S8_UINT => Some([2.0 / 65535.0, 0.0]),
+        Format::X8_D24_UNORM_PACK32 | Format::D24_UNORM_S8_UINT => Some([FOUR_24_BIT_STEPS, 0.0]),
+        Format::D32_SFLOAT | Format::D32_SFLOAT_S8_UINT => Some([1e-10, 2.0 * FOUR_24_BIT_STEPS]),
+        _ => None,
+    }
+}
+
+pub(crate) fn has_stencil(format: Format) -> bool {
+    matches!(format, Format::D16_UNORM_S8_UINT | Format::D24_UNORM_S8_UINT | Format::D32_SFLOAT_S8_UINT)
+}
+
+pub(crate) fn aspects(format: Format) -> vk::ImageAspectFlags {
+    match (depth_step(format), has_stencil(format)) {
+        (None, _) => vk::ImageAspectFlags::COLOR,
+        (Some(_), false) => vk::ImageAspectFlags::DEPTH,
+        (Some(_), true) => vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL,
+    }
+}

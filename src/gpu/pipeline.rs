@@ -1,0 +1,170 @@
+//! Pipelines and their layouts.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{Device, Owned, RenderPass};
+use crate::{Result, Shaders};
+
+pub(super) const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL;
+const PUSH_BYTES: u32 = 64;
+
+/// Source and destination factors, for colour and alpha alike.
+pub(crate) type Factors = (vk::BlendFactor, vk::BlendFactor);
+
+pub(crate) struct Pipeline {
+    pub raw: Owned<vk::Pipeline>,
+    pub layout: vk::PipelineLayout,
+    pub bind_point: vk::PipelineBindPoint,
+}
+
+/// A graphics pipeline. None has vertex input: the shaders fetch their own.
+#[derive(Clone, Copy)]
+pub(crate) struct Graphics<'a> {
+    pub what: &'static str,
+    pub shaders: [&'static str; 2],
+    pub layout: vk::PipelineLayout,
+    pub render_pass: &'a RenderPass,
+    pub writes_color: bool,
+    pub blend: Option<Factors>,
+    pub depth_test: Option<vk::CompareOp>,
+    pub writes_depth: bool,
+    pub stencil: Option<vk::StencilOpState>,
+    pub cull: vk::CullModeFlags,
+}
+
+impl<'a> Graphics<'a> {
+    /// Writes colour unblended, and tests nothing.
+    pub fn new(
+        what: &'static str,
+        shaders: [&'static str; 2],
+        layout: &Owned<vk::PipelineLayout>,
+        render_pass: &'a RenderPass,
+    ) -> Self {
+        Self {
+            what,
+            shaders,
+            layout: layout.handle,
+            render_pass,
+            writes_color: true,
+            blend: None,
+            depth_test: None,
+            writes_depth: false,
+            stencil: None,
+            cull: vk::CullModeFlags::NONE,
+        }
+    }
+
+    fn color_attachment(&self) -> vk::PipelineColorBlendAttachmentState {
+        let (source, destination) = self.blend.unwrap_or_default();
+        let channels = if self.writes_color { vk::ColorComponentFlags::RGBA } else { Default::default() };
+        vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(self.blend.is_some())
+            .src_color_blend_factor(source)
+            .dst_color_blend_factor(destination)
+            .src_alpha_blend_factor(source)
+            .dst_alpha_blend_factor(destination)
+            .color_write_mask(channels)
+    }
+
+    pub fn build(&self, device: &Arc<Device>, shaders: &Shaders) -> Result<Pipeline> {
+        let [vertex, fragment] =
+            [module(device, shaders, self.shaders[0])?, module(device, shaders, self.shaders[1])?];
+        let stages =
+            [stage(vk::ShaderStageFlags::VERTEX, &vertex), stage(vk::ShaderStageFlags::FRAGMENT, &fragment)];
+        let input = vk::PipelineVertexInputStateCreateInfo::default();
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .cull_mode(self.cull)
+            .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
+            .line_width(1.0);
+        let samples =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(self.render_pass.samples);
+        let depth_stencil = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(self.depth_test.is_some())
+            .depth_compare_op(self.depth_test.unwrap_or(vk::CompareOp::ALWAYS))
+            .depth_write_enable(self.writes_depth)
+            .stencil_test_enable(self.stencil.is_some())
+            .front(self.stencil.unwrap_or_default())
+            .back(self.stencil.unwrap_or_default());
+        let attachment = self.render_pass.has_color.then(|| self.color_attachment());
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(attachment.as_slice());
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&samples)
+            .depth_stencil_state(&depth_stencil)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(self.layout)
+            .render_pass(self.render_pass.raw.handle);
+        // SAFETY: everything that `info` points to lives until the call returns.
+        let created = unsafe { device.raw.create_graphics_pipelines(device.pipeline_cache, &[info], None) };
+        Pipeline::own(device, self.what, created, self.layout, vk::PipelineBindPoint::GRAPHICS)
+    }
+}
+
+impl Pipeline {
+    pub fn compute(
+        device: &Arc<Device>,
+        shaders: &Shaders,
+        shader: &'static str,
+        layout: &Owned<vk::PipelineLayout>,
+    ) -> Result<Self> {
+        let module = module(device, shaders, shader)?;
+        let info = vk::ComputePipelineCreateInfo::default()
+            .stage(stage(vk::ShaderStageFlags::COMPUTE, &module))
+            .layout(layout.handle);
+        // SAFETY: the module and the layout are alive.
+        let created = unsafe { device.raw.create_compute_pipelines(device.pipeline_cache, &[info], None) };
+        Self::own(device, shader, created, layout.handle, vk::PipelineBindPoint::COMPUTE)
+    }
+
+    fn own(
+        device: &Arc<Device>,
+        what: &'static str,
+        created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
+        layout: vk::PipelineLayout,
+        bind_point: vk::PipelineBindPoint,
+    ) -> Result<Self> {
+        let raw = device.own(what, created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))?;
+        Ok(Self { raw, layout, bind_point })
+    }
+}
+
+fn module(device: &Arc<Device>, shaders: &Shaders, name: &'static str) -> Result<Owned<vk::ShaderModule>> {
+    let code = shaders.spirv(name)?;
+    // SAFETY: the code is ours, or whoever supplied it has vouched for it.
+    device.own(name, unsafe {
+        device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None)
+    })
+}
+
+fn stage(
+    stage: vk::ShaderStageFlags,
+    module: &Owned<vk::ShaderModule>,
+) -> vk::PipelineShaderStageCreateInfo<'_> {
+    vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.handle).name(c"main")
+}
+
+impl Device {
+    pub fn pipeline_layout(
+        self: &Arc<Self>,
+        what: &'static str,
+        sets: &[&Owned<vk::DescriptorSetLayout>],
+    ) -> Result<Owned<vk::PipelineLayout>> {
+        let sets: Vec<_> = sets.iter().map(|set| set.handle).collect();
+        let push = [vk::PushConstantRange { stage_flags: PUSH_STAGES, offset: 0, size: PUSH_BYTES }];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
+        // SAFETY: the set layouts are alive, and together stay within Vulkan's guaranteed limits.
+        self.own(what, unsafe { self.raw.create_pipeline_layout(&info, None) })
+    }
+}

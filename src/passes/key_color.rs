@@ -1,0 +1,223 @@
+//! The key-colour method, after the outline post-process of the game Desktop Garden (Ludum Dare 46), and
+//! `resolve`, which comes just before it.
+//!
+//! One full-screen pass reads a single-sample picture and writes another. In place, the picture goes to an
+//! image of ours first: by `key-color-copy`, or for free where the samples must be resolved anyway.
+
+use ash::vk;
+use glam::Vec3;
+
+use super::{
+    attachments::{Attachments, Borrowed},
+    target::{Setup, Workshop},
+};
+use crate::{
+    Encoding, KeyColor, Result, View,
+    color::decode_srgb,
+    gpu::{Barrier, Canvas, Commands, Descriptor, Graphics, Image, ImageSpec, Pipeline, Tracked, Use},
+    plan::{
+        premultiplied,
+        records::{flag_if, shared_layout},
+    },
+};
+
+const BY_ALPHA: u32 = 1;
+const TRANSPARENT: u32 = 2;
+const IN_PLACE: u32 = 4;
+
+shared_layout!(
+    /// `KeyRule` in `key_color.frag`.
+    KeyRule {
+        color: [f32; 4],
+        stored: [f32; 3],
+        surely_within: f32,
+        encoded: [f32; 3],
+        surely_beyond: f32,
+        bias: f32,
+        size: u32,
+        flags: u32,
+        effect: u32,
+    }
+);
+
+impl KeyRule {
+    fn new(settings: &KeyColor, encoding: Encoding, scale: f32, in_place: bool) -> Self {
+        let bias = settings.bias;
+        let encoded = Vec3::from_slice(&settings.key.unwrap_or(crate::Color::BLACK).to_srgb())
+            .clamp(Vec3::ZERO, Vec3::ONE);
+        let store = |color: Vec3| if encoding == Encoding::Linear { color.map(decode_srgb) } else { color };
+        let stored = store(encoded);
+        // The curve is convex: a step down from the key spans the least light, and a step up the most.
+        let least = (stored - store(encoded - bias / 2.0)).min_element();
+        let most = (store(encoded + bias) - stored).max_element();
+        Self {
+            color: premultiplied(settings.color, encoding),
+            stored: stored.into(),
+            surely_within: if settings.key.is_some() { least * least } else { 0.0 },
+            encoded: encoded.into(),
+            surely_beyond: if settings.key.is_some() { (1.01 * most).powi(2) } else { f32::MAX },
+            bias,
+            size: (settings.size * scale).round().max(settings.size.ceil().min(1.0)) as u32,
+            flags: flag_if(settings.key.is_none(), BY_ALPHA)
+                | flag_if(settings.transparent, TRANSPARENT)
+                | flag_if(in_place, IN_PLACE),
+            effect: settings.effect,
+        }
+    }
+}
+
+pub(crate) struct Pipelines {
+    copy: Pipeline,
+    onto_one_sample: Pipeline,
+    onto_many_samples: Option<Pipeline>,
+}
+
+impl Pipelines {
+    pub fn new(shop: Workshop) -> Result<Self> {
+        let build = |what, fragment, render_pass| {
+            Graphics::new(what, ["fullscreen.vert", fragment], &shop.layouts.fullscreen, render_pass)
+                .build(shop.device, shop.shaders)
+        };
+        let rule = |render_pass| build("key-color", "key_color.frag", render_pass);
+        Ok(Self {
+            copy: build("key-color-copy", "copy.frag", &shop.render_passes.single_sample_color)?,
+            onto_one_sample: rule(&shop.render_passes.single_sample_color)?,
+            onto_many_samples: shop
+                .formats
+                .is_multisampled()
+                .then(|| rule(&shop.render_passes.color))
+                .transpose()?,
+        })
+    }
+}
+
+/// A full-screen draw that reads one image.
+#[derive(Clone, Copy)]
+struct Step {
+    canvas: Canvas,
+    sets: [vk::DescriptorSet; 2],
+}
+
+/// The end of a view: whichever of `resolve`, `key-color-copy` and `key-color` it has.
+#[derive(Default)]
+pub(crate) struct Finishing {
+    /// Our copy of the picture.
+    picture: Option<Tracked>,
+    resolve: Option<Canvas>,
+    copy: Option<Step>,
+    rule: Option<(Step, KeyRule)>,
+}
+
+impl Finishing {
+    pub fn prepare(setup: &mut Setup, view: &View) -> Result<Self> {
+        let mut this = Self::default();
+        let (passes, viewport) = (setup.render_passes, setup.viewport);
+        let step = |setup: &mut Setup, source, destination, single_sample: bool| -> Result<Step> {
+            let render_pass = if single_sample { &passes.single_sample_color } else { &passes.color };
+            let set = setup.frame.descriptor_set(
+                "key colour",
+                &setup.layouts.image_set,
+                &[Descriptor::sampled(source)],
+            )?;
+            Ok(Step {
+                canvas: render_pass.canvas(setup.frame, &[destination], viewport)?,
+                sets: [setup.view_set, set],
+            })
+        };
+        let mut resolved_into = view.resolve.map(|image| image.view);
+        if let Some(settings) = &view.key_color {
+            let source = match view.key_source {
+                Some(source) => {
+                    resolved_into = None;
+                    source.view
+                }
+                None => {
+                    let spec = ImageSpec::new(
+                        "picture copy",
+                        setup.formats.host.color,
+                        vk::ImageUsageFlags::COLOR_ATTACHMENT,
+                    );
+                    let size = setup.viewport_end();
+                    let image = setup
+                        .images
+                        .color
+                        .fit(setup.frame, size, |frame, size| Image::new(&frame.device, spec, size))?;
+                    let own = image.view.handle;
+                    this.picture = Some(image.discarded());
+                    resolved_into = Some(own);
+                    if !setup.formats.is_multisampled() {
+                        this.copy = Some(step(setup, view.color.view, own, true)?);
+                    }
+                    own
+                }
+            };
+            let in_place = view.key_source.is_none() && view.resolve.is_none();
+            let single_sample = view.resolve.is_some() || !setup.formats.is_multisampled();
+            let rule = KeyRule::new(settings, setup.formats.encoding, view.scale, in_place);
+            this.rule =
+                Some((step(setup, source, view.resolve.unwrap_or(view.color).view, single_sample)?, rule));
+        }
+        if let Some((render_pass, destination)) = passes.resolve.as_ref().zip(resolved_into) {
+            this.resolve =
+                Some(render_pass.canvas(setup.frame, &[view.color.view, destination], viewport)?);
+        }
+        Ok(this)
+    }
+
+    /// Which of `resolve`, `key-color-copy` and `key-color` there are.
+    pub fn passes(&self) -> [bool; 3] {
+        [self.resolve.is_some(), self.copy.is_some(), self.rule.is_some()]
+    }
+
+    pub fn resolve(&mut self, commands: &Commands, attachments: &mut Attachments) {
+        let destination = self.picture.as_mut().or(state_of(&mut attachments.resolve));
+        let Some((canvas, destination)) = self.resolve.zip(destination) else { return };
+        Barrier::default()
+            .image(&mut attachments.color.state, Use::COLOR)
+            .image(destination, Use::COLOR)
+            .record(commands);
+        commands.render_pass(&canvas, || {});
+    }
+
+    pub fn copy(&mut self, commands: &Commands, pipelines: &Pipelines, attachments: &mut Attachments) {
+        if let Some((step, picture)) = self.copy.zip(self.picture.as_mut()) {
+            step.record(commands, &pipelines.copy, [&mut attachments.color.state, picture], None);
+        }
+    }
+
+    pub fn outline(&mut self, commands: &Commands, pipelines: &Pipelines, attachments: &mut Attachments) {
+        let source = self.picture.as_mut().or(state_of(&mut attachments.key_source));
+        let Some(((step, rule), source)) = self.rule.zip(source) else { return };
+        let many_samples = pipelines.onto_many_samples.as_ref().filter(|_| attachments.resolve.is_none());
+        let destination = state_of(&mut attachments.resolve).unwrap_or(&mut attachments.color.state);
+        step.record(
+            commands,
+            many_samples.unwrap_or(&pipelines.onto_one_sample),
+            [source, destination],
+            Some(&rule),
+        );
+    }
+}
+
+fn state_of(image: &mut Option<Borrowed>) -> Option<&mut Tracked> {
+    image.as_mut().map(|image| &mut image.state)
+}
+
+impl Step {
+    fn record(
+        &self,
+        commands: &Commands,
+        pipeline: &Pipeline,
+        [source, destination]: [&mut Tracked; 2],
+        rule: Option<&KeyRule>,
+    ) {
+        Barrier::default().image(source, Use::SAMPLED).image(destination, Use::COLOR).record(commands);
+        commands.render_pass(&self.canvas, || {
+            commands.bind(pipeline, &self.sets);
+            if let Some(rule) = rule {
+                commands.push(pipeline, rule);
+            }
+            commands.draw(3, 1);
+        });
+    }
+}

@@ -1,0 +1,97 @@
+//! The samplers and layouts of all pipelines. Set 0 is always the view.
+//!
+//! Vulkan guarantees four storage buffers a stage, which is why the layers have two set layouts.
+
+use std::sync::Arc;
+
+use ash::vk::{self, ShaderStageFlags as Stages};
+
+use crate::{
+    Result,
+    gpu::{Device, Owned, Slot},
+};
+
+type SetLayout = Owned<vk::DescriptorSetLayout>;
+type PipelineLayout = Owned<vk::PipelineLayout>;
+
+pub(crate) struct Layouts {
+    pub parts: PipelineLayout,
+    pub parts_behind_lines: PipelineLayout,
+    pub parts_with_depth: PipelineLayout,
+    pub fullscreen: PipelineLayout,
+    pub ids: PipelineLayout,
+    pub kernels: PipelineLayout,
+    pub composite: PipelineLayout,
+
+    pub view_set: SetLayout,
+    pub parts_set: SetLayout,
+    pub image_set: SetLayout,
+    pub ids_set: SetLayout,
+    pub kernels_set: SetLayout,
+    pub composite_set: SetLayout,
+    pub layers_set: SetLayout,
+    _samplers: [Owned<vk::Sampler>; 2],
+}
+
+impl Layouts {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let sampler = |what, filter| {
+            let info = vk::SamplerCreateInfo::default()
+                .mag_filter(filter)
+                .min_filter(filter)
+                .max_lod(vk::LOD_CLAMP_NONE);
+            // SAFETY: plain values.
+            device.own(what, unsafe { device.raw.create_sampler(&info, None) })
+        };
+        let samplers = [sampler("bilinear", vk::Filter::LINEAR)?, sampler("nearest", vk::Filter::NEAREST)?];
+        let [filtered, fetched] = [0, 1].map(|index| Slot::Sampled(samplers[index].handle));
+        let (vertex, fragment, compute) = (Stages::VERTEX, Stages::FRAGMENT, Stages::COMPUTE);
+        let (uniform, storage, image) = (Slot::Uniform, Slot::Storage, Slot::StorageImage);
+
+        let view_set = device.set_layout("view", &[(uniform, vertex | fragment | compute)])?;
+        let parts_set = device.set_layout(
+            "parts",
+            &[
+                (storage, vertex),
+                (storage, vertex | fragment),
+                (storage, vertex | fragment),
+                (storage, vertex),
+                (filtered, fragment),
+                (filtered, fragment),
+            ],
+        )?;
+        let image_set = device.set_layout("one image", &[(fetched, fragment)])?;
+        let ids_set = device.set_layout(
+            "ids",
+            &[storage, fetched, fetched, storage, storage].map(|slot| (slot, fragment | compute)),
+        )?;
+        let kernels_set = device.set_layout(
+            "distance kernels",
+            &[uniform, storage, storage, fetched, image, image, image].map(|slot| (slot, compute)),
+        )?;
+        let layers = [uniform, storage, storage, fetched, fetched];
+        let composite_set =
+            device.set_layout("distance composite", &layers.map(|slot| (slot, vertex | fragment)))?;
+        let layers_set = device.set_layout("distance layers", &layers.map(|slot| (slot, fragment)))?;
+
+        Ok(Self {
+            parts: device.pipeline_layout("parts", &[&view_set, &parts_set])?,
+            parts_behind_lines: device
+                .pipeline_layout("parts behind lines", &[&view_set, &parts_set, &layers_set])?,
+            parts_with_depth: device
+                .pipeline_layout("parts with depth", &[&view_set, &parts_set, &image_set])?,
+            fullscreen: device.pipeline_layout("full screen", &[&view_set, &image_set])?,
+            ids: device.pipeline_layout("ids", &[&view_set, &ids_set])?,
+            kernels: device.pipeline_layout("distance kernels", &[&view_set, &kernels_set])?,
+            composite: device.pipeline_layout("distance composite", &[&view_set, &composite_set])?,
+            view_set,
+            parts_set,
+            image_set,
+            ids_set,
+            kernels_set,
+            composite_set,
+            layers_set,
+            _samplers: samplers,
+        })
+    }
+}

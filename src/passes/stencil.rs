@@ -1,0 +1,91 @@
+//! The stencil method, after AnyPortrait's manual page "Creating a URP Outline Shader".
+//!
+//! `stencil-mark` draws the outlined parts and replaces the stencil where nine alpha taps find art near an
+//! empty pixel. `stencil-outline` draws them again where the stencil is equal, in the line's colour and a
+//! z-bias deeper, and the parts then cover whatever lies inside their character. Its cost grows with the
+//! parts' area and hardly with the width; a mesh that is not a sprite is drawn nine times in each pass.
+
+use ash::vk::{self, CompareOp, StencilOp};
+
+use super::{
+    parts::{BatchConstants, PartSets},
+    target::Workshop,
+};
+use crate::{
+    Result,
+    gpu::{Commands, Graphics, Pipeline},
+    plan::Items,
+};
+
+pub(crate) struct Pipelines {
+    mark: Pipeline,
+    outline: Pipeline,
+    /// Only a stencil shared with the host needs zeroing.
+    clear: Option<Pipeline>,
+}
+
+impl Pipelines {
+    pub fn new(shop: Workshop) -> Result<Self> {
+        let Workshop { formats, layouts, render_passes, .. } = shop;
+        let test = |compare_op, pass_op| {
+            Some(vk::StencilOpState {
+                compare_op,
+                pass_op,
+                fail_op: StencilOp::KEEP,
+                depth_fail_op: StencilOp::KEEP,
+                compare_mask: formats.stencil_mask,
+                write_mask: formats.stencil_mask,
+                reference: formats.stencil_reference,
+            })
+        };
+        let mark = Graphics {
+            writes_color: false,
+            stencil: test(CompareOp::ALWAYS, StencilOp::REPLACE),
+            ..Graphics::new(
+                "stencil-mark",
+                ["stencil.vert", "stencil_mark.frag"],
+                &layouts.parts,
+                &render_passes.scene,
+            )
+        };
+        let outline = Graphics {
+            stencil: test(CompareOp::EQUAL, StencilOp::KEEP),
+            depth_test: Some(formats.nearer_or_equal()),
+            writes_depth: true,
+            ..Graphics::new(
+                "stencil-outline",
+                ["stencil.vert", "stencil_outline.frag"],
+                &layouts.parts,
+                &render_passes.scene,
+            )
+        };
+        // A draw, because `vkCmdClearAttachments` ignores the write mask.
+        let clear = Graphics {
+            what: "stencil-clear",
+            shaders: ["fullscreen.vert", "stencil_clear.frag"],
+            stencil: test(CompareOp::ALWAYS, StencilOp::ZERO),
+            ..mark
+        };
+        let build = |pipeline: Graphics| pipeline.build(shop.device, shop.shaders);
+        Ok(Self {
+            mark: build(mark)?,
+            outline: build(outline)?,
+            clear: formats.shares_depth.then(|| build(clear)).transpose()?,
+        })
+    }
+
+    pub fn mark(&self, commands: &Commands, sets: &PartSets, items: &Items) {
+        sets.draw(commands, items, None, BatchConstants::NO_GUARD, |_| &self.mark);
+    }
+
+    pub fn outline(&self, commands: &Commands, sets: &PartSets, items: &Items) {
+        sets.draw(commands, items, None, BatchConstants::NO_GUARD, |_| &self.outline);
+    }
+
+    pub fn clear(&self, commands: &Commands, view_set: vk::DescriptorSet) {
+        if let Some(pipeline) = &self.clear {
+            commands.bind(pipeline, &[view_set]);
+            commands.draw(3, 1);
+        }
+    }
+}

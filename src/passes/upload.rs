@@ -1,0 +1,200 @@
+//! The atlas and the mesh buffer on the GPU, and `upload`, which brings them up to date.
+//!
+//! Uploads are ordered after all earlier work on the queue, so room that a removed asset leaves can be
+//! reused at once. Until the pass is recorded nothing here changes, and a view that fails loses nothing.
+
+use std::ops::Range;
+
+use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
+
+use crate::{
+    Assets, Result,
+    assets::{MeshStorage, TextureStorage},
+    gpu::{Barrier, Buffer, BufferRange, Commands, Frame, Image, ImageSpec, Retired, Tracked, Use},
+};
+
+const SMALLEST_MESH_BUFFER: u64 = 64 << 10;
+
+/// What parts are drawn from.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stores {
+    pub atlas: vk::ImageView,
+    pub meshes: BufferRange,
+}
+
+#[derive(Default)]
+pub(crate) struct Resident {
+    atlas: Option<Image>,
+    meshes: Option<Buffer>,
+}
+
+impl Resident {
+    pub fn bytes(&self, assets: &Assets) -> u64 {
+        let own = assets.textures.slots.values().filter_map(|texture| match &texture.storage {
+            TextureStorage::Own(image) => image.as_ref(),
+            _ => None,
+        });
+        own.chain(&self.atlas).map(Image::bytes).sum::<u64>()
+            + self.meshes.as_ref().map_or(0, |buffer| buffer.size)
+    }
+
+    /// What a view draws from, once its upload, if it has one, is recorded.
+    pub fn stores(&self, upload: Option<&Upload>) -> Stores {
+        let grown = upload.map(|upload| &upload.grown);
+        let atlas = grown.and_then(|grown| grown.atlas.as_ref()).or(self.atlas.as_ref());
+        let meshes = grown.and_then(|grown| grown.meshes.as_ref()).or(self.meshes.as_ref());
+        atlas.zip(meshes).map_or_else(Stores::default, |(atlas, meshes)| Stores {
+            atlas: atlas.view.handle,
+            meshes: meshes.whole(),
+        })
+    }
+}
+
+pub(crate) struct Upload {
+    staging: Buffer,
+    /// Larger replacements.
+    grown: Resident,
+    atlas_copies: Vec<vk::BufferImageCopy>,
+    own_copies: Vec<vk::BufferImageCopy>,
+    own_images: Vec<(Tracked, Range<usize>)>,
+    mesh_copies: Vec<vk::BufferCopy>,
+}
+
+fn color_layer(mip_level: u32) -> vk::ImageSubresourceLayers {
+    vk::ImageSubresourceLayers {
+        aspect_mask: vk::ImageAspectFlags::COLOR,
+        mip_level,
+        base_array_layer: 0,
+        layer_count: 1,
+    }
+}
+
+fn extent([width, height]: [u32; 2]) -> vk::Extent3D {
+    vk::Extent3D { width, height, depth: 1 }
+}
+
+impl Upload {
+    pub fn prepare(
+        frame: &Frame,
+        assets: &mut Assets,
+        resident: &Resident,
+        has_parts: bool,
+    ) -> Result<Option<Self>> {
+        let Assets { textures, meshes } = assets;
+        if !(textures.has_pending || meshes.has_pending || has_parts && resident.atlas.is_none()) {
+            return Ok(None);
+        }
+        let device = &frame.device;
+        let spec =
+            |what| ImageSpec::new(what, vk::Format::R8G8B8A8_SRGB, Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+        let mut grown = Resident::default();
+        if resident.atlas.as_ref().is_none_or(|atlas| atlas.size != textures.atlas.size()) {
+            grown.atlas = Some(Image::new(device, spec("atlas"), textures.atlas.size())?);
+        }
+        let mesh_bytes = u64::from(meshes.arena.end()) * 4;
+        if resident.meshes.as_ref().is_none_or(|buffer| buffer.size < mesh_bytes) {
+            let size = mesh_bytes
+                .next_power_of_two()
+                .clamp(SMALLEST_MESH_BUFFER, u64::from(meshes.largest_buffer & !3));
+            grown.meshes = Some(Buffer::on_gpu(device, "meshes", size)?);
+        }
+
+        let new_meshes = meshes.slots.values().filter_map(|mesh| match &mesh.storage {
+            MeshStorage::Held { words, pending, .. } if !pending.is_empty() => Some((words.start, pending)),
+            _ => None,
+        });
+        let new_meshes: Vec<_> = new_meshes.collect();
+        let texels =
+            textures.slots.values().flat_map(|texture| &texture.pending).map(|patch| patch.texels.len());
+        let words: usize = texels.chain(new_meshes.iter().map(|(_, pending)| pending.len())).sum();
+        let mut staging = Buffer::mapped(device, "upload staging", words.max(1) as u64 * 4)?;
+        let mut used = 0;
+        let mut stage = |bytes: &[u8]| {
+            staging.bytes_mut()[used..][..bytes.len()].copy_from_slice(bytes);
+            used += bytes.len();
+            (used - bytes.len()) as u64
+        };
+
+        let mesh_copies = new_meshes.into_iter().map(|(first_word, pending)| vk::BufferCopy {
+            src_offset: stage(bytemuck::cast_slice(pending)),
+            dst_offset: u64::from(first_word) * 4,
+            size: pending.len() as u64 * 4,
+        });
+        let mesh_copies = mesh_copies.collect();
+        let (mut atlas_copies, mut own_copies, mut own_images) = (Vec::new(), Vec::new(), Vec::new());
+        for texture in textures.slots.values_mut().filter(|texture| !texture.pending.is_empty()) {
+            let copies = texture.pending.iter().map(|patch| vk::BufferImageCopy {
+                buffer_offset: stage(patch.texels.as_flattened()),
+                image_subresource: color_layer(patch.mip_level),
+                image_offset: vk::Offset3D { x: patch.origin[0] as i32, y: patch.origin[1] as i32, z: 0 },
+                image_extent: extent(patch.size),
+                ..Default::default()
+            });
+            if let TextureStorage::Own(slot) = &mut texture.storage {
+                let image = slot.insert(Image::new(
+                    device,
+                    ImageSpec { levels: texture.levels, ..spec("large texture") },
+                    texture.size,
+                )?);
+                own_images
+                    .push((image.discarded(), own_copies.len()..own_copies.len() + texture.pending.len()));
+                own_copies.extend(copies);
+            } else {
+                atlas_copies.extend(copies);
+            }
+        }
+        Ok(Some(Self { staging, grown, atlas_copies, own_copies, own_images, mesh_copies }))
+    }
+
+    pub fn record(
+        mut self,
+        commands: &Commands,
+        frame: &mut Frame,
+        assets: &mut Assets,
+        resident: &mut Resident,
+    ) {
+        let staging = self.staging.handle();
+        let old_atlas = self.grown.atlas.take().map(|grown| resident.atlas.replace(grown));
+        let old_meshes = self.grown.meshes.take().and_then(|grown| resident.meshes.replace(grown));
+        let (Some(atlas), Some(meshes)) = (&resident.atlas, &resident.meshes) else { return };
+        let in_use =
+            |image: &Image| Tracked::new(image.handle(), image.range, Layout::SHADER_READ_ONLY_OPTIMAL);
+
+        let mut state = if old_atlas.is_some() { atlas.discarded() } else { in_use(atlas) };
+        Barrier::default()
+            .memory(Use::ANYTHING, Use::ANYTHING)
+            .image(&mut state, Use::COPY_TO)
+            .record(commands);
+        if let Some(Some(old)) = &old_atlas {
+            Barrier::default().image(&mut in_use(old), Use::COPY_FROM).record(commands);
+            let (layer, extent) = (color_layer(0), extent(old.size));
+            let region = vk::ImageCopy {
+                src_subresource: layer,
+                dst_subresource: layer,
+                extent,
+                ..Default::default()
+            };
+            commands.copy_image(old.handle(), atlas.handle(), region);
+        }
+        if let Some(old) = &old_meshes {
+            commands.copy_buffer(old.handle(), meshes.handle(), &[vk::BufferCopy::default().size(old.size)]);
+        }
+        Barrier::default().memory(Use::COPY_TO, Use::COPY_TO).record(commands);
+
+        if !self.atlas_copies.is_empty() {
+            commands.copy_to_image(staging, atlas.handle(), &self.atlas_copies);
+        }
+        if !self.mesh_copies.is_empty() {
+            commands.copy_buffer(staging, meshes.handle(), &self.mesh_copies);
+        }
+        for (image, copies) in &mut self.own_images {
+            Barrier::default().image(image, Use::COPY_TO).record(commands);
+            commands.copy_to_image(staging, image.image, &self.own_copies[copies.clone()]);
+            Barrier::default().image(image, Use::READ).record(commands);
+        }
+        Barrier::default().memory(Use::COPY_TO, Use::READ).image(&mut state, Use::READ).record(commands);
+
+        frame.retire(Retired::other((self.staging, old_atlas, old_meshes)));
+        assets.forget_pending();
+    }
+}

@@ -1,0 +1,124 @@
+//! What a view's matrix says about depth and the screen. *Distance* here is in world units along the view.
+
+use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+
+use crate::{Bounds, Result, error::require};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Camera {
+    /// With y pointing down.
+    pub matrix: Mat4,
+    pub size: Vec2,
+    pub forward: Vec3A,
+    /// The distance of the world's origin. In perspective, the eye's is 0.
+    pub origin_distance: f32,
+    pub horizon_depth: f32,
+    pub depth_curve: f32,
+    pub depth_slope: f32,
+    /// 0 for a parallel projection.
+    pub w_slope: f32,
+    pub w_near: f32,
+    pub reverse_z: bool,
+    pub depth_step: [f32; 2],
+}
+
+impl Camera {
+    pub fn new(mut matrix: Mat4, size: Vec2, reverse_z: bool, depth_step: [f32; 2]) -> Result<Self> {
+        let w_slope = matrix.row(3).xyz().length();
+        if w_slope == 0.0 {
+            matrix /= matrix.w_axis.w;
+        }
+        require(matrix.is_finite(), || "the view's matrix is not finite, or its last row is zero".into())?;
+        let (z, w) = (matrix.row(2), matrix.row(3));
+        let away = if reverse_z { -1.0 } else { 1.0 };
+        let forward = if w_slope > 0.0 { w.xyz() / w_slope } else { (z.xyz() * away).normalize_or(Vec3::Z) };
+        let depth_slope = z.xyz().dot(forward);
+        let mut camera = Self {
+            matrix,
+            size,
+            forward: forward.into(),
+            origin_distance: 0.0,
+            horizon_depth: z.w,
+            depth_curve: 0.0,
+            depth_slope,
+            w_slope,
+            w_near: 1.0,
+            reverse_z,
+            depth_step,
+        };
+        if w_slope > 0.0 {
+            camera.origin_distance = w.w / w_slope;
+            camera.horizon_depth = depth_slope / w_slope;
+            camera.depth_curve = z.w - camera.horizon_depth * w.w;
+            camera.w_near = camera.depth_curve / (camera.nearest_depth() - camera.horizon_depth);
+            require(
+                camera.depth_curve * away < 0.0 && camera.w_near.is_normal() && camera.w_near > 0.0,
+                || format!("the view's matrix does not fit reverse_z = {reverse_z} with depth from 0 to 1"),
+            )?;
+        }
+        Ok(camera)
+    }
+
+    pub fn is_perspective(&self) -> bool {
+        self.w_slope > 0.0
+    }
+
+    pub fn nearest_depth(&self) -> f32 {
+        if self.reverse_z { 1.0 } else { 0.0 }
+    }
+
+    pub fn farthest_depth(&self) -> f32 {
+        1.0 - self.nearest_depth()
+    }
+
+    /// Turns depth into a value that grows with distance, and back.
+    pub fn farness(&self, depth: f32) -> f32 {
+        if self.reverse_z { -depth } else { depth }
+    }
+
+    /// Outside 0 to 1 before the near plane and past the far one.
+    pub fn depth_at(&self, distance: f32) -> f32 {
+        if self.is_perspective() {
+            self.horizon_depth + self.depth_curve / (distance * self.w_slope).max(self.w_near / 2.0)
+        } else {
+            self.horizon_depth + self.depth_slope * distance
+        }
+    }
+
+    pub fn step_at(&self, depth: f32) -> f32 {
+        self.depth_step[0].max(self.depth_step[1] * depth.abs())
+    }
+
+    /// The eye's position, or with w = 0 the direction toward it.
+    pub fn eye(&self) -> Vec4 {
+        let eye = self.matrix.inverse().z_axis;
+        let eye = eye / eye.w;
+        if self.is_perspective() && eye.is_finite() { eye } else { (-self.forward).extend(0.0) }
+    }
+
+    /// In pixels from the viewport's top left.
+    pub fn project(&self, world: Vec3) -> Vec2 {
+        let clip = self.matrix * world.extend(1.0);
+        (clip.xy() / clip.w + 1.0) * self.size / 2.0
+    }
+
+    /// How many pixels a small step spans, as seen face on at a point.
+    pub fn pixels_along(&self, step: Vec3, at: Vec3) -> Vec2 {
+        let w = self.matrix.row(3).dot(at.extend(1.0)).max(self.w_near);
+        (self.matrix * step.extend(0.0)).xy() * self.size / (2.0 * w)
+    }
+
+    /// The corners, in pixels, of a rectangle round a box. Unbounded if the box reaches behind the eye.
+    pub fn screen_bounds(&self, bounds: Bounds) -> [Vec2; 2] {
+        let mut corners = [Vec2::INFINITY, Vec2::NEG_INFINITY];
+        for index in 0..8 {
+            let corner = Vec3::select([1, 2, 4].map(|bit| index & bit != 0).into(), bounds.max, bounds.min);
+            if self.matrix.row(3).dot(corner.extend(1.0)) < self.w_near / 2.0 {
+                return [Vec2::NEG_INFINITY, Vec2::INFINITY];
+            }
+            let pixel = self.project(corner);
+            corners = [corners[0].min(pixel), corners[1].max(pixel)];
+        }
+        corners
+    }
+}

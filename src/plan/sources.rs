@@ -1,0 +1,263 @@
+//! Finds where a part's texels, vertices, joints and clip are, as the shaders address them.
+
+use ash::vk;
+use glam::{Mat4, Vec3, Vec3A, Vec4};
+
+use super::{
+    Inputs, LentWindow,
+    records::{NO_WORD, flag_if, part_flag as flag},
+};
+use crate::{
+    Bounds, Encoding, Error, Filter, Geometry, LentMesh, Part, Result, Vertex, Wrap,
+    assets::{LENT_WINDOW_BYTES, MeshShape, MeshStorage, TextureStorage, footprint},
+    error::require,
+};
+
+const VERTEX_LAYOUT: u32 = (size_of::<Vertex>() as u32 / 4) | (3 << 16);
+
+#[derive(Clone, Copy)]
+pub(super) struct ImageSource {
+    pub words: [u32; 4],
+    pub flags: u32,
+    pub view: Option<(vk::ImageView, vk::ImageLayout)>,
+    pub region_size: [u32; 2],
+    pub texture_size: [u32; 2],
+}
+
+impl ImageSource {
+    #[inline(always)]
+    pub fn of(part: &Part, inputs: &Inputs) -> Result<Self> {
+        let pair = |[low, high]: [u32; 2]| low | high << 16;
+        let Some(id) = part.texture else {
+            let one = [1, 1];
+            return Ok(Self {
+                words: [0, pair(one), pair(one), 0],
+                flags: 0,
+                view: None,
+                region_size: one,
+                texture_size: one,
+            });
+        };
+        let Some(texture) = inputs.assets.textures.slots.get(id.0) else {
+            return Err(Error::UnknownId("texture"));
+        };
+        let size = texture.size;
+        let [x, y, width, height] = part.region.unwrap_or([0, 0, size[0], size[1]]);
+        require(
+            width > 0
+                && height > 0
+                && x.saturating_add(width) <= size[0]
+                && y.saturating_add(height) <= size[1],
+            move || {
+                format!(
+                    "the region {:?} is empty or outside its texture of {size:?} texels",
+                    [x, y, width, height]
+                )
+            },
+        )?;
+
+        let mut flags =
+            flag::TEXTURED | if part.filter == Filter::Nearest { flag::NEAREST } else { texture.levels - 1 };
+        if part.region.is_none() && !matches!(part.geometry, Geometry::Sprite) {
+            for (axis, wrap) in part.wrap.into_iter().enumerate() {
+                flags |= flag_if(wrap == Wrap::Repeat, flag::REPEAT[axis])
+                    | flag_if(wrap == Wrap::Mirror, flag::MIRROR[axis]);
+            }
+        }
+        let (origin, view) = match &texture.storage {
+            TextureStorage::Packed { origin, .. } => {
+                flags |= flag::PACKED;
+                (*origin, None)
+            }
+            TextureStorage::Own(image) => (
+                [0; 2],
+                image.as_ref().map(|image| (image.view.handle, vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)),
+            ),
+            TextureStorage::Lent(lent) => {
+                flags |= flag_if(!lent.premultiplied, flag::STRAIGHT_ALPHA);
+                flags |= flag_if(lent.encoding == Encoding::Gamma, flag::GAMMA_TEXELS);
+                ([0; 2], Some((lent.view, lent.layout)))
+            }
+        };
+        let words = [pair([x, y]), pair([width, height]), pair(size), pair(origin)];
+        Ok(Self { words, flags, view, region_size: [width, height], texture_size: size })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct MeshSource<'a> {
+    pub first_vertex: u32,
+    pub first_index: u32,
+    pub vertex_layout: u32,
+    pub index_count: u32,
+    pub flags: u32,
+    pub shape: MeshShape,
+    /// Empty where only `shape` is known.
+    pub joint_bounds: &'a [Bounds],
+    pub lent: [Option<LentWindow>; 2],
+    pub lent_bytes: [u64; 2],
+}
+
+impl MeshSource<'_> {
+    #[inline(always)]
+    fn new(shape: MeshShape, index_count: u32, flags: u32) -> Self {
+        Self {
+            first_vertex: 0,
+            first_index: 0,
+            vertex_layout: VERTEX_LAYOUT,
+            index_count,
+            flags,
+            shape,
+            joint_bounds: &[],
+            lent: [None; 2],
+            lent_bytes: [0; 2],
+        }
+    }
+
+    fn read_from(&mut self, lent: &LentMesh) {
+        let within = [lent.vertex_offset % LENT_WINDOW_BYTES, lent.index_offset % LENT_WINDOW_BYTES];
+        let uv_from_position = (lent.uv_offset.unwrap_or(0) / 4).wrapping_sub(lent.position_offset / 4);
+        self.first_vertex = (within[0] as u32 + lent.position_offset) / 4;
+        self.first_index = (within[1] / lent.index_size()) as u32;
+        self.vertex_layout = (lent.stride / 4) | uv_from_position << 16;
+        self.flags = flag::LENT
+            | flag_if(lent.position_components == 2, flag::NO_Z)
+            | flag_if(lent.uv_offset.is_none(), flag::NO_UV)
+            | flag_if(!lent.is_indexed(), flag::NO_INDICES)
+            | flag_if(lent.index_size() == 2, flag::SHORT_INDICES);
+        self.lent = [
+            Some(LentWindow { buffer: lent.vertex_buffer, offset: lent.vertex_offset - within[0] }),
+            lent.is_indexed()
+                .then(|| LentWindow { buffer: lent.index_buffer, offset: lent.index_offset - within[1] }),
+        ];
+        self.lent_bytes =
+            [within[0] + lent.vertex_bytes(), (within[1] + lent.index_bytes()).next_multiple_of(4)];
+    }
+}
+
+/// Where the draw list's own data went in the frame's words. The joints come first.
+#[derive(Default)]
+pub(super) struct Sources {
+    clips: Vec<(u32, ImageSource)>,
+    /// The first vertex and the flags of each posed mesh, once a part has used it.
+    posed: Vec<Option<(u32, u32)>>,
+    footprint_scratch: Vec<u32>,
+}
+
+impl Sources {
+    pub fn collect(&mut self, inputs: &Inputs, words: &mut Vec<u32>) -> Result<()> {
+        for joint in &inputs.list.joints {
+            words.extend_from_slice(bytemuck::cast_slice(
+                &Mat4::from_cols_array_2d(joint).transpose().to_cols_array()[..12],
+            ));
+        }
+        self.posed.clear();
+        self.posed.resize(inputs.list.posed.len(), None);
+        self.clips.clear();
+        for sprite in &inputs.list.clips {
+            require(sprite.geometry == Geometry::Sprite, || "a clip must be a sprite".into())?;
+            let image = ImageSource::of(sprite, inputs)?;
+            self.clips.push((words.len() as u32, image));
+            words.extend_from_slice(bytemuck::cast_slice(&world_to_texels(sprite).map(|row| row.to_array())));
+            words.extend(image.words.into_iter().chain([image.flags, sprite.tint.alpha().to_bits()]));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn clip(&self, part: &Part) -> Result<(u32, Option<(vk::ImageView, vk::ImageLayout)>)> {
+        let Some(id) = part.clip else { return Ok((NO_WORD, None)) };
+        self.clips.get(id.0 as usize).map(|(word, image)| (*word, image.view)).ok_or(Error::UnknownId("clip"))
+    }
+
+    #[inline(always)]
+    pub fn mesh<'a>(
+        &mut self,
+        part: &Part,
+        image: &ImageSource,
+        wants_footprint: bool,
+        inputs: &Inputs<'a>,
+        words: &mut Vec<u32>,
+    ) -> Result<MeshSource<'a>> {
+        match part.geometry {
+            Geometry::Sprite => {
+                let max = Vec3::new(image.region_size[0] as f32, image.region_size[1] as f32, 0.0);
+                Ok(MeshSource::new(MeshShape::unit_uv(Bounds { min: Vec3::ZERO, max }), 6, flag::SPRITE))
+            }
+            Geometry::HostDrawn(bounds) => Ok(MeshSource::new(MeshShape::unit_uv(bounds), 0, 0)),
+            Geometry::Posed(id) => self.posed(id.0 as usize, wants_footprint, inputs, words),
+            Geometry::Mesh(id) => {
+                let mesh = inputs.assets.meshes.slots.get(id.0).ok_or(Error::UnknownId("mesh"))?;
+                let mut source = MeshSource::new(mesh.shape, mesh.index_count, 0);
+                match &mesh.storage {
+                    MeshStorage::Lent(lent) => source.read_from(lent),
+                    MeshStorage::Held { words, first_vertex, first_index, .. } => {
+                        (source.first_vertex, source.first_index) = (*first_vertex, *first_index);
+                        source.flags = flag_if(words.start < *first_vertex, flag::FOOTPRINT);
+                        source.joint_bounds = &mesh.joint_bounds;
+                    }
+                }
+                Ok(source)
+            }
+        }
+    }
+
+    fn posed<'a>(
+        &mut self,
+        index: usize,
+        wants_footprint: bool,
+        inputs: &Inputs,
+        words: &mut Vec<u32>,
+    ) -> Result<MeshSource<'a>> {
+        let mesh = inputs.list.posed.get(index).ok_or(Error::UnknownId("posed mesh"))?;
+        let vertices = &inputs.list.vertices[mesh.vertices.clone()];
+        let indices = &inputs.list.indices[mesh.indices.clone()];
+        let (first_vertex, flags) = *self.posed[index].get_or_insert_with(|| {
+            let covered = wants_footprint
+                .then(|| footprint(&mesh.shape, vertices, indices, &mut self.footprint_scratch));
+            words.extend(covered.iter().flatten().flatten());
+            let first_vertex = words.len() as u32;
+            words.extend_from_slice(bytemuck::cast_slice(vertices));
+            words.extend_from_slice(indices);
+            (first_vertex, flag::POSED | flag_if(covered.flatten().is_some(), flag::FOOTPRINT))
+        });
+        let first_index = first_vertex + (size_of_val(vertices) / 4) as u32;
+        Ok(MeshSource {
+            first_vertex,
+            first_index,
+            ..MeshSource::new(mesh.shape, indices.len() as u32, flags)
+        })
+    }
+}
+
+impl MeshSource<'_> {
+    /// The first word of a part's joints, and the box that they put its mesh in.
+    #[inline(always)]
+    pub fn skinned(&self, part: &Part, inputs: &Inputs) -> Result<(u32, Bounds)> {
+        let MeshShape { bounds, joint_count, unskinned_bounds: mut posed, .. } = self.shape;
+        let Some(id) = part.skin.filter(|_| joint_count > 0) else { return Ok((NO_WORD, bounds)) };
+        let range = inputs.list.skins.get(id.0 as usize).ok_or(Error::UnknownId("skin"))?;
+        require(range.len() >= joint_count, || {
+            format!("a mesh uses {joint_count} joints, and its skin has {}", range.len())
+        })?;
+        for (index, joint) in inputs.list.joints[range.clone()][..joint_count].iter().enumerate() {
+            let moved = self.joint_bounds.get(index).unwrap_or(&bounds);
+            if !moved.is_empty() {
+                let placed = moved.transformed(joint);
+                require(placed.centre.is_finite(), || format!("the matrix of joint {index} is not finite"))?;
+                posed.include_box(&placed);
+            }
+        }
+        Ok((12 * range.start as u32, posed))
+    }
+}
+
+/// Two rows that project a point onto a sprite's plane. A sprite with no area shows nothing anywhere.
+fn world_to_texels(sprite: &Part) -> [Vec4; 2] {
+    let [x, y, _, origin] = sprite.transform.map(|column| Vec3A::from_vec4(column.into()));
+    let normal = x.cross(y);
+    [y.cross(normal), normal.cross(x)].map(|axis| {
+        let axis = axis / normal.length_squared();
+        if axis.is_finite() { axis.extend(-axis.dot(origin)) } else { Vec4::NEG_W }
+    })
+}

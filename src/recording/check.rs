@@ -1,0 +1,133 @@
+//! Checks a view against its target, and works out its camera.
+
+use ash::vk::{self, Format, ImageLayout as Layout};
+use bytemuck::Zeroable;
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use crate::{
+    DrawList, Encoding, Error, HostImage, KeyColor, Result, View,
+    error::{at_most, non_null, require, within},
+    limits,
+    passes::target::Formats,
+    plan::{
+        Camera,
+        records::{LightRecord, ViewRecord, flag_if, view_flag},
+    },
+};
+
+fn check_image(what: &'static str, image: &HostImage) -> Result<()> {
+    non_null(what, image.image)?;
+    non_null(what, image.view)?;
+    require(!matches!(image.exit_layout, Layout::UNDEFINED | Layout::PREINITIALIZED), || {
+        format!("{what} cannot be left in the layout {:?}", image.exit_layout)
+    })
+}
+
+/// Returns the viewport.
+pub(super) fn check_view(
+    view: &View,
+    formats: &Formats,
+    device: &vk::PhysicalDeviceLimits,
+) -> Result<vk::Rect2D> {
+    let images = [
+        ("the colour image", Some(view.color)),
+        ("the depth image", view.depth),
+        ("the resolve image", view.resolve),
+        ("the key-colour source", view.key_source),
+        ("the id image", view.ids.map(|ids| ids.image)),
+    ];
+    for (index, (what, image)) in images.iter().enumerate() {
+        let Some(image) = image else { continue };
+        check_image(what, image)?;
+        let place = |image: &HostImage| (image.image, image.mip_level, image.array_layer);
+        let twin = images[..index].iter().find(|(_, other)| other.as_ref().map(place) == Some(place(image)));
+        require(twin.is_none(), || format!("{what} is also {}", twin.map_or("", |(other, _)| other)))?;
+    }
+    require(view.depth.is_some() == formats.host.depth.is_some(), || {
+        "a view has a depth image exactly when its target's format has a depth".into()
+    })?;
+    require(view.resolve.is_none() || formats.is_multisampled(), || {
+        "a target with one sample cannot be resolved".into()
+    })?;
+    require(view.key_source.is_none() || view.key_color.is_some(), || {
+        "key_source is set without key_color".into()
+    })?;
+    if let Some(ids) =
+        view.ids.filter(|ids| !matches!(ids.format, Format::R8_UINT | Format::R16_UINT | Format::R32_UINT))
+    {
+        return Err(Error::Format { role: "an id image", format: ids.format });
+    }
+    view.key_color.as_ref().map_or(Ok(()), KeyColor::check)?;
+    within("the view's scale", view.scale, 0.01, 8.0)?;
+    require(view.time.is_finite() && view.clear.is_none_or(|color| color.is_finite()), || {
+        "the view's time or clear colour is not finite".into()
+    })?;
+
+    let [width, height] = view.size;
+    let largest = limits::IMAGE_SIDE.min(device.max_framebuffer_width).min(device.max_framebuffer_height);
+    at_most("the target's longer side", width.max(height).into(), largest.into())?;
+    let viewport = view.viewport.unwrap_or(vk::Extent2D { width, height }.into());
+    let fits = |offset: i32, extent: u32, side: u32| {
+        offset >= 0 && extent > 0 && (offset as u32).saturating_add(extent) <= side
+    };
+    require(
+        fits(viewport.offset.x, viewport.extent.width, width)
+            && fits(viewport.offset.y, viewport.extent.height, height),
+        || format!("the viewport {viewport:?} is empty or outside the target of {width}x{height} pixels"),
+    )?;
+    Ok(viewport)
+}
+
+pub(super) fn camera(view: &View, viewport: vk::Rect2D, formats: &Formats) -> Result<Camera> {
+    let size = Vec2::new(viewport.extent.width as f32, viewport.extent.height as f32);
+    let mut matrix =
+        Mat4::from_cols_array_2d(&view.view_projection.unwrap_or_else(|| View::pixel_camera(size.into())));
+    match view.view_projection {
+        Some(_) if view.y_up => matrix = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * matrix,
+        None if formats.host.reverse_z => matrix.z_axis *= -1.0,
+        _ => {}
+    }
+    Camera::new(matrix, size, formats.host.reverse_z, formats.depth_step)
+}
+
+pub(super) fn view_record(
+    view: &View,
+    viewport: vk::Rect2D,
+    camera: &Camera,
+    formats: &Formats,
+    list: &DrawList,
+) -> Result<ViewRecord> {
+    at_most("the number of lights", list.lights.len() as u64, limits::LIGHTS as u64)?;
+    let mut lights = [LightRecord::zeroed(); limits::LIGHTS];
+    for (record, light) in lights.iter_mut().zip(&list.lights) {
+        let color = Vec4::from(light.color.to_linear());
+        require(color.is_finite() && Vec3::from(light.vector).is_finite() && light.range > 0.0, || {
+            format!("a light is not finite, or has no range: {light:?}")
+        })?;
+        *record = LightRecord {
+            color: color.truncate().into(),
+            kind: light.kind as u32,
+            vector: light.vector,
+            range: light.range,
+        };
+    }
+    Ok(ViewRecord {
+        view_projection: camera.matrix.to_cols_array_2d(),
+        origin: [viewport.offset.x, viewport.offset.y],
+        size: [viewport.extent.width, viewport.extent.height],
+        eye: camera.eye().into(),
+        depth_curve: camera.depth_curve,
+        depth_slope: camera.depth_slope,
+        w_slope: camera.w_slope,
+        w_near: camera.w_near,
+        depth_step: camera.depth_step,
+        time: view.time,
+        flags: flag_if(formats.encoding == Encoding::Gamma, view_flag::GAMMA)
+            | flag_if(camera.reverse_z, view_flag::REVERSE_Z),
+        samples: formats.host.samples.as_raw(),
+        light_count: list.lights.len() as u32,
+        horizon_depth: camera.horizon_depth,
+        style_count: view.ids.map_or(0, |ids| ids.styles.len() as u32),
+        lights,
+    })
+}

@@ -1,0 +1,62 @@
+//! The SPIR-V that pipelines are built from.
+
+use std::{collections::BTreeMap, io::Cursor};
+
+use crate::{Error, Result};
+
+macro_rules! committed {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_bytes!(concat!("../../shaders/spirv/", $name, ".spv")))),*]
+    };
+}
+
+/// The programs of `shaders/programs.txt`.
+const COMMITTED: &[(&str, &[u8])] = committed![
+    "fullscreen.vert",
+    "color.vert",
+    "color.frag",
+    "color_lines.frag",
+    "stencil.vert",
+    "stencil_mark.frag",
+    "stencil_outline.frag",
+    "stencil_clear.frag",
+    "key_color.frag",
+    "copy.frag",
+    "depth_copy.frag",
+    "depth_copy_ms.frag",
+    "distance_mask.vert",
+    "distance_mask.frag",
+    "distance_source.frag",
+    "distance_source_ms.frag",
+    "distance_depths.comp",
+    "distance_depths_ms.comp",
+    "distance_depths_ms2.comp",
+    "distance_order.comp",
+    "distance_ids.frag",
+    "distance_ids_ms.frag",
+    "distance_edges.comp",
+    "distance_edges_ms.comp",
+    "distance_search.comp",
+    "distance_search_ms.comp",
+    "distance_composite.vert",
+    "distance_composite.frag",
+];
+
+/// A full set of our shaders, for [`Renderer::set_shaders`](crate::Renderer::set_shaders). The default is the
+/// set that the crate ships.
+#[derive(Clone, Debug, Default)]
+pub struct Shaders {
+    recompiled: BTreeMap<&'static str, Vec<u32>>,
+}
+
+impl Shaders {
+    pub(crate) fn spirv(&self, name: &str) -> Result<Vec<u32>> {
+        if let Some(code) = self.recompiled.get(name) {
+            return Ok(code.clone());
+        }
+        let bytes =
+            COMMITTED.iter().find(|(program, _)| *program == name).map_or(&[][..], |(_, bytes)| bytes);
+        ash::util::read_spv(&mut Cursor::new(bytes))
+            .map_err(|error| Error::Shader(format!("{name}: {error}")))
+    }
+}
