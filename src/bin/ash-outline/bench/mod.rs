@@ -1,0 +1,10 @@
+//! `bench`: times the methods side by side.
+
+use crate::options::Global;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args, _global: &Global) -> anyhow::Result<()> {
+    anyhow::bail!("this build has no benchmark")
+}

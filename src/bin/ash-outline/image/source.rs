@@ -1,0 +1,99 @@
+//! A decoded picture: which of its pixels are art, and how they go back into the result.
+
+use std::str::FromStr;
+
+use ash_outline::{Color, ParseColorError, scene::Picture};
+
+use super::layout::{Layout, Pixel};
+use crate::options::number;
+
+#[derive(Clone, Copy)]
+enum Key {
+    Corner,
+    Color(Color),
+}
+
+impl FromStr for Key {
+    type Err = ParseColorError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.eq_ignore_ascii_case("corner") { Ok(Self::Corner) } else { text.parse().map(Self::Color) }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pictures with no alpha")]
+pub struct KeyFlags {
+    /// The background's colour, or `corner` for each picture's top left pixel
+    #[arg(long, value_name = "HEX|corner")]
+    key: Option<Key>,
+    /// How near to the key is background, as a distance in RGB from 0 to 1. A JPEG needs about 0.1
+    #[arg(long, requires = "key", default_value_t = 0.01, value_parser = number(0.001..=2.0))]
+    bias: f32,
+    /// Makes the keyed background transparent
+    #[arg(long, requires = "key")]
+    transparent: bool,
+}
+
+pub struct Source<'a> {
+    picture: Picture,
+    key: Option<Pixel>,
+    flags: &'a KeyFlags,
+}
+
+/// Straight alpha, blended in linear light as the GPU does.
+fn over(top: Pixel, bottom: Pixel) -> Pixel {
+    match top[3] {
+        0 => bottom,
+        255 => top,
+        _ => {
+            let [top, bottom] = [top, bottom].map(|pixel| Color::srgb8(pixel).to_linear());
+            let under = bottom[3] * (1.0 - top[3]);
+            let alpha = top[3] + under;
+            let [r, g, b] = [0, 1, 2].map(|i| (top[i] * top[3] + bottom[i] * under) / alpha);
+            Color::linear([r, g, b, alpha]).to_srgb8()
+        }
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn new(picture: Picture, flags: &'a KeyFlags) -> Self {
+        let key = flags.key.map(|key| match key {
+            Key::Corner => picture.rgba().as_chunks().0[0],
+            Key::Color(color) => color.to_srgb8(),
+        });
+        // A transparent corner's colour is not the background's: the picture has alpha for that.
+        Self { key: key.filter(|key| key[3] > 0), picture, flags }
+    }
+
+    fn pixel(&self, index: usize) -> Pixel {
+        self.picture.rgba().as_chunks().0[index]
+    }
+
+    fn is_key(&self, pixel: Pixel) -> bool {
+        self.key.is_some_and(|key| {
+            let squared: i32 = (0..3).map(|i| (i32::from(pixel[i]) - i32::from(key[i])).pow(2)).sum();
+            (squared as f32) < (self.flags.bias * 255.0).powi(2)
+        })
+    }
+
+    /// A pixel as the GPU gets it: transparent where it is keyed, so that every method can find the edge.
+    pub fn art(&self, index: usize) -> Pixel {
+        Some(self.pixel(index)).filter(|pixel| !self.is_key(*pixel)).unwrap_or_default()
+    }
+
+    /// Puts back the keyed background, and the art that the line must leave as it is.
+    pub fn restore(&self, layout: &Layout, drawn: &mut [Pixel], line_paints_on_art: bool) {
+        for (drawn, index) in drawn.iter_mut().zip(layout.sources()) {
+            let Some(source) = index.map(|index| self.pixel(index)).or(self.key) else { continue };
+            if self.is_key(source) {
+                if !self.flags.transparent {
+                    *drawn = over(*drawn, source);
+                }
+            } else if !line_paints_on_art && (source[3] == 255 || source[3] > 0 && source[3] == drawn[3]) {
+                // An unchanged alpha means that no line is behind, and premultiplying only lost precision.
+                *drawn = source;
+            }
+        }
+    }
+}
