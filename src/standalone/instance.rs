@@ -119,8 +119,12 @@ impl Instance {
         info = info.enabled_layer_names(&layers).enabled_extension_names(&names);
         // SAFETY: all that `info` points to lives through the call, and `log` as long as the instance.
         let raw = match unsafe { entry.create_instance(&info, None) } {
-            Err(vk::Result::ERROR_LAYER_NOT_PRESENT) if options.layers.is_empty() => return Err(Error::NoValidationLayer),
-Err(vk::Result::ERROR_LAYER_NOT_PRESENT) => return Err(Error::NoLayer(format!("{:?}", options.layers))),
+            Err(vk::Result::ERROR_LAYER_NOT_PRESENT) if options.layers.is_empty() => {
+                return Err(Error::NoValidationLayer);
+            }
+            Err(vk::Result::ERROR_LAYER_NOT_PRESENT) => {
+                return Err(Error::NoLayer(format!("{:?}", options.layers)));
+            }
             Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {
                 return Err(Error::NoVulkan("found no Vulkan 1.1 driver".into()));
             }

@@ -32,11 +32,17 @@ impl Capturer {
     }
 
     /// Captures all that `frame` submits, and stages it as `path`.
-    pub fn capture(&mut self, outputs: &mut Outputs, path: &Path, frame: impl FnOnce() -> Result<()>) -> Result<()> {
+    pub fn capture(
+        &mut self,
+        outputs: &mut Outputs,
+        path: &Path,
+        frame: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
         // RenderDoc makes up the end of the name, so its file is copied to the one that was asked for.
         let folder = tempfile::tempdir().context("cannot make a temporary folder for RenderDoc")?;
         let template = folder.path().join("frame");
-        self.0.set_capture_file_path_template(template.to_str().context("RenderDoc needs a TMPDIR in UTF-8")?);
+        self.0
+            .set_capture_file_path_template(template.to_str().context("RenderDoc needs a TMPDIR in UTF-8")?);
         let index = self.0.get_num_captures();
         self.0.start_frame_capture(ptr::null::<std::ffi::c_void>(), ptr::null());
         let drawn = frame();

@@ -61,6 +61,7 @@ pub fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String
 /// Parses `WxH`.
 pub fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| format!("write it like 640x360; the limit for a side is 1 to {}", limits::IMAGE_SIDE))
 }

@@ -74,7 +74,8 @@ impl Outputs {
         let folder = path.parent().context("it has no folder")?;
         self.new_folders.extend(folder.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from));
         fs::create_dir_all(folder)?;
-        let made = tempfile::Builder::new().prefix(".ash-outline").make_in(folder, |name| File::create_new(name));
+        let made =
+            tempfile::Builder::new().prefix(".ash-outline").make_in(folder, |name| File::create_new(name));
         let (file, temporary) = made?.into_parts();
         if let Some(existing) = existing {
             ensure!(!existing.permissions().readonly(), "it is read-only");
@@ -87,7 +88,10 @@ impl Outputs {
     /// Gives every file its name.
     pub fn commit(mut self) -> Result<()> {
         while let Some((path, temporary)) = self.staged.pop_first() {
-            temporary.persist(&path).map_err(|failure| failure.error).with_context(|| format!("cannot write {}", path.display()))?;
+            temporary
+                .persist(&path)
+                .map_err(|failure| failure.error)
+                .with_context(|| format!("cannot write {}", path.display()))?;
         }
         self.new_folders.clear();
         Ok(())

@@ -25,7 +25,11 @@ fn track_name(track: u32, name: &str) -> Value {
 }
 
 /// The two clocks share no origin, so frames are laid end to end: each one's recording, then its passes.
-pub fn write<'a>(writer: &mut dyn Write, device: &str, frames: impl IntoIterator<Item = &'a FrameCost>) -> Result<()> {
+pub fn write<'a>(
+    writer: &mut dyn Write,
+    device: &str,
+    frames: impl IntoIterator<Item = &'a FrameCost>,
+) -> Result<()> {
     let tracks = [track_name(CPU_TRACK, "CPU"), track_name(GPU_TRACK, device)];
     write!(writer, "{{\"traceEvents\":[\n{},\n{}", tracks[0], tracks[1])?;
     let mut event = |event: Value| write!(writer, ",\n{event}");
@@ -40,7 +44,12 @@ pub fn write<'a>(writer: &mut dyn Write, device: &str, frames: impl IntoIterator
         for timing in &frame.passes {
             let Some((start, length)) = timing.start_us.zip(timing.gpu_us) else { continue };
             let span = [start, start + length].map(|us| now.min(recorded + nanoseconds(us)));
-            event(slice(timing.pass.name(), GPU_TRACK, span, json!({ "draws": timing.draws, "view": timing.view })))?;
+            event(slice(
+                timing.pass.name(),
+                GPU_TRACK,
+                span,
+                json!({ "draws": timing.draws, "view": timing.view }),
+            ))?;
         }
     }
     Ok(writeln!(writer, "\n]}}")?)

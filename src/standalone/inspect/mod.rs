@@ -51,7 +51,7 @@ fn color_source(frame: &Frame, pass: Pass) -> Source {
         layout: DRAWING,
         samples,
         origin: [0, 0],
- area: vk::Extent2D { width, height }.into(),
+        area: vk::Extent2D { width, height }.into(),
         content,
     }
 }

@@ -148,8 +148,8 @@ impl Reader {
         let [aspect, all_aspects] = source.aspects();
         let (sampled, compute) = (vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL, vk::PipelineBindPoint::COMPUTE);
         let vk::Rect2D { offset, extent } = source.area;
- let (area_origin, area_size) = ([offset.x as u32, offset.y as u32], [extent.width, extent.height]);
- let region: Region = [source.origin, size, area_origin, area_size, [source.content as u32, 0]];
+        let (area_origin, area_size) = ([offset.x as u32, offset.y as u32], [extent.width, extent.height]);
+        let region: Region = [source.origin, size, area_origin, area_size, [source.content as u32, 0]];
         let layouts = [self.set_layout.raw];
         // SAFETY: the caller's promise. The image goes back to the layout that it was in.
         unsafe {

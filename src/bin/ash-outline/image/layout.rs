@@ -45,7 +45,10 @@ impl Axis {
 
     fn source_of_output(&self, output: u32) -> Option<u32> {
         let (index, within) = (output / self.padded_cell(), output % self.padded_cell());
-        within.checked_sub(self.pad).filter(|within| *within < self.cell).map(|within| index * self.cell + within)
+        within
+            .checked_sub(self.pad)
+            .filter(|within| *within < self.cell)
+            .map(|within| index * self.cell + within)
     }
 
     fn output_at(&self, place: u32) -> Option<u32> {
@@ -84,7 +87,11 @@ pub struct Window {
 }
 
 /// Each of a frame's pixels that has a counterpart in a picture `width` wide, as the two indices.
-fn pairs<'a>(columns: &'a [Option<u32>], rows: &'a [Option<u32>], width: u32) -> impl Iterator<Item = (usize, usize)> {
+fn pairs<'a>(
+    columns: &'a [Option<u32>],
+    rows: &'a [Option<u32>],
+    width: u32,
+) -> impl Iterator<Item = (usize, usize)> {
     let present = |places: &'a [Option<u32>]| {
         places.iter().enumerate().filter_map(|(own, other)| Some((own, (*other)? as usize)))
     };
@@ -164,7 +171,8 @@ impl Layout {
 
     pub fn tiles(&self) -> impl Iterator<Item = Tile<'_>> {
         let [across, down] = &self.windows;
-        down.iter().flat_map(move |rows| across.iter().map(move |columns| Tile { layout: self, columns, rows }))
+        down.iter()
+            .flat_map(move |rows| across.iter().map(move |columns| Tile { layout: self, columns, rows }))
     }
 
     /// For each output pixel in order, the index of the source pixel there. Padding has none.

@@ -18,10 +18,7 @@ use std::{
 };
 
 use anyhow::{Context, Error, Result, bail};
-use ash_outline::{
-    scene::Picture,
-    standalone,
-};
+use ash_outline::{scene::Picture, standalone};
 
 use self::{
     layout::{Layout, Pixel},
@@ -114,14 +111,17 @@ impl<'a> Batch<'a> {
         let next = || from_gpu.lock().ok()?.recv().ok();
         while let Some((Decoded { job, source, layout }, mut canvas)) = next() {
             source.restore(&layout, &mut canvas, self.style.paints_on_art());
-            let png = |file: &mut dyn std::io::Write| output::write_png(file, layout.output_size(), canvas.as_flattened());
+            let png = |file: &mut dyn std::io::Write| {
+                output::write_png(file, layout.output_size(), canvas.as_flattened())
+            };
             self.report(job, output::write_file(&job.output, png));
         }
     }
 
     /// Fails only where no later picture could succeed.
     fn run(&self, global: &Global) -> Result<()> {
-        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS).min(self.jobs.len());
+        let threads =
+            thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS).min(self.jobs.len());
         let (to_encoders, from_gpu) = mpsc::sync_channel(0);
         let from_gpu = &Mutex::new(from_gpu);
         thread::scope(move |scope| {
@@ -139,8 +139,12 @@ impl<'a> Batch<'a> {
                 pictures.try_for_each(|decoded| {
                     let (job, name) = (decoded.job, decoded.job.input.display().to_string());
                     match painter.paint(&decoded.source, &decoded.layout) {
-                        Ok(canvas) => to_encoders.send((decoded, canvas)).ok().context("the encoders have stopped")?,
-                        Err(standalone::Error::Renderer(refusal)) => self.report(job, Err(refusal).context(name)),
+                        Ok(canvas) => {
+                            to_encoders.send((decoded, canvas)).ok().context("the encoders have stopped")?
+                        }
+                        Err(standalone::Error::Renderer(refusal)) => {
+                            self.report(job, Err(refusal).context(name))
+                        }
                         Err(fatal) => return Err(fatal).context(name),
                     }
                     Ok(())
@@ -156,7 +160,8 @@ pub fn run(args: &Args, global: &Global) -> Result<()> {
     let progress = Progress { written: 0, total: jobs.len() + failures.len(), failures };
     let batch = Batch { args, style, jobs: &jobs, started: AtomicUsize::new(0), progress: progress.into() };
     batch.run(global)?;
-    let Progress { failures, total, .. } = batch.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Progress { failures, total, .. } =
+        batch.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
     let mut lines: Vec<_> = failures.iter().map(|failure| format!("{failure:#}")).collect();
     lines.sort();
     match &lines[..] {

@@ -37,7 +37,11 @@ impl Plan {
                 plan.jobs.push(Job { input: input.clone(), output: out.into() });
             }
             _ => {
-                ensure!(out.is_dir() || !out.exists(), "{}: it is a file, and these inputs need a folder", out.display());
+                ensure!(
+                    out.is_dir() || !out.exists(),
+                    "{}: it is a file, and these inputs need a folder",
+                    out.display()
+                );
                 plan.add_inputs(inputs, out);
                 plan.name_outputs();
             }
@@ -52,7 +56,10 @@ impl Plan {
         let several_folders = inputs.iter().filter(|input| input.is_dir()).count() > 1;
         for input in inputs {
             if !input.is_dir() {
-                self.jobs.push(Job { input: input.clone(), output: out.join(input.file_name().unwrap_or_default()) });
+                self.jobs.push(Job {
+                    input: input.clone(),
+                    output: out.join(input.file_name().unwrap_or_default()),
+                });
                 continue;
             }
             let own_folder = out.join(identity(input).file_name().unwrap_or_default());
@@ -98,7 +105,8 @@ impl Plan {
         let mut taken = HashMap::new();
         self.refuse(|job| {
             let first = taken.entry(identity(&job.output)).or_insert_with(|| job.input.clone());
-            (*first != job.input).then(|| format!("{} is already the output of {}", job.output.display(), first.display()))
+            (*first != job.input)
+                .then(|| format!("{} is already the output of {}", job.output.display(), first.display()))
         });
     }
 
@@ -106,7 +114,8 @@ impl Plan {
         let inputs: HashSet<_> = self.jobs.iter().map(|job| identity(&job.input)).collect();
         self.refuse(|job| {
             let replaces_input = inputs.contains(&identity(&job.output));
-            replaces_input.then(|| format!("its output {} is an input; --overwrite allows that", job.output.display()))
+            replaces_input
+                .then(|| format!("its output {} is an input; --overwrite allows that", job.output.display()))
         });
     }
 

@@ -1,7 +1,9 @@
 //! The flags that say what line a picture gets.
 
 use anyhow::{Result, ensure};
-use ash_outline::{Color, Corners, Filter, KeyColor, Outline, Side, Unit, limits::LINE_WIDTH, scene::LineMethod};
+use ash_outline::{
+    Color, Corners, Filter, KeyColor, Outline, Side, Unit, limits::LINE_WIDTH, scene::LineMethod,
+};
 
 use crate::options::{LineFlags, number};
 
@@ -129,7 +131,11 @@ impl Flags {
             key_color.size = width;
             key_color
         });
-        Ok(Style { outline, key_color, filter: if self.pixel_art { Filter::Nearest } else { Filter::Linear } })
+        Ok(Style {
+            outline,
+            key_color,
+            filter: if self.pixel_art { Filter::Nearest } else { Filter::Linear },
+        })
     }
 }
 

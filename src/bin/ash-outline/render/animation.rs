@@ -91,7 +91,7 @@ impl Clip<'_, '_> {
         self.play(|index, picture| {
             let [width, height] = picture.size();
             let image = RgbaImage::from_fn(width, height, |x, y| match picture.pixel(x, y) {
-                [r, g, b, 128..] => [r, g, b, 255].into(),
+                [r, g, b, 128..=255] => [r, g, b, 255].into(),
                 _ => [0; 4].into(),
             });
             let delay = Delay::from_numer_denom_ms((hundredths(index + 1) - hundredths(index)) * 10, 1);
@@ -108,7 +108,14 @@ impl Flags {
             || has_extension(path, "apng")
     }
 
-    pub fn write(&self, player: &mut Player, scene: &Scene, start: f32, path: &Path, outputs: &mut Outputs) -> Result<()> {
+    pub fn write(
+        &self,
+        player: &mut Player,
+        scene: &Scene,
+        start: f32,
+        path: &Path,
+        outputs: &mut Outputs,
+    ) -> Result<()> {
         let (duration, fps) = (self.duration.unwrap_or(scene.duration()), self.fps.unwrap_or(DEFAULT_FPS));
         let count = (duration * fps).round().max(1.0);
         ensure!(

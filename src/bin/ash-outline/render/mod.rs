@@ -59,7 +59,9 @@ pub fn run(args: &Args, global: &Global) -> Result<()> {
     if let Some(path) = &args.capture {
         capture(&scene, args.scene.time, global, path, &mut outputs).context("--capture")?;
     }
-    let table = global.with_gpu(|gpu| draw(args, &scene, gpu, &mut outputs).with_context(|| args.input.display().to_string()))?;
+    let table = global.with_gpu(|gpu| {
+        draw(args, &scene, gpu, &mut outputs).with_context(|| args.input.display().to_string())
+    })?;
     table.map(output::print).transpose()?;
     outputs.commit()
 }
@@ -111,7 +113,10 @@ fn draw(args: &Args, scene: &Scene, gpu: &Gpu, outputs: &mut Outputs) -> Result<
         passes::write(&mut player, seconds, summary.passes.iter().map(|row| row.pass), folder, outputs)?;
     }
     let [width, height] = scene.size();
-    Ok(args.stats.is_none().then(|| format!("{device}, {width}x{height}, frames: {}\n{summary}", frames.len())))
+    Ok(args
+        .stats
+        .is_none()
+        .then(|| format!("{device}, {width}x{height}, frames: {}\n{summary}", frames.len())))
 }
 
 fn time_frames(player: &mut Player, seconds: f32, count: u32) -> Result<Vec<FrameCost>> {

@@ -20,7 +20,8 @@ pub fn write(
     // A pass that has no depth and stencil shows them as the last one left them, and black before any did.
     let (mut depth, mut stencil) = (None, None);
     for (pass, number) in passes.zip(1..) {
-        let snapshot = player.posed(seconds, |offscreen, settings, list| offscreen.inspect(settings, list, pass))?;
+        let snapshot =
+            player.posed(seconds, |offscreen, settings, list| offscreen.inspect(settings, list, pass))?;
         (depth, stencil) = (snapshot.depth.or(depth), snapshot.stencil.or(stencil));
         let black = [0, 0, 0, 255].repeat(snapshot.color.pixels().len());
         let attachments = [
@@ -28,7 +29,9 @@ pub fn write(
             ("depth", depth.as_ref().map_or(&black[..], Picture::rgba)),
             ("stencil", stencil.as_ref().map_or(&black[..], Picture::rgba)),
         ];
-        for (name, rgba) in attachments.into_iter().chain(snapshot.mask.as_ref().map(|mask| ("mask", mask.rgba()))) {
+        for (name, rgba) in
+            attachments.into_iter().chain(snapshot.mask.as_ref().map(|mask| ("mask", mask.rgba())))
+        {
             let path = folder.join(format!("{number:02}-{}-{name}.png", pass.name()));
             outputs.stage(&path, |file| output::write_png(file, snapshot.color.size(), rgba))?;
         }
