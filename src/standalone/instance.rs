@@ -84,7 +84,9 @@ impl Instance {
         let application =
             vk::ApplicationInfo::default().application_name(c"ash-outline").api_version(vk::API_VERSION_1_1);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-        if offers(&offered, khr::portability_enumeration::NAME) {
+        // RenderDoc's layer refuses this extension, which only Apple's systems cannot do without.
+        let wants_portability = options.layers.is_empty() || cfg!(target_vendor = "apple");
+        if wants_portability && offers(&offered, khr::portability_enumeration::NAME) {
             extensions.push(khr::portability_enumeration::NAME);
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
@@ -107,7 +109,7 @@ impl Instance {
             info = info.push_next(&mut chained_messenger);
             // Newer layers deprecate the features extension, and older ones have no other.
             if offers(&of_layer, ext::layer_settings::NAME) {
-                extensions.push(ext::layer_settings::NAME);
+                // The layer reads these without the extension enabled, and an older loader refuses its name.
                 info = info.push_next(&mut settings);
             } else {
                 extensions.push(ext::validation_features::NAME);

@@ -7,8 +7,8 @@ from typing import Any
 
 import renderdoc as rd  # type: ignore[import-not-found]
 
-# What RenderDoc makes or tracks by itself, and no program can name in time.
-NAMELESS = (rd.ResourceType.Unknown, rd.ResourceType.Device)
+# RenderDoc makes its own objects of these types for the replay.
+NAMELESS = (rd.ResourceType.Device, rd.ResourceType.CommandBuffer)
 
 
 def draws(actions: list[Any], label: str) -> Iterator[tuple[str, Any]]:

@@ -11,6 +11,9 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 
+/// Even where the shell has sent one of these to a file, that file is not ours to replace.
+const STREAMS: [&str; 3] = ["/dev/stdout", "/dev/stderr", "/dev/fd"];
+
 /// Writes a line to standard output. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
@@ -64,9 +67,10 @@ impl Outputs {
 
     fn create(&mut self, path: &Path) -> Result<File> {
         let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        let is_stream = STREAMS.iter().any(|stream| path.starts_with(stream));
+        if is_stream || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             // A pipe or a device cannot be replaced, and a folder fails here with the right words.
-            return Ok(File::options().write(true).open(path)?);
+            return Ok(File::options().append(true).open(path)?);
         }
         let path = identity(path);
         ensure!(!self.inputs.contains(&path), "it is an input");
