@@ -67,7 +67,5 @@ const FILES: &[(&str, &[u8])] = embed![
 
 /// The contents of a file, by its path within `scenes/`.
 pub(crate) fn file(path: &str) -> Option<&'static [u8]> {
-    // Presets name their art from their own folder.
-    let path = path.trim_start_matches("presets/../");
     FILES.iter().find(|(name, _)| *name == path).map(|(_, bytes)| *bytes)
 }
