@@ -64,6 +64,6 @@ impl Frame<'_> {
 pub struct FrameReport<'a> {
     /// Its passes on the GPU.
     pub timings: &'a FrameTimings,
-    /// The CPU's time to begin and record it, with all that a closure did. Waiting is left out.
+    /// The CPU's time to prepare and record it, with all that a closure did. Waiting is left out.
     pub record_time: Duration,
 }

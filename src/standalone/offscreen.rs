@@ -102,7 +102,7 @@ impl Offscreen {
         while self.pictures.is_empty() && self.completed < self.latest {
             self.wait_through(self.completed + 1)?;
         }
-        self.report_completed()?;
+        self.gpu.check()?;
         Ok(self.pictures.pop_front())
     }
 
@@ -123,11 +123,14 @@ impl Offscreen {
     /// Waits for every frame.
     pub fn wait(&mut self) -> Result<()> {
         self.wait_through(self.latest)?;
-        self.report_completed()
+        if self.completed > 0 {
+            self.renderer.complete_frames(self.completed)?;
+        }
+        self.gpu.check()
     }
 
-    /// The frames that the latest call found completed, oldest first. Reading them after each
-    /// [`draw`](Self::draw) and after a final [`wait`](Self::wait) gives every frame once.
+    /// The frames that were found completed by the latest call to start a frame or to [`wait`](Self::wait),
+    /// oldest first. Reading them after each such call gives every frame once.
     pub fn reports(&self) -> impl Iterator<Item = FrameReport<'_>> {
         self.renderer.timings().iter().map(|timings| FrameReport {
             timings,
@@ -162,13 +165,6 @@ impl Offscreen {
         Ok(())
     }
 
-    fn report_completed(&mut self) -> Result<()> {
-        if self.completed > 0 {
-            self.renderer.complete_frames(self.completed)?;
-        }
-        self.gpu.check()
-    }
-
     fn run_frame(
         &mut self,
         settings: &Settings,
@@ -188,7 +184,6 @@ impl Offscreen {
         }
         // SAFETY: the slot's last frame was waited for above.
         unsafe { slot.begin(gpu) }?;
-        let started = Instant::now();
         renderer.begin_frame(number, (self.completed > 0).then_some(self.completed))?;
         self.latest = number;
         if let Some(new_target) = new_target {
@@ -196,6 +191,8 @@ impl Offscreen {
         }
         let target = self.target.as_mut().expect("a target that suits is kept, and any other replaced");
 
+        // Not before `begin_frame`: lavapipe waits for the whole device when timestamps are read.
+        let started = Instant::now();
         // SAFETY: the command buffer has begun, and `leave` and the submission follow whatever `record` says.
         unsafe { target.enter(gpu, slot.cmd) };
         let recorded = record(&mut Frame { renderer, cmd: slot.cmd, target, settings });

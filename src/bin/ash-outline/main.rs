@@ -60,7 +60,7 @@ fn demo(global: &Global) -> Result<()> {
     if cfg!(feature = "viewer") && has_display() {
         return run(Cli::parse_from(["ash-outline", "view", input::DEMO]).command, global);
     }
-    let words = ["ash-outline", "render", input::DEMO, "--frames", "20", "-o", DEMO_PICTURE];
+    let words = ["ash-outline", "render", input::DEMO, "--frames", "5", "-o", DEMO_PICTURE];
     run(Cli::parse_from(words).command, global)?;
     output::print(format_args!("There is no window to open, so the picture is in {DEMO_PICTURE}"))
 }
