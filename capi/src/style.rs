@@ -1,0 +1,165 @@
+//! The styles of the three methods.
+
+use ash_outline::{Color, KeyColor, Outline, ZBias};
+
+use crate::{
+    choices::{AshOutlineCorners, AshOutlineMethod, AshOutlineOcclusion, AshOutlineSide, AshOutlineUnit},
+    choices::{decode, raw},
+    color::{AshOutlineColor, white},
+    error::Result,
+    pointers::{Growing, init},
+    vulkan::VkBool32,
+};
+
+/// A character's line. The fields from `cutoff` on apply to the distance method alone.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct AshOutlineStyle {
+    /// Set by init.
+    pub struct_size: u32,
+    /// Distance by default.
+    pub method: raw::AshOutlineMethod,
+    /// From 0 to 256, in `unit`. 4 by default.
+    pub width: f32,
+    /// White by default. The stencil method ignores its alpha.
+    pub color: AshOutlineColor,
+    /// Pixels by default.
+    pub unit: raw::AshOutlineUnit,
+    /// Whether `z_bias` applies. By default the line lies just behind the character's rearmost part.
+    pub has_z_bias: VkBool32,
+    /// World units behind each part (stencil), or behind the rearmost part (distance).
+    pub z_bias: f32,
+    /// Round by default.
+    pub corners: raw::AshOutlineCorners,
+    /// 0 for a flat colour. Any other value goes to the line function, which then colours the line.
+    pub effect: u32,
+    /// The alpha from which a part counts as silhouette: above 0, at most 1, and 0.5 by default.
+    pub cutoff: f32,
+    /// A smooth rim (the default), or hard pixels.
+    pub antialias: VkBool32,
+    /// Backs the whole silhouette with the line's colour.
+    pub fill: VkBool32,
+    /// Space between the art and the line, in `unit`.
+    pub gap: f32,
+    /// The share of the width that fades out, 0 to 1.
+    pub softness: f32,
+    /// Outside by default.
+    pub side: raw::AshOutlineSide,
+    /// Moves the line right and down by whole pixels. Without a gap it is filled, as a drop shadow.
+    pub offset: [f32; 2],
+    /// Whether the line shows, in `hidden_color`, where scenery covers it.
+    pub has_hidden_color: VkBool32,
+    /// White by default.
+    pub hidden_color: AshOutlineColor,
+    /// By depth by default.
+    pub occlusion: raw::AshOutlineOcclusion,
+}
+
+// SAFETY: numbers alone, after the size.
+unsafe impl Growing for AshOutlineStyle {}
+
+impl Default for AshOutlineStyle {
+    fn default() -> Self {
+        let core = Outline::default();
+        Self {
+            struct_size: 0,
+            method: AshOutlineMethod::Distance as u32,
+            width: core.width,
+            color: white(),
+            unit: AshOutlineUnit::Pixels as u32,
+            has_z_bias: 0,
+            z_bias: 0.0,
+            corners: AshOutlineCorners::Round as u32,
+            effect: core.effect,
+            cutoff: core.cutoff,
+            antialias: core.antialias.into(),
+            fill: core.fill.into(),
+            gap: core.gap,
+            softness: core.softness,
+            side: AshOutlineSide::Outside as u32,
+            offset: core.offset,
+            has_hidden_color: 0,
+            hidden_color: white(),
+            occlusion: AshOutlineOcclusion::Depth as u32,
+        }
+    }
+}
+
+impl AshOutlineStyle {
+    pub fn convert(self) -> Result<Outline> {
+        let mut outline = Outline::distance(self.width, self.color.into());
+        outline.method = decode("method", self.method)?;
+        outline.unit = decode("unit", self.unit)?;
+        outline.z_bias = if self.has_z_bias != 0 { ZBias::World(self.z_bias) } else { ZBias::Auto };
+        outline.corners = decode("corners", self.corners)?;
+        outline.effect = self.effect;
+        outline.cutoff = self.cutoff;
+        outline.antialias = self.antialias != 0;
+        outline.fill = self.fill != 0;
+        outline.gap = self.gap;
+        outline.softness = self.softness;
+        outline.side = decode("side", self.side)?;
+        outline.offset = self.offset;
+        outline.hidden_color = (self.has_hidden_color != 0).then(|| self.hidden_color.into());
+        outline.occlusion = decode("occlusion", self.occlusion)?;
+        outline.check()?;
+        Ok(outline)
+    }
+}
+
+/// A white distance line, 4 pixels wide.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_style_init(style: *mut AshOutlineStyle, size: usize) {
+    // SAFETY: the pointer rules.
+    unsafe { init(style, size, Default::default()) }
+}
+
+/// The key-colour method: a line wherever the finished picture passes from background to anything else.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct AshOutlineKeyColor {
+    /// Set by init.
+    pub struct_size: u32,
+    /// Whether `key` is the background. By default, background is where alpha is below `bias`.
+    pub has_key: VkBool32,
+    /// The background's colour.
+    pub key: AshOutlineColor,
+    /// How near to `key` counts as background, as a distance in sRGB-encoded RGB. 0.01 by default.
+    pub bias: f32,
+    /// How far away the four neighbours are, in pixels. 1 by default.
+    pub size: f32,
+    /// The line's colour. White by default.
+    pub color: AshOutlineColor,
+    /// Gives alpha 0 to background pixels that did not become line.
+    pub transparent: VkBool32,
+    /// As a style's `effect`.
+    pub effect: u32,
+}
+
+// SAFETY: numbers alone, after the size.
+unsafe impl Growing for AshOutlineKeyColor {}
+
+impl Default for AshOutlineKeyColor {
+    fn default() -> Self {
+        let KeyColor { bias, size, effect, .. } = KeyColor::new(None, Color::WHITE);
+        Self { struct_size: 0, has_key: 0, key: white(), bias, size, color: white(), transparent: 0, effect }
+    }
+}
+
+impl AshOutlineKeyColor {
+    pub fn convert(self) -> KeyColor {
+        let mut rule = KeyColor::new((self.has_key != 0).then(|| self.key.into()), self.color.into());
+        rule.bias = self.bias;
+        rule.size = self.size;
+        rule.transparent = self.transparent != 0;
+        rule.effect = self.effect;
+        rule
+    }
+}
+
+/// A thin white line round everything that is not transparent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_key_color_init(key_color: *mut AshOutlineKeyColor, size: usize) {
+    // SAFETY: the pointer rules.
+    unsafe { init(key_color, size, Default::default()) }
+}

@@ -1,0 +1,217 @@
+//! One camera's picture on one target.
+
+use std::{ffi::c_void, ptr};
+
+use ash_outline::{CharacterId, HostImage, IdImage, MaskDraw, Outline, TargetId, View, limits};
+
+use crate::{
+    choices::{ASH_OUTLINE_NONE, AshOutlineArt, decode, raw},
+    color::AshOutlineColor,
+    error::{Result, at_most},
+    part::columns,
+    pointers::{Growing, init, read_array, read_optional, required},
+    renderer::AshOutlineTarget,
+    style::{AshOutlineKeyColor, AshOutlineStyle},
+    vulkan::{VkBool32, VkCommandBuffer, VkFormat, VkImage, VkImageLayout, VkImageView, VkRect2D},
+};
+
+/// An image of the host's. We keep neither handle after the frame, so they may recur or change freely.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct AshOutlineImage {
+    /// Set by init.
+    pub struct_size: u32,
+    /// Unused.
+    pub reserved: u32,
+    /// The image.
+    pub image: VkImage,
+    /// A 2D view of one level and layer, with every aspect of its format.
+    pub view: VkImageView,
+    /// Its layout when the view's first command runs. VK_IMAGE_LAYOUT_UNDEFINED discards its contents.
+    pub entry_layout: VkImageLayout,
+    /// The layout that each recording call leaves it in.
+    pub exit_layout: VkImageLayout,
+    /// The level that `view` shows.
+    pub mip_level: u32,
+    /// The layer that `view` shows.
+    pub array_layer: u32,
+}
+
+// SAFETY: numbers and handles alone, after the size.
+unsafe impl Growing for AshOutlineImage {}
+
+/// # Safety
+/// The pointer rules.
+unsafe fn host_image(what: &str, given: *const AshOutlineImage) -> Result<Option<HostImage>> {
+    // SAFETY: as the caller promises.
+    Ok(unsafe { read_optional(what, given) }?.map(|given| {
+        let mut image = HostImage::new(given.image, given.view, given.entry_layout);
+        image.mip_level = given.mip_level;
+        image.array_layer = given.array_layer;
+        image.leave_in(given.exit_layout)
+    }))
+}
+
+/// The first level and layer of an image that we find in `layout` and leave in it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_image_init(
+    out: *mut AshOutlineImage,
+    size: usize,
+    image: VkImage,
+    view: VkImageView,
+    layout: VkImageLayout,
+) {
+    let value =
+        AshOutlineImage { image, view, entry_layout: layout, exit_layout: layout, ..Default::default() };
+    // SAFETY: the pointer rules.
+    unsafe { init(out, size, value) }
+}
+
+/// The host's turn inside the mask's render pass. Valid during the callback.
+pub struct AshOutlineMask<'a>(pub &'a MaskDraw<'a>);
+
+/// Draws the host's own silhouettes, inside the mask's render pass, with the viewport and the scissor set.
+/// `clip_transform` is four floats for ashOutlineMaskPosition. It is called once more if any line has
+/// ASH_OUTLINE_OCCLUSION_NONE. It must not call the renderer, throw or longjmp.
+pub type AshOutlineDrawSilhouettes = Option<
+    unsafe extern "C" fn(
+        user_data: *mut c_void,
+        command_buffer: VkCommandBuffer,
+        clip_transform: *const f32,
+        mask: *const AshOutlineMask,
+    ),
+>;
+
+/// A character's line id, for ashOutlineMaskDepth. ASH_OUTLINE_NONE if it has no line in this mask: then do
+/// not draw it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ash_outline_mask_line_id(mask: Option<&AshOutlineMask>, character: u32) -> u32 {
+    mask.and_then(|mask| mask.0.line_id(CharacterId::from_index(character))).unwrap_or(ASH_OUTLINE_NONE)
+}
+
+/// Where and how to draw a list. Every pointer but `color` may be null, which is the default.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct AshOutlineView {
+    /// Set by init.
+    pub struct_size: u32,
+    /// Ours by default.
+    pub art: raw::AshOutlineArt,
+    /// The images' formats.
+    pub target: AshOutlineTarget,
+    /// Of the images.
+    pub width: u32,
+    /// Of the images.
+    pub height: u32,
+    /// Needs colour-attachment usage, and sampled usage for `key_color` in place on one sample.
+    pub color: *const AshOutlineImage,
+    /// Present exactly when the target's format has a depth. It needs sampled usage, and attachment usage
+    /// with `depth_writes`.
+    pub depth: *const AshOutlineImage,
+    /// A single-sample image of the same format to resolve `color` into, with colour-attachment usage.
+    pub resolve: *const AshOutlineImage,
+    /// The pixels that we may touch. Null for all of them.
+    pub viewport: *const VkRect2D,
+    /// From the world to clip space, with depth from 0 to 1. With null, a unit is a pixel from the
+    /// viewport's top left, y points down, and z runs from -2048 (near) to 2048 (far).
+    pub view_projection: *const f32,
+    /// Clears the viewport to this colour first, and the host's depth too if we may write it.
+    pub clear: *const AshOutlineColor,
+    /// Runs the key-colour method last.
+    pub key_color: *const AshOutlineKeyColor,
+    /// A finished picture for `key_color` to read, which saves a copy. It has one sample, the target's size
+    /// and encoding, and sampled usage. It replaces the whole viewport.
+    pub key_source: *const AshOutlineImage,
+    /// Silhouettes that the host rendered as ids, with the target's size and sampled usage. 0 is empty, and
+    /// id n takes `styles[n - 1]`. The list must then have no distance lines of its own.
+    pub ids: *const AshOutlineImage,
+    /// The style table for `ids`: an array of distance lines.
+    pub styles: *const AshOutlineStyle,
+    /// Up to 65535. An id past the table counts as empty.
+    pub style_count: u32,
+    /// VK_FORMAT_R8_UINT, VK_FORMAT_R16_UINT or VK_FORMAT_R32_UINT. It must be set with `ids`.
+    pub id_format: VkFormat,
+    /// Whether `ids` has the target's sample count. By default it has one sample.
+    pub ids_multisampled: VkBool32,
+    /// Whether clip-space y points up in `view_projection`, as with a flipped viewport.
+    pub y_up: VkBool32,
+    /// Multiplies sizes in pixels, such as a line's width: a window's scale factor. From 0.01 to 8.
+    pub scale: f32,
+    /// Seconds, for line functions.
+    pub time: f32,
+    /// For parts with ASH_OUTLINE_GEOMETRY_HOST_DRAWN.
+    pub draw_silhouettes: AshOutlineDrawSilhouettes,
+    /// Passed to `draw_silhouettes`, until the view is finished.
+    pub user_data: *mut c_void,
+}
+
+// SAFETY: numbers, raw pointers and a nullable function pointer alone, after the size.
+unsafe impl Growing for AshOutlineView {}
+
+impl Default for AshOutlineView {
+    fn default() -> Self {
+        Self {
+            struct_size: 0,
+            art: AshOutlineArt::Ours as u32,
+            target: 0,
+            width: 0,
+            height: 0,
+            color: ptr::null(),
+            depth: ptr::null(),
+            resolve: ptr::null(),
+            viewport: ptr::null(),
+            view_projection: ptr::null(),
+            clear: ptr::null(),
+            key_color: ptr::null(),
+            key_source: ptr::null(),
+            ids: ptr::null(),
+            styles: ptr::null(),
+            style_count: 0,
+            id_format: VkFormat::UNDEFINED,
+            ids_multisampled: 0,
+            y_up: 0,
+            scale: 1.0,
+            time: 0.0,
+            draw_silhouettes: None,
+            user_data: ptr::null_mut(),
+        }
+    }
+}
+
+impl AshOutlineView {
+    /// # Safety
+    /// The pointer rules.
+    pub unsafe fn convert<'a>(&self, styles: &'a mut Vec<Outline>) -> Result<View<'a>> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let color = required("color", host_image("color", self.color)?)?;
+            let mut view = View::new(TargetId::from_raw(self.target), [self.width, self.height], color);
+            view.art = decode("art", self.art)?;
+            view.depth = host_image("depth", self.depth)?;
+            view.resolve = host_image("resolve", self.resolve)?;
+            view.viewport = self.viewport.as_ref().copied();
+            view.view_projection = self.view_projection.cast::<[f32; 16]>().as_ref().map(columns);
+            view.clear = self.clear.as_ref().map(|&color| color.into());
+            view.key_color = read_optional("key_color", self.key_color)?.map(AshOutlineKeyColor::convert);
+            view.key_source = host_image("key_source", self.key_source)?;
+            view.y_up = self.y_up != 0;
+            view.scale = self.scale;
+            view.time = self.time;
+            if let Some(image) = host_image("ids", self.ids)? {
+                let count = at_most("style_count", self.style_count, limits::DISTANCE_LINES)?;
+                read_array("styles", (self.styles, count), styles, AshOutlineStyle::convert)?;
+                let mut ids = IdImage::new(image, self.id_format, styles);
+                ids.multisampled = self.ids_multisampled != 0;
+                view.ids = Some(ids);
+            }
+            Ok(view)
+        }
+    }
+}
+
+/// A 2D view that keeps what the image holds. `target`, `width`, `height` and `color` must be set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_view_init(view: *mut AshOutlineView, size: usize) {
+    // SAFETY: the pointer rules.
+    unsafe { init(view, size, Default::default()) }
+}
