@@ -34,7 +34,7 @@ pub use passes::{
 };
 pub use recording::{Attachment, Inspection, Recording};
 pub use renderer::{MemoryUse, Renderer};
-pub use shaders::Shaders;
+pub use shaders::{ShaderProgram, ShaderSource, Shaders};
 pub use target::{Encoding, HostImage, TargetFormat, TargetId};
 pub use timing::{FrameTimings, PassTiming};
 pub use view::{Art, IdImage, View};

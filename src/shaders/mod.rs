@@ -1,6 +1,12 @@
 //! The SPIR-V that pipelines are built from.
 
+mod expand;
+mod files;
+mod source;
+
 use std::{collections::BTreeMap, io::Cursor};
+
+pub use source::{ShaderProgram, ShaderSource};
 
 use crate::{Error, Result};
 
@@ -43,7 +49,7 @@ const COMMITTED: &[(&str, &[u8])] = committed![
 ];
 
 /// A full set of our shaders, for [`Renderer::set_shaders`](crate::Renderer::set_shaders). The default is the
-/// set that the crate ships.
+/// set that the crate ships, and a [`ShaderSource`] compiles another.
 #[derive(Clone, Debug, Default)]
 pub struct Shaders {
     recompiled: BTreeMap<&'static str, Vec<u32>>,

@@ -1,0 +1,82 @@
+//! The GLSL of the `shaders` folder, compiled in.
+
+macro_rules! embed {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../../shaders/", $name)))),*]
+    };
+}
+
+/// Each file's path and text.
+pub(super) const ALL: &[(&str, &str)] = embed![
+    "color.frag",
+    "color.vert",
+    "copy.frag",
+    "depth_copy.frag",
+    "distance_composite.frag",
+    "distance_composite.vert",
+    "distance_depths.comp",
+    "distance_edges.comp",
+    "distance_ids.frag",
+    "distance_mask.frag",
+    "distance_mask.vert",
+    "distance_order.comp",
+    "distance_search.comp",
+    "fullscreen.vert",
+    "include/ash_outline_mask.glsl",
+    "include/edges.glsl",
+    "include/geometry.glsl",
+    "include/ids.glsl",
+    "include/layers.glsl",
+    "include/lighting.glsl",
+    "include/line.glsl",
+    "include/line_color.glsl",
+    "include/line_function.glsl",
+    "include/part.glsl",
+    "include/srgb.glsl",
+    "include/stencil.glsl",
+    "include/texture.glsl",
+    "include/tiles.glsl",
+    "include/view.glsl",
+    "key_color.frag",
+    "stencil.frag",
+    "stencil.vert",
+    "stencil_clear.frag",
+];
+
+pub(super) fn find(name: &str) -> Option<(&'static str, &'static str)> {
+    ALL.iter().copied().find(|(known, _)| *known == name)
+}
+
+/// A row of `programs.txt`.
+pub(super) struct Program {
+    pub name: &'static str,
+    pub file: &'static str,
+    pub defines: &'static str,
+}
+
+pub(super) fn programs() -> impl Iterator<Item = Program> {
+    let rows = include_str!("../../shaders/programs.txt").lines().filter(|row| !row.starts_with('#'));
+    rows.filter_map(|row| {
+        let (name, rest) = row.split_once(' ')?;
+        let (file, defines) = rest.trim_start().split_once(' ').unwrap_or((rest.trim(), ""));
+        Some(Program { name, file, defines })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{collections::BTreeSet, path::Path};
+
+    #[test]
+    fn every_file_and_program_of_the_folder_is_listed() {
+        let mut on_disk = BTreeSet::new();
+        for folder in ["", "include/"] {
+            let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders").join(folder).read_dir().unwrap();
+            let names = entries.map(|entry| format!("{folder}{}", entry.unwrap().file_name().display()));
+            on_disk.extend(names.filter(|name| [".vert", ".frag", ".comp", ".glsl"].iter().any(|end| name.ends_with(end))));
+        }
+        assert_eq!(super::ALL.iter().map(|(name, _)| name.to_string()).collect::<BTreeSet<_>>(), on_disk);
+        assert!(super::programs().all(|program| on_disk.contains(program.file)));
+        assert_eq!(super::programs().count(), crate::shaders::COMMITTED.len());
+    }
+}
