@@ -27,7 +27,8 @@ impl<'a> Expander<'a> {
         file: &str,
         defines: &'a str,
     ) -> Result<Option<String>> {
-        let mut expander = Self { replaced, defines, open: Vec::new(), changed: false, output: String::new() };
+        let mut expander =
+            Self { replaced, defines, open: Vec::new(), changed: false, output: String::new() };
         expander.paste(files::find(file).expect("a test holds the list of files against the folder"))?;
         Ok(expander.changed.then_some(expander.output))
     }
@@ -44,7 +45,8 @@ impl<'a> Expander<'a> {
         let replacement = self.replaced.get(name);
         self.changed |= replacement.is_some();
         let (label, text) = replacement.map_or((name, shipped), |file| (&file.label, &file.text));
-        let quotable = label.replace('\\', "/").replace(|letter: char| letter == '"' || letter.is_control(), "?");
+        let quotable =
+            label.replace('\\', "/").replace(|letter: char| letter == '"' || letter.is_control(), "?");
         let mark = |number: usize| format!("#line {number} \"{quotable}\"");
         if !self.open.is_empty() {
             self.add(&mark(1));
@@ -67,7 +69,9 @@ impl<'a> Expander<'a> {
                     }
                 }
                 // The compiler has not seen the marks in a branch that it skipped.
-                Some(("else" | "elif" | "endif", _)) if !line.contains("/*") && !line.ends_with('\\') => self.add(line),
+                Some(("else" | "elif" | "endif", _)) if !line.contains("/*") && !line.ends_with('\\') => {
+                    self.add(line)
+                }
                 _ => {
                     self.add(line);
                     continue;

@@ -71,9 +71,14 @@ mod tests {
     fn every_file_and_program_of_the_folder_is_listed() {
         let mut on_disk = BTreeSet::new();
         for folder in ["", "include/"] {
-            let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders").join(folder).read_dir().unwrap();
+            let entries =
+                Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders").join(folder).read_dir().unwrap();
             let names = entries.map(|entry| format!("{folder}{}", entry.unwrap().file_name().display()));
-            on_disk.extend(names.filter(|name| [".vert", ".frag", ".comp", ".glsl"].iter().any(|end| name.ends_with(end))));
+            on_disk.extend(
+                names.filter(|name| {
+                    [".vert", ".frag", ".comp", ".glsl"].iter().any(|end| name.ends_with(end))
+                }),
+            );
         }
         assert_eq!(super::ALL.iter().map(|(name, _)| name.to_string()).collect::<BTreeSet<_>>(), on_disk);
         assert!(super::programs().all(|program| on_disk.contains(program.file)));

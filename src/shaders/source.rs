@@ -93,7 +93,8 @@ impl ShaderSource {
                 self.replaced.insert(name, Replacement { label, text });
             }
         }
-        let none = || format!("{}: it is no folder with any of our shaders, such as color.frag", folder.display());
+        let none =
+            || format!("{}: it is no folder with any of our shaders, such as color.frag", folder.display());
         found_any.then_some(self).ok_or_else(|| Error::Shader(none()))
     }
 

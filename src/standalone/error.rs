@@ -36,6 +36,9 @@ pub enum Error {
     /// The driver reset or the GPU went away. Drop everything that was made from the [`Gpu`](super::Gpu).
     #[error("the Vulkan device was lost")]
     DeviceLost,
+    /// A window could not be opened, or has lost its surface or its display.
+    #[error("{0}")]
+    Window(String),
     /// A Vulkan call or a memory allocation failed.
     #[error("could not {action}: {result}")]
     #[non_exhaustive]
@@ -56,6 +59,7 @@ impl<T> During<T> for VkResult<T> {
     fn during(self, action: impl std::fmt::Display) -> Result<T> {
         self.map_err(|result| match result {
             vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost,
+            vk::Result::ERROR_SURFACE_LOST_KHR => Error::Window("the window's surface was lost".into()),
             _ => Error::Vulkan { action: action.to_string(), result },
         })
     }

@@ -204,7 +204,7 @@ impl Offscreen {
         // SAFETY: the slot and `self` keep all that the commands use until the frame is waited for.
         let submitted = unsafe {
             target.leave(gpu, slot.cmd, readback);
-            slot.submit(gpu)
+            slot.submit(gpu, vk::SubmitInfo::default())
         };
         self.broken = submitted.clone().err();
         submitted.and(recorded)?;

@@ -72,9 +72,9 @@ impl Slot {
     }
 
     /// # Safety
-    /// `begin` came before, and all that `cmd` uses lives until `wait`.
-    pub unsafe fn submit(&mut self, gpu: &Gpu) -> Result<()> {
-        let submit = [vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&self.cmd))];
+    /// `begin` came before, and all that `cmd` and `semaphores` use lives until `wait`.
+    pub unsafe fn submit(&mut self, gpu: &Gpu, semaphores: vk::SubmitInfo) -> Result<()> {
+        let submit = [semaphores.command_buffers(std::slice::from_ref(&self.cmd))];
         // SAFETY: the caller's promise, and the guard keeps other threads off the queue.
         unsafe {
             gpu.device().end_command_buffer(self.cmd).during("record a frame")?;

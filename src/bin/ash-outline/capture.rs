@@ -3,7 +3,7 @@
 use std::{ffi::CStr, fs::File, io, path::Path, ptr};
 
 use anyhow::{Context, Result, anyhow};
-use ash_outline::standalone::{self, Gpu, GpuOptions};
+use ash_outline::standalone::{self, GpuOptions};
 use renderdoc::{RenderDoc, V112};
 
 use crate::output::Outputs;
@@ -21,14 +21,17 @@ impl Capturer {
     }
 
     /// Opens a device under RenderDoc's layer, and without validation, which RenderDoc would mute.
-    pub fn open_gpu(mut options: GpuOptions) -> Result<(Gpu, Self)> {
+    pub fn under_layer<T>(
+        mut options: GpuOptions,
+        open: impl FnOnce(&GpuOptions) -> standalone::Result<T>,
+    ) -> Result<(T, Self)> {
         options.validate = false;
         options.layers.push(LAYER);
-        let gpu = Gpu::new(&options).map_err(|error| match error {
+        let opened = open(&options).map_err(|error| match error {
             standalone::Error::NoLayer(_) => anyhow!(HOW_TO_GET),
             other => other.into(),
         })?;
-        Ok((gpu, Self::attached().context(HOW_TO_GET)?))
+        Ok((opened, Self::attached().context(HOW_TO_GET)?))
     }
 
     /// Captures all that `frame` submits, and stages it as `path`.

@@ -11,7 +11,7 @@ use ash_outline::{
 
 use crate::{
     options::{LineFlags, number, size},
-    output,
+    output, shading,
 };
 
 pub const DEMO: &str = "parade";
@@ -92,6 +92,7 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     pub fn new(gpu: &Gpu, scene: &'a Scene) -> Result<Self> {
         let mut offscreen = Offscreen::new(gpu)?;
+        offscreen.renderer().set_shaders(&shading::compile(scene.line_function(), None)?)?;
         let stage = scene.upload(offscreen.assets())?;
         Ok(Self { offscreen, scene, stage, list: DrawList::new() })
     }

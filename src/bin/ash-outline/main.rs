@@ -7,6 +7,7 @@ mod input;
 mod options;
 mod output;
 mod render;
+mod shading;
 mod timing;
 mod trace;
 #[cfg(feature = "viewer")]

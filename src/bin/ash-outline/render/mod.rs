@@ -68,7 +68,7 @@ pub fn run(args: &Args, global: &Global) -> Result<()> {
 
 /// Has a device to itself, so that RenderDoc is not in the timings.
 fn capture(scene: &Scene, seconds: f32, global: &Global, path: &Path, outputs: &mut Outputs) -> Result<()> {
-    let (gpu, mut capturer) = Capturer::open_gpu(global.gpu_options())?;
+    let (gpu, mut capturer) = Capturer::under_layer(global.gpu_options(), Gpu::new)?;
     let mut player = Player::new(&gpu, scene)?;
     let mut frame = || {
         player.draw(seconds)?;

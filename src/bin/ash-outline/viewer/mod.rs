@@ -1,17 +1,202 @@
-//! `view`: shows a scene in a window.
+//! `view`: shows a scene in a window, with the means to try methods and styles on it.
 
-use crate::{input::SceneFlags, options::Global};
+mod camera;
+mod document;
+mod history;
+mod overlay;
+mod painter;
+mod picker;
+mod state;
+mod ui;
+mod watch;
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use ash_outline::standalone::window::{Screen, Window, WindowOptions};
+
+use self::{
+    document::{Document, PLAIN},
+    overlay::Overlay,
+    painter::Painter,
+    state::{Request, State},
+};
+use crate::{
+    capture::{Capturer, HOW_TO_GET},
+    input::SceneFlags,
+    options::Global,
+    output::{self, Outputs},
+    trace,
+};
+
+/// Room for the controls beside a small scene.
+const SMALLEST_CANVAS: [u32; 2] = [640, 600];
+/// A frame that took longer, or a minimised spell, does not make the animation jump.
+const LONGEST_STEP: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A scene file, a glTF model, an image, or a built-in scene's name
     #[arg(default_value = crate::input::DEMO)]
-    input: std::path::PathBuf,
+    input: PathBuf,
     #[command(flatten)]
     scene: SceneFlags,
+    /// Closes the window after N frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+    /// Starts with the animation stopped
+    #[arg(long)]
+    paused: bool,
+    /// Uses X11 even where Wayland is there, as it does by itself under RenderDoc
+    #[arg(long)]
+    x11: bool,
+    /// Loads RenderDoc without being launched by it, so that the C key captures a frame
+    #[arg(long)]
+    renderdoc: bool,
+    /// Colours every line by this function, and reloads it on save (needs the shaderc feature)
+    #[arg(long, value_name = "FILE.glsl")]
+    line_function: Option<PathBuf>,
+    /// Takes the renderer's GLSL from this folder, and reloads it on save (needs the shaderc feature)
+    #[arg(long, value_name = "DIR")]
+    shaders: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, _global: &Global) -> anyhow::Result<()> {
-    args.scene.open(&args.input)?;
-    anyhow::bail!("this build has no viewer")
+struct Viewer<'a> {
+    state: State<'a>,
+    painter: Painter,
+    overlay: Overlay,
+    last_frame: Instant,
+    title: String,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<()> {
+    let document = Document::open(&args.input, &args.scene, args.line_function.clone())?;
+    let own = document.scene.size();
+    let canvas = args.scene.size.unwrap_or([0, 1].map(|axis| own[axis].max(SMALLEST_CANVAS[axis])));
+    let mut options = WindowOptions::new("ash-outline", ui::window_size(canvas));
+    options.gpu = global.gpu_options();
+    options.frames = args.frames;
+    options.x11 = args.x11 || args.renderdoc || Capturer::attached().is_some();
+    let window = match args.renderdoc {
+        true => {
+            Capturer::under_layer(options.gpu.clone(), |gpu| {
+                options.gpu.clone_from(gpu);
+                Window::open(&options)
+            })?
+            .0
+        }
+        false => Window::open(&options)?,
+    };
+
+    let gpu = window.gpu().clone();
+    let mut painter = Painter::new(&gpu, args.shaders.clone())?;
+    painter.stage(&document.scene).with_context(|| args.input.display().to_string())?;
+    let mut viewer = Viewer {
+        state: State::new(document, args.scene.time, !args.paused, gpu.info().name.clone()),
+        painter,
+        overlay: Overlay::new(window.screen())?,
+        last_frame: Instant::now(),
+        title: String::new(),
+    };
+    window.run(move |screen| viewer.frame(screen))?;
+    Ok(gpu.close()?)
+}
+
+impl Viewer<'_> {
+    fn frame(&mut self, screen: &mut Screen) -> Result<()> {
+        let step = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().min(LONGEST_STEP);
+        if self.state.playing {
+            self.state.seconds += step.as_secs_f32();
+        }
+        self.reload_changes();
+        let pause = self.overlay.run(screen, |ui| ui::show(ui, &mut self.state))?;
+        let requests = std::mem::take(&mut self.state.requests);
+        self.draw(screen)?;
+
+        if requests.is_empty() && !self.state.is_animated() && !std::mem::take(&mut self.state.outdated) {
+            screen.rest(pause.min(watch::INTERVAL));
+        }
+        for request in requests {
+            if let Err(error) = self.carry_out(request, screen) {
+                self.state.tell_failure(&error);
+            }
+        }
+        if self.title != self.state.document.name() {
+            self.title = self.state.document.name();
+            screen.window().set_title(&format!("{} - ash-outline", self.title));
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, screen: &mut Screen) -> Result<()> {
+        let area = self.state.canvas.area(screen.size());
+        self.painter.draw(&mut self.state, area.extent)?;
+        self.overlay.present(screen, &self.painter.offscreen, area)
+    }
+
+    fn reload_changes(&mut self) {
+        let State { document, problems, selected, revision, .. } = &mut self.state;
+        if document.is_due_for_reload() {
+            let reloaded = document.reload(|scene| self.painter.stage(scene));
+            problems.scene.report(reloaded.as_ref().err());
+            if reloaded.is_ok() {
+                selected.take_if(|selected| *selected >= document.scene.character_count());
+                *revision += 1;
+            }
+        }
+        if let Some(compiled) = self.painter.follow_shaders(document.line_function()) {
+            problems.shaders.report(compiled.as_ref().err());
+            *revision += 1;
+        }
+    }
+
+    fn carry_out(&mut self, request: Request, screen: &mut Screen) -> Result<()> {
+        match request {
+            Request::Open(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("glsl")) => {
+                self.state.document.set_line_function(path)?;
+            }
+            Request::Open(input) => {
+                let document = Document::open(&input, &PLAIN, None)?;
+                self.painter.stage(&document.scene).with_context(|| input.display().to_string())?;
+                self.state.switch_to(document);
+            }
+            Request::Save(path) => {
+                self.state.document.scene.save(&path)?;
+                self.state.tell(format!("Saved {}", path.display()));
+            }
+            Request::Trace => {
+                let path = self.unused_name("trace.json");
+                let write = |file: &mut dyn Write| {
+                    trace::write(file, &self.state.device, self.state.history.frames())
+                };
+                output::write_file(&path, write)?;
+                self.state.tell(format!("Wrote {}, which Perfetto opens", path.display()));
+            }
+            Request::Capture => {
+                let mut capturer = Capturer::attached().with_context(|| {
+                    format!("To capture, launch the viewer from RenderDoc or with --renderdoc. {HOW_TO_GET}")
+                })?;
+                let (path, mut outputs) = (self.unused_name("rdc"), Outputs::default());
+                capturer.capture(&mut outputs, &path, || self.draw(screen))?;
+                outputs.commit()?;
+                self.state.tell(format!("Wrote {}, which RenderDoc opens", path.display()));
+            }
+            Request::Quit => screen.close(),
+        }
+        Ok(())
+    }
+
+    /// A name in the working folder, after the scene's.
+    fn unused_name(&self, ending: &str) -> PathBuf {
+        unused_name(Path::new(""), &self.state.document.stem(), ending)
+    }
+}
+
+fn unused_name(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+    let mut names = (1_u64..).map(|number| folder.join(format!("{stem}-{number}.{ending}")));
+    names.find(|name| !name.exists()).unwrap_or_default()
 }
