@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
 use gltf::json::{
     self, Index, Root,
     material::AlphaMode,
@@ -32,6 +32,8 @@ pub(super) struct Texture {
 pub(super) struct Mapping {
     pub set: u32,
     pub transform: Affine2,
+    /// The texture's, in texels.
+    pub size: Vec2,
 }
 
 /// One drawing of a primitive.
@@ -41,6 +43,29 @@ pub(super) struct Coat {
     pub part: Part,
     /// In the model's textures.
     pub texture: Option<(usize, Mapping)>,
+}
+
+impl Coat {
+    /// Keeps a cut-out to the texels that `uvs` span. Filtering would otherwise bring in a trace of its
+    /// neighbour in the atlas, or of a repeating texture's far side, and a trace of alpha makes a line.
+    pub fn confine(&mut self, uvs: &mut [Vec2]) {
+        const SLACK_TEXELS: f32 = 0.02;
+        let Some((_, Mapping { size, .. })) = self.texture else { return };
+        if !matches!(self.part.blend, Blend::Alpha | Blend::Masked(_)) || uvs.is_empty() {
+            return;
+        }
+        let low = (uvs.iter().copied().fold(Vec2::INFINITY, Vec2::min) * size + SLACK_TEXELS).floor();
+        let high = (uvs.iter().copied().fold(Vec2::NEG_INFINITY, Vec2::max) * size - SLACK_TEXELS).ceil();
+        let inside = low.cmpge(Vec2::ZERO) & high.cmple(size);
+        for axis in (0..2).filter(|&axis| inside.test(axis)) {
+            self.part.wrap[axis] = Wrap::Clamp;
+        }
+        let span = high - low;
+        if inside.all() && span.min_element() >= 1.0 && span != size {
+            self.part.region = Some([low.x, low.y, span.x, span.y].map(|texels| texels as u32));
+            uvs.iter_mut().for_each(|uv| *uv = (*uv * size - low) / span);
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -145,7 +170,7 @@ impl<'a> Materials<'a> {
         let decoded = self.texture(image.value(), opaque)?;
         self.textures[decoded].mipmaps |=
             !matches!(sampler.min_filter, Some(Valid(MinFilter::Nearest | MinFilter::Linear)));
-        Ok(Coat { part, texture: Some((decoded, mapping(info))) })
+        Ok(Coat { part, texture: Some((decoded, mapping(info, self.textures[decoded].size))) })
     }
 
     fn texture(&mut self, image: usize, opaque: bool) -> Result<usize> {
@@ -188,12 +213,13 @@ fn wrap(mode: Checked<WrappingMode>) -> Wrap {
     }
 }
 
-fn mapping(info: &Info) -> Mapping {
+fn mapping(info: &Info, size: [u32; 2]) -> Mapping {
+    let size = UVec2::from(size).as_vec2();
     let Some(moved) = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref()) else {
-        return Mapping { set: info.tex_coord, transform: Affine2::IDENTITY };
+        return Mapping { set: info.tex_coord, transform: Affine2::IDENTITY, size };
     };
     // The angle is counter-clockwise with v pointing down.
     let (scale, angle, offset) = (Vec2::from(moved.scale.0), -moved.rotation.0, Vec2::from(moved.offset.0));
     let transform = Affine2::from_scale_angle_translation(scale, angle, offset);
-    Mapping { set: moved.tex_coord.unwrap_or(info.tex_coord), transform }
+    Mapping { set: moved.tex_coord.unwrap_or(info.tex_coord), transform, size }
 }

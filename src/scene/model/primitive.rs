@@ -11,7 +11,7 @@ use gltf::json::{
 use super::{
     accessor::{Accessor, Accessors},
     error::{Result, ensure, fault},
-    material::Coat,
+    material::{Coat, Mapping},
     morph::{Morph, Offset},
 };
 use crate::{Blend, Color, Vertex};
@@ -68,6 +68,19 @@ impl<'a> Attributes<'a> {
         Ok(sets)
     }
 
+    fn uvs(&self, mapping: Option<Mapping>, used: &[u32]) -> Result<Vec<Vec2>> {
+        let set = mapping.map(|mapping| self.get(Semantic::TexCoords(mapping.set), &[Type::Vec2]));
+        let Some((set, mapping)) = set.transpose()?.flatten().zip(mapping) else {
+            return Ok(vec![Vec2::ZERO; used.len()]);
+        };
+        let uv = |&vertex: &u32| {
+            let uv = mapping.transform.transform_point2(set.floats(vertex as usize)?.into());
+            ensure!(uv.is_finite(), "vertex {vertex} has texture coordinates {uv} once they are transformed");
+            Ok(uv)
+        };
+        used.iter().map(uv).collect()
+    }
+
     fn offsets(&self, target: &MorphTarget, used: &[u32]) -> Result<Vec<Offset>> {
         let open = |index: Option<_>| index.map(|index| self.per_vertex(index, &[Type::Vec3])).transpose();
         let (positions, normals) = (open(target.positions)?, open(target.normals)?);
@@ -87,7 +100,7 @@ fn vector(accessor: Option<&Accessor>, vertex: u32) -> Result<Vec3> {
 }
 
 impl Primitive {
-    pub fn read(source: &json::mesh::Primitive, coat: Coat, accessors: &Accessors) -> Result<Self> {
+    pub fn read(source: &json::mesh::Primitive, mut coat: Coat, accessors: &Accessors) -> Result<Self> {
         let mut attributes = Attributes { source, accessors, count: 0 };
         let positions = attributes.get(Semantic::Positions, &[Type::Vec3])?;
         attributes.count = positions.map_or(0, |positions| positions.count);
@@ -95,23 +108,17 @@ impl Primitive {
         // Vertex colours multiply the base colour, and not the glow.
         let colors = attributes.get(Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?;
         let colors = colors.filter(|_| coat.part.blend != Blend::Additive);
-        let mapping = coat.texture.map(|(_, mapping)| mapping);
-        let uvs = mapping.map(|mapping| attributes.get(Semantic::TexCoords(mapping.set), &[Type::Vec2]));
-        let uvs = uvs.transpose()?.flatten().zip(mapping);
         let influence_sets = attributes.influence_sets()?;
         let targets = source.targets.as_deref().unwrap_or_default();
 
         let mut indices = triangles(&attributes).map_err(|error| error.under("indices"))?;
         let used = renumber(&mut indices);
+        let mut uvs = attributes.uvs(coat.texture.map(|(_, mapping)| mapping), &used)?;
+        coat.confine(&mut uvs);
         let (mut vertices, mut morph) = (Vec::with_capacity(used.len()), Morph::default());
         let (mut joint_count, mut influences) = (0, Vec::new());
-        for &index in &used {
+        for (&index, uv) in used.iter().zip(uvs) {
             let at = index as usize;
-            let uv = match uvs {
-                Some((uvs, mapping)) => mapping.transform.transform_point2(uvs.floats(at)?.into()),
-                None => Vec2::ZERO,
-            };
-            ensure!(uv.is_finite(), "vertex {at} has texture coordinates {uv} after the texture's transform");
             let normal = vector(normals, index)?;
             let mut vertex =
                 Vertex::new(vector(positions, index)?.into(), uv.into()).with_normal(normal.into());

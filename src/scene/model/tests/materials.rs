@@ -104,6 +104,24 @@ fn the_textures_set_and_transform_are_baked() {
 }
 
 #[test]
+fn a_cut_out_reads_only_its_own_texels_unless_it_tiles() {
+    let confined = |mode: &str, offset: [f32; 2], scale: [f32; 2]| {
+        let mut gltf = textured(json!({ "alphaMode": mode }));
+        let mut texture = gltf.texture([10, 20], |_, _| HALF_CLEAR);
+        texture["extensions"] = json!({ "KHR_texture_transform": { "offset": offset, "scale": scale } });
+        gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = texture;
+        let model = load(&gltf);
+        let part = parts(&model)[0];
+        ((part.region, part.wrap), uvs(&model, 0)[1])
+    };
+    let (cell, far_corner) = confined("BLEND", [0.3, 0.1], [0.35, 0.5]);
+    assert_eq!(cell, (Some([3, 2, 4, 10]), [Wrap::Clamp; 2]));
+    assert_near(&[far_corner], &[Vec3::new(0.875, 1.0, 0.0)]);
+    assert_eq!(confined("MASK", [0.0; 2], [3.0, 1.0]).0, (None, [Wrap::Repeat, Wrap::Clamp]));
+    assert_eq!(confined("OPAQUE", [0.3, 0.1], [0.35, 0.5]).0, (None, [Wrap::Repeat; 2]));
+}
+
+#[test]
 fn an_emissive_material_adds_an_unlit_part_with_its_own_coordinates() {
     let mut gltf = textured(json!({
         "emissiveFactor": [1, 0.5, 0],
