@@ -76,7 +76,7 @@ fn corners(model: &Model, seconds: f32) -> Vec<Vec3> {
     for ((_, part), draw) in list.parts().zip(&model.draws) {
         let primitive = &model.primitives[draw.primitive];
         let vertices = match part.geometry {
-            Geometry::Posed(id) => &list.vertices[list.posed[id.index() as usize].first_vertex..],
+            Geometry::Posed(id) => &list.vertices[list.posed[id.index() as usize].vertices.clone()],
             _ => &primitive.vertices[..],
         };
         corners.extend(primitive.indices.iter().map(|&index| {
