@@ -1,5 +1,7 @@
 //! From the scene to clip space: the 2D view, the 3D camera, and framing.
 
+use std::cell::RefCell;
+
 use glam::{
     Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec3Swizzles,
     camera::rh::proj::vulkan::{orthographic, perspective},
@@ -18,6 +20,11 @@ use crate::{Matrix, View};
 const FILLED: f32 = 0.8;
 /// Toward a camera that shows a solid's front, side and top.
 const THREE_QUARTERS: Vec3A = Vec3A::new(0.6, 0.36, 0.72);
+
+thread_local! {
+    /// For posing a model's camera, so that asking for the view allocates nothing.
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
 
 /// What a 2D scene does at a size other than its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,9 +129,7 @@ impl Scene {
     /// The same, panned, zoomed and orbited.
     pub fn view_projection_from(&self, seconds: f32, navigation: &Navigation) -> Matrix {
         let own = match &self.content.camera {
-            Some(camera) => {
-                self.project(&self.shot(camera, seconds, navigation.orbit, &mut Scratch::default()))
-            }
+            Some(camera) => self.project(&self.shot(camera, seconds, navigation.orbit)),
             None => self.screen_view(),
         };
         let pan = Vec2::from(navigation.pan) * 2.0 / self.pixels();
@@ -133,9 +138,9 @@ impl Scene {
     }
 
     /// The viewer's right, up and back in the scene's space.
-    pub(super) fn eye_axes(&self, seconds: f32, scratch: &mut Scratch) -> Mat3A {
+    pub(super) fn eye_axes(&self, seconds: f32) -> Mat3A {
         match &self.content.camera {
-            Some(camera) => self.shot(camera, seconds, [0.0; 2], scratch).eye.matrix3,
+            Some(camera) => self.shot(camera, seconds, [0.0; 2]).eye.matrix3,
             None => Mat3A::from_diagonal(Space::Screen.axes_of(Space::World).into()),
         }
     }
@@ -163,9 +168,8 @@ impl Scene {
             * Mat4::from_translation((shown / 2.0 - center).extend(0.0))
     }
 
-    fn shot(&self, camera: &Camera, seconds: f32, [right, upward]: [f32; 2], scratch: &mut Scratch) -> Shot {
-        let mut shot =
-            self.borrowed_shot(camera, seconds, scratch).unwrap_or_else(|| self.own_shot(camera, seconds));
+    fn shot(&self, camera: &Camera, seconds: f32, [right, upward]: [f32; 2]) -> Shot {
+        let mut shot = self.borrowed_shot(camera, seconds).unwrap_or_else(|| self.own_shot(camera, seconds));
         let turn = Mat3A::from_axis_angle(camera.up.into(), (camera.orbit * seconds + right).to_radians())
             * Mat3A::from_axis_angle(shot.eye.x_axis.normalize_or(Vec3A::X).into(), -upward.to_radians());
         shot.eye = Affine3A {
@@ -175,13 +179,17 @@ impl Scene {
         shot
     }
 
-    fn borrowed_shot(&self, camera: &Camera, seconds: f32, scratch: &mut Scratch) -> Option<Shot> {
+    fn borrowed_shot(&self, camera: &Camera, seconds: f32) -> Option<Shot> {
         let (character, model, id) = camera.borrowed?;
         let (figure, model) = (&self.content.figures[character], &self.content.models[model]);
         let instance = figure.instances.first()?;
         let clock = instance.clock(seconds);
-        let (local, lens) = model.camera_at(id, self.styles[character].pose(model, figure, clock), scratch);
-        let placed = Mat4::from(model_transform(&figure.root(instance, clock), Space::World)) * local;
+        let (local, lens) = SCRATCH.with_borrow_mut(|scratch| {
+            model.camera_at(id, self.styles[character].pose(model, figure, clock), scratch)
+        });
+        let placed =
+            Mat4::from(model_transform(&figure.root(instance, figure.timeline.local(clock)), Space::World))
+                * local;
         let [up, back, place] = [placed.y_axis, placed.z_axis, placed.w_axis].map(Vec3A::from_vec4);
         let scale = back.length().max(1e-6);
         let (is_orthographic, half_height, near, far) = match lens {

@@ -10,7 +10,7 @@ use super::{
     shapes::Mesh,
     track::{Timeline, Track},
 };
-use crate::{Color, Encoding, Part};
+use crate::{Blend, Color, Encoding, Filter, Shading, Wrap};
 
 pub(super) struct Content {
     /// The size that the file asks for, which `fit` scales from.
@@ -68,24 +68,34 @@ impl Placement {
         self.position.moves() || self.z.moves() || self.scale.moves() || self.rotation.moves()
     }
 
+    /// A turn about z alone takes fewer steps, and leaves depth exact, so that parts at equal `z` stay equal.
+    #[inline(always)]
+    fn under(&self, parent: &Affine3A, time: f32) -> Affine3A {
+        let (angles, axes) = (self.rotation.at(time), parent.matrix3);
+        let turned = if angles.x == 0.0 && angles.y == 0.0 {
+            let (sin, cos) = if angles.z == 0.0 { (0.0, 1.0) } else { angles.z.sin_cos() };
+            Mat3A::from_cols(
+                axes.x_axis * cos + axes.y_axis * sin,
+                axes.y_axis * cos - axes.x_axis * sin,
+                axes.z_axis,
+            )
+        } else {
+            axes * rotation(angles)
+        };
+        Affine3A {
+            matrix3: scaled(turned, self.scale.at(time)),
+            translation: parent.transform_point3a(self.position.at(time) + Vec3A::Z * self.z.at(time)),
+        }
+    }
+
     #[inline]
     pub fn at(&self, time: f32) -> Affine3A {
-        let (turn, scale) = (rotation(self.rotation.at(time)), self.scale.at(time));
-        Affine3A {
-            matrix3: scaled(turn, scale),
-            translation: self.position.at(time) + Vec3A::Z * self.z.at(time),
-        }
+        self.under(&Affine3A::IDENTITY, time)
     }
 }
 
-/// A turn about z alone leaves depth exact, so that parts at equal `z` stay equal.
-#[inline]
 pub(super) fn rotation(angles: Vec3A) -> Mat3A {
-    let roll = if angles.z == 0.0 { Mat3A::IDENTITY } else { Mat3A::from_rotation_z(angles.z) };
-    if angles.x == 0.0 && angles.y == 0.0 {
-        return roll;
-    }
-    Mat3A::from_rotation_y(angles.y) * Mat3A::from_rotation_x(angles.x) * roll
+    Mat3A::from_rotation_y(angles.y) * Mat3A::from_rotation_x(angles.x) * Mat3A::from_rotation_z(angles.z)
 }
 
 #[inline]
@@ -119,32 +129,68 @@ pub(super) struct Cel {
     pub stretch: Stretch,
 }
 
-/// A `[[character.part]]`.
-pub(super) struct Piece {
+pub(super) enum Motion {
+    Still(Affine3A),
+    Keyed(Timeline, Box<Placement>),
+}
+
+/// Where a `[[character.part]]` is. Posing walks these apart from the pieces, parents first.
+pub(super) struct Node {
+    pub piece: usize,
     pub parent: Option<usize>,
-    pub clip: Option<usize>,
-    /// The transform, where it does not move.
-    pub still: Option<Affine3A>,
-    pub placement: Placement,
+    pub motion: Motion,
+}
+
+/// A part's keys that no keyframe moves.
+#[derive(Clone, Copy)]
+pub(super) struct Finish {
+    pub blend: Blend,
+    pub filter: Filter,
+    pub wrap: [Wrap; 2],
+    pub shading: Shading,
+    pub double_sided: bool,
+    pub outlined: bool,
+}
+
+/// What a `[[character.part]]` shows. Posing is bound by memory, so all that is rare lies behind a pointer.
+pub(super) struct Piece {
+    /// The first picture. A joint has none.
+    pub cel: Option<Cel>,
+    pub tint: Vec4,
+    pub finish: Finish,
+    pub details: Option<Box<Details>>,
+}
+
+/// For a piece that changes its look, hides, clips or is clipped.
+pub(super) struct Details {
     pub timeline: Timeline,
     pub tint: Track<Vec4>,
     pub visible: Track<bool>,
-    /// A joint has none.
     pub cels: Vec<Cel>,
-    /// For a part that clips others: each cel as a sprite.
-    pub masks: Vec<Cel>,
-    pub cel: Track<usize>,
+    pub shown: Track<usize>,
     pub cel_timeline: Timeline,
     /// The mesh's positions, where keyframes move them.
     pub vertices: Option<Track<Vec<Vec3A>>>,
-    /// Everything that stays the same from frame to frame.
-    pub template: Part,
+    pub clip: Option<usize>,
+    /// For a piece that clips others: each cel as a sprite.
+    pub masks: Vec<Cel>,
+}
+
+impl Details {
+    pub fn shown_at(&self, seconds: f32) -> usize {
+        *self.shown.stepped(self.cel_timeline.local(seconds))
+    }
 }
 
 impl Piece {
-    #[inline]
-    pub fn cel_at(&self, seconds: f32) -> usize {
-        if self.cel.moves() { *self.cel.stepped(self.cel_timeline.local(seconds)) } else { self.cel.rest }
+    pub fn new(finish: Finish, details: Details) -> Self {
+        let changes = details.tint.moves()
+            || details.visible.moves()
+            || details.shown.moves()
+            || details.vertices.is_some();
+        let is_plain = !changes && details.visible.rest && details.clip.is_none() && details.masks.is_empty();
+        let (cel, tint) = (details.cels.first().copied(), details.tint.rest);
+        Self { cel, tint, finish, details: (!is_plain).then(|| details.into()) }
     }
 }
 
@@ -178,18 +224,19 @@ pub(super) struct Figure {
     pub outline_color: Option<Track<Vec4>>,
     pub speed: f32,
     pub pieces: Vec<Piece>,
-    /// Indices of `pieces`, parents first.
-    pub order: Vec<usize>,
+    pub nodes: Vec<Node>,
+    /// The longest loop among the pieces, on the character's clock.
+    pub pieces_period: f32,
     pub model: Option<usize>,
     pub model_is_lit: bool,
     pub instances: Vec<Instance>,
 }
 
 impl Figure {
-    /// An instance's transform when its clock reads `seconds`.
+    /// An instance's transform, at a `time` of the character's timeline.
     #[inline]
-    pub fn root(&self, instance: &Instance, seconds: f32) -> Affine3A {
-        let mut root = self.placement.at(self.timeline.local(seconds));
+    pub fn root(&self, instance: &Instance, time: f32) -> Affine3A {
+        let mut root = self.placement.at(time);
         root.matrix3 *= instance.matrix;
         if instance.mirrored {
             let start = self.placement.position.at(0.0).x;
@@ -200,24 +247,16 @@ impl Figure {
         root
     }
 
-    /// Writes each piece's transform to the start of `nodes`.
+    /// Writes each piece's transform to the start of `placed`.
     #[inline]
-    pub fn place_pieces(&self, root: &Affine3A, seconds: f32, nodes: &mut [Affine3A]) {
-        for &index in &self.order {
-            let piece = &self.pieces[index];
-            let local = match piece.still {
-                Some(still) => still,
-                None => piece.placement.at(piece.timeline.local(seconds)),
+    pub fn place_pieces(&self, root: &Affine3A, seconds: f32, placed: &mut [Affine3A]) {
+        for node in &self.nodes {
+            let parent = node.parent.map_or(root, |parent| &placed[parent]);
+            placed[node.piece] = match &node.motion {
+                Motion::Still(local) => *parent * *local,
+                Motion::Keyed(timeline, placement) => placement.under(parent, timeline.local(seconds)),
             };
-            nodes[index] = *piece.parent.map_or(root, |parent| &nodes[parent]) * local;
         }
-    }
-
-    /// The longest loop among the pieces, on the character's clock.
-    pub fn pieces_period(&self) -> f32 {
-        let periods =
-            self.pieces.iter().map(|piece| piece.timeline.period().max(piece.cel_timeline.period()));
-        periods.fold(0.0, f32::max)
     }
 }
 

@@ -151,9 +151,11 @@ fn facing(content: &Content, size: Vec3A) -> Option<Vec3A> {
 /// The piece's outermost points, whichever picture it shows.
 fn outline_of(content: &Content, meshes: &[Vec<Vec3A>], piece: &Piece) -> Vec<Vec3A> {
     let mut hull = Hull::default();
-    for cel in piece.cels.iter().filter(|_| piece.visible.rest || piece.visible.moves()) {
+    let details = piece.details.as_deref();
+    let is_seen = details.is_none_or(|details| details.visible.rest || details.visible.moves());
+    for cel in details.map_or(piece.cel.as_slice(), |details| &details.cels).iter().filter(|_| is_seen) {
         let stretch = cel.stretch.under(&Affine3A::IDENTITY);
-        match (&piece.vertices, cel.mesh) {
+        match (details.and_then(|details| details.vertices.as_ref()), cel.mesh) {
             (Some(track), _) => track.keys.iter().for_each(|key| hull.add_all(&key.value, &stretch)),
             (None, Some(mesh)) => hull.add_all(&meshes[mesh], &stretch),
             (None, None) => {
@@ -171,7 +173,7 @@ fn pieces_hull(content: &Content, meshes: &[Vec<Vec3A>], figure: &Figure) -> Hul
     let outlines: Vec<_> = figure.pieces.iter().map(|piece| outline_of(content, meshes, piece)).collect();
     let cost = outlines.iter().map(|outline| outline.len() + 1).sum::<usize>() * content.figures.len();
     let (mut hull, mut nodes) = (Hull::default(), vec![Affine3A::IDENTITY; outlines.len()]);
-    for seconds in moments(figure.pieces_period(), cost) {
+    for seconds in moments(figure.pieces_period, cost) {
         figure.place_pieces(&Affine3A::IDENTITY, seconds, &mut nodes);
         outlines.iter().zip(&nodes).for_each(|(outline, node)| hull.add_all(outline, node));
     }
@@ -184,8 +186,11 @@ fn add_instances(all: &mut Hull, figure: &Figure, mut body: Vec<Vec3A>, figures:
         let corner = |bits: u8| Vec3A::select([1, 2, 4].map(|axis| bits & axis != 0).into(), low, high);
         body = (0..8).map(corner).collect();
     }
-    let period = if figure.placement.moves() { figure.timeline.period() } else { 0.0 };
-    for seconds in moments(period, body.len() * figure.instances.len() * figures) {
-        figure.instances.iter().for_each(|instance| all.add_all(&body, &figure.root(instance, seconds)));
+    let period = if figure.placement.moves() { figure.timeline.period } else { 0.0 };
+    for time in moments(period, body.len() * figure.instances.len() * figures) {
+        figure
+            .instances
+            .iter()
+            .for_each(|instance| all.add_all(&body, &figure.root(instance, figure.timeline.local(time))));
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn studio(eye: Mat3A) -> [Light; 3] {
     let from = |x: f32, y: f32, z: f32| (eye * -Vec3A::new(x, y, z).normalize()).to_array();
     [
         Light::ambient(Color::linear([0.3, 0.31, 0.35, 1.0])),
-        Light::directional(Color::linear([0.78, 0.74, 0.66, 1.0]), from(-0.45, 0.6, 0.66)),
+        Light::directional(Color::linear([0.8, 0.76, 0.68, 1.0]), from(-0.38, 0.71, 0.59)),
         Light::directional(Color::linear([0.16, 0.18, 0.22, 1.0]), from(0.75, -0.1, 0.65)),
     ]
 }

@@ -3,6 +3,8 @@
 
 /// Bytes in a scene file or an atlas.
 pub const TEXT_BYTES: u64 = 32 << 20;
+/// Tables in a scene file. Each takes about a kilobyte while the file is read.
+pub const TABLES: usize = 1 << 20;
 /// Bytes in an image, a model or a model's buffer.
 pub const FILE_BYTES: u64 = 1 << 30;
 /// Texels in all of a scene's images, regions and frames.

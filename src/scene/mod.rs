@@ -129,14 +129,12 @@ impl Scene {
             let figures = figures.map(|(figure, style)| {
                 let model = figure
                     .model
-                    .map_or(0.0, |model| style.model_timeline(&content.models[model], figure).period());
-                figure.timeline.period().max(figure.pieces_period()).max(model) / figure.speed.abs()
+                    .map_or(0.0, |model| style.model_timeline(&content.models[model], figure).period);
+                figure.timeline.period.max(figure.pieces_period).max(model) / figure.speed.abs()
             });
-            let lamps = content.lamps.iter().map(|lamp| lamp.timeline.period());
-            let camera = content
-                .camera
-                .iter()
-                .flat_map(|camera| [camera.timeline.period(), 360.0 / camera.orbit.abs()]);
+            let lamps = content.lamps.iter().map(|lamp| lamp.timeline.period);
+            let camera =
+                content.camera.iter().flat_map(|camera| [camera.timeline.period, 360.0 / camera.orbit.abs()]);
             figures.chain(lamps).chain(camera).filter(|period| period.is_finite()).fold(0.0, f32::max)
         })
     }

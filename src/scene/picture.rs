@@ -2,7 +2,7 @@
 
 use std::{io::Cursor, path::Path, sync::Arc};
 
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, metadata::Orientation};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, metadata::Orientation};
 
 use super::{
     error::{Error, Result},
@@ -47,6 +47,9 @@ impl Picture {
             ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
         let (width, height) = decoder.dimensions();
         check_size("the image", [width, height])?;
+        if format == ImageFormat::Jpeg && !reaches_end_marker(bytes) {
+            return Err(Error::new("the image is cut off: it has no end marker"));
+        }
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
         image.apply_orientation(orientation);
@@ -77,6 +80,16 @@ impl Picture {
     pub fn texture_data(&self) -> TextureData<'_> {
         TextureData::new(self.size(), self.rgba())
     }
+}
+
+/// The JPEG decoder fills what a cut-off file lacks with grey, and says nothing.
+fn reaches_end_marker(jpeg: &[u8]) -> bool {
+    // The segments before the first scan may hold a thumbnail, with an end marker of its own.
+    let mut rest = &jpeg[2..];
+    while let [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).any(|pair| pair == [0xff, 0xd9])
 }
 
 pub(super) fn check_size(what: &str, [width, height]: [u32; 2]) -> Result<()> {

@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat4, Vec4};
 
 use super::{
     Scene,
-    content::{Cel, Content, Figure, Instance, Piece, model_transform},
+    content::{Cel, Content, Details, Figure, Finish, Instance, Piece, model_transform},
     lights::studio,
     model::{self, Model, ModelAssets, Pose, Scratch},
     style::Style,
@@ -26,9 +26,20 @@ pub struct Stage {
     models: Vec<ModelAssets>,
     needs_studio: bool,
     nodes: Vec<Affine3A>,
-    clips: Vec<Option<ClipId>>,
+    /// For each piece, the clip that it last made, and in which character.
+    clips: Vec<Option<(CharacterId, ClipId)>>,
     vertices: Vec<Vertex>,
     scratch: Scratch,
+}
+
+/// One piece of one instance, in one frame.
+#[derive(Clone, Copy)]
+struct PiecePose<'a> {
+    figure: &'a Figure,
+    index: usize,
+    character: CharacterId,
+    tint: Vec4,
+    clock: f32,
 }
 
 impl Scene {
@@ -37,7 +48,7 @@ impl Scene {
         let content = &self.content;
         let is_shaded = |figure: &Figure| {
             figure.model_is_lit && figure.model.is_some_and(|model| content.models[model].is_lit())
-                || figure.pieces.iter().any(|piece| piece.template.shading == Shading::Shaded)
+                || figure.pieces.iter().any(|piece| piece.finish.shading == Shading::Shaded)
         };
         let most_pieces = content.figures.iter().map(|figure| figure.pieces.len()).max().unwrap_or(0);
         let mut stage = Stage {
@@ -65,10 +76,10 @@ impl Style {
     }
 
     pub(super) fn model_timeline(&self, model: &Model, figure: &Figure) -> Timeline {
-        Timeline {
-            length: self.animation.map_or(0.0, |animation| model.duration(animation)),
-            ..figure.timeline
-        }
+        Timeline::new(
+            self.animation.map_or(0.0, |animation| model.duration(animation)),
+            figure.timeline.looping,
+        )
     }
 
     #[inline]
@@ -118,19 +129,18 @@ impl Stage {
         }
         crate::error::require(seconds.is_finite(), || format!("the time is {seconds}, and must be finite"))?;
         list.clear();
+        self.clips.fill(None);
         let content = &*scene.content;
         content.lamps.iter().for_each(|lamp| list.add_light(lamp.at(seconds)));
         if self.needs_studio {
-            studio(scene.eye_axes(seconds, &mut self.scratch))
-                .into_iter()
-                .for_each(|light| list.add_light(light));
+            studio(scene.eye_axes(seconds)).into_iter().for_each(|light| list.add_light(light));
         }
         for (figure, style) in content.figures.iter().zip(&scene.styles) {
             for instance in &figure.instances {
                 let clock = instance.clock(seconds);
                 let time = figure.timeline.local(clock);
                 let character = list.add_character(style.character(figure, instance, time));
-                let (root, tint) = (figure.root(instance, clock), figure.tint.at(time) * instance.tint);
+                let (root, tint) = (figure.root(instance, time), figure.tint.at(time) * instance.tint);
                 if let Some(index) = figure.model {
                     let model = &content.models[index];
                     let copy = model::Instance {
@@ -143,57 +153,72 @@ impl Stage {
                     model.add_parts(&self.models[index], &copy, &mut self.scratch, list)?;
                 }
                 figure.place_pieces(&root, clock, &mut self.nodes);
-                self.add_pieces(&figure.pieces, character, tint, clock, list)?;
+                for (index, piece) in figure.pieces.iter().enumerate() {
+                    match (&piece.cel, &piece.details) {
+                        (None, _) => {}
+                        (Some(cel), None) => {
+                            list.add_part(character, self.part(piece, index, cel, piece.tint * tint))
+                        }
+                        (Some(_), Some(details)) => {
+                            let pose = PiecePose { figure, index, character, tint, clock };
+                            self.add_detailed(details, pose, list)?;
+                        }
+                    }
+                }
             }
         }
         Ok(())
     }
 
-    #[inline]
-    fn part(&self, piece: &Piece, cel: &Cel, node: &Affine3A, tint: Vec4) -> Part {
+    #[inline(always)]
+    fn part(&self, piece: &Piece, index: usize, cel: &Cel, tint: Vec4) -> Part {
+        let Finish { blend, filter, wrap, shading, double_sided, outlined } = piece.finish;
         Part {
-            geometry: cel.mesh.map_or(Geometry::Sprite, |mesh| Geometry::Mesh(self.meshes[mesh])),
             texture: cel.texture.map(|texture| self.textures[texture]),
-            transform: Mat4::from(cel.stretch.under(node)).to_cols_array_2d(),
+            transform: Mat4::from(cel.stretch.under(&self.nodes[index])).to_cols_array_2d(),
             tint: Color::linear(tint.into()),
-            ..piece.template
+            blend,
+            filter,
+            wrap,
+            shading,
+            double_sided,
+            outlined,
+            ..Part::new(cel.mesh.map_or(Geometry::Sprite, |mesh| Geometry::Mesh(self.meshes[mesh])))
         }
     }
 
-    #[inline]
-    fn add_pieces(
+    /// The clip that a piece makes, added on first use.
+    fn clip(
         &mut self,
-        pieces: &[Piece],
-        character: CharacterId,
-        tint: Vec4,
-        clock: f32,
+        PiecePose { figure, index, character, clock, .. }: PiecePose,
         list: &mut DrawList,
-    ) -> Result<()> {
-        self.clips[..pieces.len()].fill(None);
-        for (index, piece) in pieces.iter().enumerate() {
-            let Some(cel) = piece.cels.get(piece.cel_at(clock)) else { continue };
-            let time = piece.timeline.local(clock);
-            if !piece.visible.stepped(time) {
-                continue;
-            }
-            let mut part = self.part(piece, cel, &self.nodes[index], piece.tint.at(time) * tint);
-            if let Some(index) = piece.clip {
-                let clipper = &pieces[index];
-                let mask =
-                    self.part(clipper, &clipper.masks[clipper.cel_at(clock)], &self.nodes[index], Vec4::ONE);
-                part.clip = Some(*self.clips[index].get_or_insert_with(|| list.add_clip(mask)));
-            }
-            if let (Some(track), Some(mesh)) = (&piece.vertices, cel.mesh) {
-                let (mesh, (from, to, share)) = (&self.content.meshes[mesh], track.between(time));
-                let moved = mesh.vertices.iter().zip(from.iter().zip(to));
-                self.vertices.clear();
-                self.vertices.extend(
-                    moved.map(|(vertex, (from, to))| vertex.with_position(from.lerp(*to, share).into())),
-                );
-                part.geometry = Geometry::Posed(list.add_posed(&self.vertices, &mesh.indices)?);
-            }
-            list.add_part(character, part);
+    ) -> Option<ClipId> {
+        if self.clips[index].is_none_or(|(owner, _)| owner != character) {
+            let piece = &figure.pieces[index];
+            let details = piece.details.as_ref()?;
+            let mask = self.part(piece, index, &details.masks[details.shown_at(clock)], Vec4::ONE);
+            self.clips[index] = Some((character, list.add_clip(mask)));
         }
+        self.clips[index].map(|(_, clip)| clip)
+    }
+
+    fn add_detailed(&mut self, details: &Details, pose: PiecePose, list: &mut DrawList) -> Result<()> {
+        let time = details.timeline.local(pose.clock);
+        if !details.visible.stepped(time) {
+            return Ok(());
+        }
+        let (piece, cel) = (&pose.figure.pieces[pose.index], &details.cels[details.shown_at(pose.clock)]);
+        let mut part = self.part(piece, pose.index, cel, details.tint.at(time) * pose.tint);
+        part.clip = details.clip.and_then(|index| self.clip(PiecePose { index, ..pose }, list));
+        if let (Some(track), Some(mesh)) = (&details.vertices, cel.mesh) {
+            let (mesh, (from, to, share)) = (&self.content.meshes[mesh], track.between(time));
+            let moved = mesh.vertices.iter().zip(from.iter().zip(to));
+            self.vertices.clear();
+            self.vertices
+                .extend(moved.map(|(vertex, (from, to))| vertex.with_position(from.lerp(*to, share).into())));
+            part.geometry = Geometry::Posed(list.add_posed(&self.vertices, &mesh.indices)?);
+        }
+        list.add_part(pose.character, part);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{
     f32::consts::PI,
+    hint::select_unpredictable,
     ops::{Add, Mul, Sub},
 };
 
@@ -38,25 +39,35 @@ pub(super) enum Loop {
 /// How the tracks of one thing go on past their last keyframe.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Timeline {
-    pub length: f32,
+    pub period: f32,
+    /// Loops a second: 0 for what plays once.
+    frequency: f32,
     pub looping: Loop,
 }
 
 impl Timeline {
-    pub fn period(self) -> f32 {
-        if self.looping == Loop::PingPong { self.length * 2.0 } else { self.length }
+    pub fn new(length: f32, looping: Loop) -> Self {
+        let period = if looping == Loop::PingPong { length * 2.0 } else { length };
+        Self {
+            period,
+            frequency: if looping == Loop::Once || period < 1e-6 { 0.0 } else { period.recip() },
+            looping,
+        }
     }
 
     #[inline]
     pub fn local(self, seconds: f32) -> f32 {
-        if self.looping == Loop::Once || self.length == 0.0 {
-            return seconds;
+        // Adding this rounds to a whole number. `round` and `rem_euclid` are library calls, and would cost
+        // more than the rest of a part's pose.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let from_nearest_start = seconds - (seconds * self.frequency + ROUNDER - ROUNDER) * self.period;
+        match self.looping {
+            Loop::Repeat => {
+                from_nearest_start + select_unpredictable(from_nearest_start < 0.0, self.period, 0.0)
+            }
+            Loop::PingPong => from_nearest_start.abs(),
+            Loop::Once => seconds,
         }
-        // `rem_euclid` is a library call, and would cost more than the rest of a part's pose.
-        let period = self.period();
-        let rest = seconds - (seconds / period) as i64 as f32 * period;
-        let wrapped = if rest < 0.0 { rest + period } else { rest };
-        if self.looping == Loop::PingPong { wrapped.min(period - wrapped) } else { wrapped }
     }
 }
 
@@ -84,9 +95,15 @@ impl<T> Track<T> {
     }
 
     /// The values either side of `time`, and the eased share of the way between them.
-    #[inline]
+    #[inline(always)]
     pub fn between(&self, time: f32) -> (&T, &T, f32) {
-        match self.keys.split_at(self.keys.partition_point(|key| key.time <= time)) {
+        // Counting a few keys is quicker than a search, in which each step waits for the last.
+        let is_past = |key: &Key<T>| key.time <= time;
+        let passed = match self.keys.len() {
+            ..=6 => self.keys.iter().map(|key| usize::from(is_past(key))).sum(),
+            _ => self.keys.partition_point(is_past),
+        };
+        match self.keys.split_at(passed) {
             ([.., from], [to, ..]) => {
                 (&from.value, &to.value, from.ease.apply((time - from.time) / (to.time - from.time)))
             }
@@ -102,7 +119,7 @@ impl<T> Track<T> {
 }
 
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Track<T> {
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, time: f32) -> T {
         if !self.moves() {
             return self.rest;

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use glam::Vec4;
 
-use super::{Reader, crowd::Crowd, keyframes::Keyed, presets, table::Table, value::Value};
+use super::{Reader, crowd::Crowd, keyframes::Keyed, part::Draft, presets, table::Table, value::Value};
 use crate::{
     limits::LINE_WIDTH,
     scene::{
-        content::{Figure, Piece},
+        content::{Figure, Node, Piece},
         error::{Result, listing},
         limits::PART_DEPTH,
         model::{AnimationId, Model, ModelError},
@@ -32,40 +32,28 @@ pub(in crate::scene) fn find_animation(model: &Model, name: &str) -> Result<Opti
     }
 }
 
-/// Indices of the pieces, each after its parent.
-fn parents_first(pieces: &[Piece], tables: &[Table]) -> Result<Vec<usize>> {
-    let mut depths: Vec<Option<usize>> = vec![None; pieces.len()];
-    let (mut order, mut chain) = (Vec::with_capacity(pieces.len()), Vec::new());
-    let too_deep = |index: usize| -> Result<Vec<usize>> {
-        Err(tables[index].required("parent")?.error(format!("the limit is a chain of {PART_DEPTH} parents")))
+/// How many parents lie above each part.
+fn depths(parents: &[Option<usize>], tables: &[Table]) -> Result<Vec<usize>> {
+    let depth = |start: usize| {
+        let above = std::iter::successors(parents[start], |&index| parents[index]).take(PART_DEPTH + 1);
+        let depth = above.clone().count();
+        if depth <= PART_DEPTH {
+            return Ok(depth);
+        }
+        let last = above.clone().last();
+        let in_cycle = above.take(PART_DEPTH).find(|&index| Some(index) == last);
+        let cause = in_cycle.map_or(format!("the limit is a chain of {PART_DEPTH} parents"), |_| {
+            "the parents form a cycle".into()
+        });
+        Err(tables[in_cycle.unwrap_or(start)].required("parent")?.error(cause))
     };
-    for start in 0..pieces.len() {
-        let mut next = Some(start);
-        while let Some(index) = next.filter(|&index| depths[index].is_none()) {
-            if chain.contains(&index) {
-                return Err(tables[index].required("parent")?.error("the parents form a cycle"));
-            }
-            if chain.len() > PART_DEPTH {
-                return too_deep(start);
-            }
-            chain.push(index);
-            next = pieces[index].parent;
-        }
-        while let Some(index) = chain.pop() {
-            let depth = pieces[index].parent.and_then(|parent| depths[parent]).map_or(0, |above| above + 1);
-            if depth > PART_DEPTH {
-                return too_deep(index);
-            }
-            depths[index] = Some(depth);
-            order.push(index);
-        }
-    }
-    Ok(order)
+    (0..parents.len()).map(depth).collect()
 }
 
 impl Reader {
-    fn pieces(&mut self, tables: &[Table], lit: Option<bool>) -> Result<Vec<Piece>> {
-        let mut pieces: Vec<_> = tables.iter().map(|table| self.piece(table, lit)).collect::<Result<_>>()?;
+    /// Also gives the longest loop among them.
+    fn pieces(&mut self, tables: &[Table], lit: Option<bool>) -> Result<(Vec<Node>, Vec<Piece>, f32)> {
+        let mut drafts: Vec<_> = tables.iter().map(|table| self.draft(table, lit)).collect::<Result<_>>()?;
         let names = || tables.iter().map(|table| table.get("name").and_then(|name| name.raw().as_str()));
         let mut by_name = HashMap::new();
         for (index, name) in names().enumerate().filter_map(|(index, name)| Some((index, name?))) {
@@ -78,18 +66,27 @@ impl Reader {
             }
         };
         for (index, table) in tables.iter().enumerate() {
-            pieces[index].parent = table.optional("parent", find)?;
             let Some(clip) = table.get("clip") else { continue };
             let clipper = find(clip)?;
             if clipper == index {
                 return Err(clip.error("a part cannot clip itself"));
             }
-            if pieces[clipper].masks.is_empty() {
-                pieces[clipper].masks = self.masks(&pieces[clipper], clip)?;
+            if drafts[clipper].details.masks.is_empty() {
+                drafts[clipper].details.masks = self.masks(&drafts[clipper], clip)?;
             }
-            pieces[index].clip = Some(clipper);
+            drafts[index].details.clip = Some(clipper);
         }
-        Ok(pieces)
+        let parents: Vec<_> =
+            tables.iter().map(|table| table.optional("parent", find)).collect::<Result<_>>()?;
+        let depths = depths(&parents, tables)?;
+        let timelines = drafts.iter().flat_map(|draft| [draft.details.timeline, draft.details.cel_timeline]);
+        let period = timelines.map(|timeline| timeline.period).fold(0.0, f32::max);
+        let split = |(piece, Draft { motion, finish, details })| {
+            (Node { piece, parent: parents[piece], motion }, Piece::new(finish, details))
+        };
+        let (mut nodes, pieces): (Vec<_>, _) = drafts.into_iter().enumerate().map(split).unzip();
+        nodes.sort_by_key(|node| depths[node.piece]);
+        Ok((nodes, pieces, period))
     }
 
     /// The character, and what may change about it later. `written` is its own table.
@@ -112,7 +109,7 @@ impl Reader {
             None => table.refuse(&["animation"], "it needs `model`").map(|()| None)?,
         };
         let lit = table.optional("lit", Value::flag)?;
-        let pieces = self.pieces(&parts, lit)?;
+        let (nodes, pieces, pieces_period) = self.pieces(&parts, lit)?;
         let speed = table.or("speed", 1.0, Value::number)?;
         let figure = Figure {
             name: table.optional("name", Value::text)?.map(String::from),
@@ -123,7 +120,8 @@ impl Reader {
             outline_width: keyed.optional("outline_width", |width| width.within(0.0..=LINE_WIDTH))?,
             outline_color: keyed.optional("outline_color", Value::linear_color)?,
             speed,
-            order: parents_first(&pieces, &parts)?,
+            nodes,
+            pieces_period,
             pieces,
             model,
             model_is_lit: lit.unwrap_or(true),

@@ -53,7 +53,7 @@ impl<'t, 'a> Keyed<'t, 'a> {
                 });
             }
         }
-        Ok(Self { table, frames, timeline: Timeline { length, looping } })
+        Ok(Self { table, frames, timeline: Timeline::new(length, looping) })
     }
 
     pub fn first_keyed(&self, key: &'a str) -> Option<Value<'a>> {

@@ -158,7 +158,8 @@ impl Library {
         let page = &self.pictures[&recipe.image];
         let mut picture = match recipe.cut {
             Some(cut) => {
-                selection.blame(cut.check(&page.image).map_err(|error| error.in_file(&recipe.image)))?;
+                let holder = file.path()?;
+                selection.blame(cut.check(&page.image).map_err(|error| error.in_file(&holder)))?;
                 self.budgets.texels.spend(selection, area(cut.untrimmed))?;
                 Picture::new(cut.restore(&page.image))
             }

@@ -11,9 +11,9 @@ use super::{
     value::Value,
 };
 use crate::{
-    Blend, Filter, Geometry, Part, Shading, Vertex, Wrap,
+    Blend, Filter, Shading, Vertex, Wrap,
     scene::{
-        content::{Cel, Piece, Space, Stretch},
+        content::{Cel, Details, Finish, Motion, Space, Stretch},
         error::Result,
         shapes::Mesh,
         track::Track,
@@ -31,7 +31,14 @@ const KEYED: &[&str] =
 const MESH_KEYS: &[&str] = &["vertices", "triangles", "uvs", "colors"];
 const WRAPS: &[(&str, Wrap)] = &[("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat), ("mirror", Wrap::Mirror)];
 
-fn template(table: &Table, is_shape: bool) -> Result<Part> {
+/// A part that is read, and not yet linked to the others.
+pub(super) struct Draft {
+    pub motion: Motion,
+    pub finish: Finish,
+    pub details: Details,
+}
+
+fn finish(table: &Table, is_shape: bool) -> Result<Finish> {
     let cutoff = table.or("cutoff", 0.5, Value::share)?;
     let blends = [
         ("alpha", Blend::Alpha),
@@ -46,14 +53,14 @@ fn template(table: &Table, is_shape: bool) -> Result<Part> {
         true => value.array("one mode, or [u, v]", |axis| axis.choice(WRAPS)),
         false => Ok([value.choice(WRAPS)?; 2]),
     };
-    Ok(Part {
+    Ok(Finish {
         blend: table
             .or("blend", if is_shape { Blend::Opaque } else { Blend::Alpha }, |v| v.choice(&blends))?,
         filter: table.or("filter", Filter::Linear, |value| value.choice(&filters))?,
         wrap: table.or("wrap", [Wrap::Clamp; 2], wrap)?,
         double_sided: table.or("double_sided", true, Value::flag)?,
         outlined: table.or("outline", true, Value::flag)?,
-        ..Part::new(Geometry::Sprite)
+        shading: Shading::Unlit,
     })
 }
 
@@ -157,13 +164,13 @@ impl Reader {
         Ok(Some(Track { rest: Vec::new(), keys }))
     }
 
-    /// Reads all but the links to other parts. `lit` is the character's.
-    pub(super) fn piece(&mut self, table: &Table, lit: Option<bool>) -> Result<Piece> {
+    /// `lit` is the character's.
+    pub(super) fn draft(&mut self, table: &Table, lit: Option<bool>) -> Result<Draft> {
         let keyed = Keyed::read(table, KEYED, &mut self.library.budgets.keyframes)?;
         let is_shape = table.one_of(&["shape", "mesh"])?.is_some_and(|form| form.key == "shape");
-        let mut template = template(table, is_shape)?;
-        let pictures = pictures::read(table, &keyed, template.blend == Blend::Opaque, &mut self.library)?;
-        let cels = self.cels(table, &pictures.textures, template.wrap)?;
+        let mut finish = finish(table, is_shape)?;
+        let pictures = pictures::read(table, &keyed, finish.blend == Blend::Opaque, &mut self.library)?;
+        let cels = self.cels(table, &pictures.textures, finish.wrap)?;
         if cels.is_empty() && table.get("name").is_none() {
             return Err(table.error(
                 "a part needs `image`, `atlas`, `size`, `shape` or `mesh`, or a `name` to be a joint",
@@ -171,36 +178,37 @@ impl Reader {
         }
         let mesh = cels.first().and_then(|cel| cel.mesh).map(|mesh| &self.library.meshes[mesh]);
         let solid = mesh.is_some_and(|mesh| mesh.positions().any(|position| position.z != 0.0));
-        template.shading = match table.or("lit", lit.unwrap_or(is_shape), Value::flag)? {
+        finish.shading = match table.or("lit", lit.unwrap_or(is_shape), Value::flag)? {
             true if solid => Shading::Shaded,
             // The studio light is for solids: flat art already looks as its artist lit it.
             true if self.has_lamps => Shading::Lit,
             _ => Shading::Unlit,
         };
         let placement = keyed.placement(self.space, solid)?;
-        Ok(Piece {
-            parent: None,
-            clip: None,
-            still: (!placement.moves()).then(|| placement.at(0.0)),
-            placement,
+        let motion = match placement.moves() {
+            true => Motion::Keyed(keyed.timeline, placement.into()),
+            false => Motion::Still(placement.at(0.0)),
+        };
+        let details = Details {
             timeline: keyed.timeline,
             tint: keyed.track("tint", Vec4::ONE, Value::linear_color)?,
             visible: keyed.track("visible", true, Value::flag)?,
             vertices: self.moving_vertices(table, &keyed, &cels)?,
             cels,
-            masks: Vec::new(),
-            cel: pictures.shown,
+            shown: pictures.shown,
             cel_timeline: pictures.timeline,
-            template,
-        })
+            clip: None,
+            masks: Vec::new(),
+        };
+        Ok(Draft { motion, finish, details })
     }
 
     /// The renderer clips by sprites alone, so a mesh's alpha is painted onto one.
-    pub(super) fn masks(&mut self, clipper: &Piece, clip: Value) -> Result<Vec<Cel>> {
-        if clipper.cels.is_empty() || clipper.vertices.is_some() {
+    pub(super) fn masks(&mut self, clipper: &Draft, clip: Value) -> Result<Vec<Cel>> {
+        if clipper.details.cels.is_empty() || clipper.details.vertices.is_some() {
             return Err(clip.error("a joint, or a mesh whose vertices move, cannot clip"));
         }
-        let masks = clipper.cels.iter().map(|&cel| {
+        let masks = clipper.details.cels.iter().map(|&cel| {
             let Some(mesh) = cel.mesh else { return Ok(cel) };
             let (low, extent) = self.library.meshes[mesh].rectangle();
             let shown = extent * cel.stretch.scale.xy().abs();
@@ -209,7 +217,7 @@ impl Reader {
             let size = texels.as_uvec2().to_array();
             let texture = self.library.painted(clip, size, |library| {
                 let picture = cel.texture.map(|texture| &*library.textures[texture].picture.image);
-                library.meshes[mesh].bake_alpha(picture, clipper.template.wrap, size)
+                library.meshes[mesh].bake_alpha(picture, clipper.finish.wrap, size)
             })?;
             let stretch = Stretch {
                 scale: cel.stretch.scale * Vec3A::from((extent / texels).extend(1.0)),

@@ -91,7 +91,7 @@ fn flipbook(frames: Vec<Shown>, fps: Option<f32>) -> (Track<usize>, Timeline) {
             seconds.filter(|_| fps.is_none()).map_or(1.0 / f64::from(fps.unwrap_or(USUAL_FPS)), f64::from);
         Key { time, ease: Ease::Step, value }
     });
-    (Track { rest: 0, keys: keys.collect() }, Timeline { length: length as f32, looping: Loop::Repeat })
+    (Track { rest: 0, keys: keys.collect() }, Timeline::new(length as f32, Loop::Repeat))
 }
 
 pub(super) fn read<'a>(

@@ -14,7 +14,7 @@ use crate::{
     scene::{
         error::{Error, Result},
         files::{beside, without_byte_order_mark},
-        limits::NUMBER,
+        limits::{NUMBER, TABLES},
         style::same_word,
     },
 };
@@ -36,6 +36,12 @@ impl Source {
     }
 
     pub(super) fn parse(&self) -> Result<Spanned<DeValue<'_>>> {
+        let tables = self.text.matches('{').count() + self.text.matches("[[").count();
+        if tables > TABLES {
+            return Err(
+                Error::new(format!("it has {tables} tables, and the limit is {TABLES}")).in_file(&self.path)
+            );
+        }
         let table = toml::de::DeTable::parse(&self.text).map_err(|error| {
             let at = self.text.floor_char_boundary(error.span().map_or(0, |span| span.start));
             let start = self.text[..at].rfind('\n').map_or(0, |newline| newline + 1);
