@@ -1,12 +1,13 @@
 //! Scene files, atlases and images: what they load as, and what they draw.
-#![cfg(feature = "scene")]
+#![cfg(all(feature = "scene", feature = "standalone"))]
 
-use ash_outline::scene::Scene;
-
-#[test]
-fn every_built_in_scene_loads() {
-    let failures: Vec<_> = Scene::builtin_names()
-        .filter_map(|(name, _)| Some(Scene::builtin(name).err()?.to_string()))
-        .collect();
-    assert_eq!(failures, [""; 0]);
-}
+mod atlases;
+mod cameras;
+mod editing;
+mod errors;
+mod every_key;
+mod images;
+mod motion;
+mod mutation;
+mod parts;
+mod support;

@@ -1,0 +1,68 @@
+//! Decoding pictures.
+
+use std::{fs, io::Cursor};
+
+use ash_outline::scene::Picture;
+use image::{
+    DynamicImage, ImageBuffer, ImageEncoder, ImageFormat, LumaA, Rgb, RgbImage, codecs::jpeg::JpegEncoder,
+};
+
+use crate::support::*;
+
+fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn every_format_gives_rgba_and_says_whether_it_had_alpha() {
+    for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Jpeg] {
+        let picture = Picture::decode(&encoded(RgbImage::from_pixel(3, 2, Rgb([128; 3])), format)).unwrap();
+        assert_eq!((picture.size(), picture.has_alpha()), ([3, 2], false), "{format:?}");
+        assert_eq!(picture.into_rgba(), [128, 128, 128, 255].repeat(6), "{format:?}");
+    }
+    let deep = ImageBuffer::from_pixel(1, 1, LumaA([0x8080_u16, 0x4040]));
+    let picture = Picture::decode(&encoded(deep, ImageFormat::Png)).unwrap();
+    assert_eq!((picture.rgba(), picture.has_alpha()), (&[128, 128, 128, 64][..], true));
+}
+
+#[test]
+fn a_photo_is_turned_as_its_exif_says() {
+    let white_on_the_left = RgbImage::from_fn(32, 16, |x, _| Rgb([if x < 16 { 255 } else { 0 }; 3]));
+    let turn_clockwise = *b"MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let mut bytes = Vec::new();
+    let mut encoder = JpegEncoder::new(&mut bytes);
+    encoder.set_exif_metadata(turn_clockwise.into()).unwrap();
+    encoder.encode_image(&white_on_the_left).unwrap();
+    let picture = Picture::decode(&bytes).unwrap();
+    assert_eq!(picture.size(), [16, 32]);
+    assert!(picture.rgba()[15 * 4] > 240 && picture.rgba()[31 * 16 * 4] < 16);
+}
+
+#[test]
+fn a_cut_off_picture_is_an_error_that_names_the_file() {
+    let folder = Folder::new();
+    let noise = RgbImage::from_fn(64, 64, |x, y| Rgb([(x * y) as u8, (x * 31) as u8, (y * 57) as u8]));
+    for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Jpeg] {
+        let bytes = encoded(noise.clone(), format);
+        for length in [0, 5, 30, bytes.len() / 2, bytes.len() * 9 / 10] {
+            let path = folder.write("cut.img", &bytes[..length]);
+            let error =
+                Picture::open(&path).err().unwrap_or_else(|| panic!("{format:?} cut at {length} loads"));
+            assert_eq!(error.file(), Some(&*path));
+        }
+    }
+}
+
+#[test]
+fn an_oversized_picture_is_refused_from_its_header() {
+    let mut bytes = encoded(RgbImage::new(16_385, 2), ImageFormat::Png);
+    bytes.truncate(64);
+    let message = Picture::decode(&bytes).unwrap_err().to_string();
+    assert!(message.contains("16385x2") && message.contains("16384"), "{message}");
+
+    let folder = Folder::new();
+    fs::File::create(folder.path("huge.png")).unwrap().set_len(1 << 31).unwrap();
+    assert!(Picture::open(folder.path("huge.png")).unwrap_err().to_string().contains("2147483648 bytes"));
+}
