@@ -706,6 +706,14 @@ typedef struct AshOutlineView {
     void *user_data;
 } AshOutlineView;
 
+// Compiles one shader for Vulkan 1.1, or looks up by `name` what was compiled earlier. `glsl` needs no include
+// path and no defines. Returns the SPIR-V, which we copy at once and do not free, or null on failure.
+typedef const uint32_t *(*AshOutlineCompile)(void *user_data,
+                                             const char *name,
+                                             VkShaderStageFlagBits stage,
+                                             const char *glsl,
+                                             size_t *out_word_count);
+
 // Parts that share one outline.
 typedef struct AshOutlineCharacter {
     // Set by init.
@@ -963,6 +971,14 @@ AshOutlineResult ash_outline_finish(const struct AshOutlineRenderer *renderer,
 // Gives up the prepared view, if there is one. Whatever was recorded of it must still be submitted, and may
 // leave marks in the stencil bits that the host granted.
 AshOutlineResult ash_outline_cancel(const struct AshOutlineRenderer *renderer);
+
+// Colours the lines whose `effect` is not 0 by `glsl`, which defines `vec4 lineColor(LinePoint point)`.
+// `compile` is called for each of our shaders that uses it, and then every pipeline is rebuilt. If anything
+// fails, the old ones stay. Null for `glsl` brings back flat colours, and needs no `compile`.
+AshOutlineResult ash_outline_set_line_function(const struct AshOutlineRenderer *renderer,
+                                               const char *glsl,
+                                               AshOutlineCompile compile,
+                                               void *user_data);
 
 // Opaque scenery.
 void ash_outline_character_init(struct AshOutlineCharacter *character, size_t size);

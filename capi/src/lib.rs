@@ -11,6 +11,7 @@ mod color;
 mod error;
 mod frame;
 mod handle;
+mod line_function;
 mod list;
 mod mesh;
 mod part;

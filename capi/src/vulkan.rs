@@ -7,6 +7,7 @@ pub use vk::{
     ImageView as VkImageView, IndexType as VkIndexType, Instance as VkInstance,
     PhysicalDevice as VkPhysicalDevice, PipelineCache as VkPipelineCache, Rect2D as VkRect2D,
     RenderPass as VkRenderPass, Result as VkResult, SampleCountFlags as VkSampleCountFlagBits,
+    ShaderStageFlags as VkShaderStageFlagBits,
 };
 
 #[expect(non_camel_case_types)]

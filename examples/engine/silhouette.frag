@@ -1,0 +1,17 @@
+#version 450
+// The same art, as a silhouette in the outline's mask.
+
+#define ASH_OUTLINE_FRAGMENT
+#include "ash_outline_mask.glsl"
+
+layout(push_constant) uniform Constants { layout(offset = 84) uint lineId; };
+layout(binding = 0) uniform sampler2D art;
+layout(location = 0) in vec2 vUv;
+layout(location = 1) in vec4 vColor;
+
+void main() {
+    float alpha = texture(art, vUv).a * vColor.a;
+    float depth = ashOutlineMaskDepth(lineId, alpha, 0.5);
+    if (alpha < 0.5) discard;
+    gl_FragDepth = depth;
+}

@@ -1,0 +1,181 @@
+// The host's own images, buffers and passes.
+
+#include <string.h>
+
+#include "harness.h"
+
+// A sampled image, left in the general layout, of four-byte texels: `left` and `right` fill two squares, from
+// 8 to 24 and from 40 to 56 across, and from 24 to 40 down.
+static GpuImage two_squares(VkFormat format, uint32_t ground, uint32_t left, uint32_t right) {
+    GpuImage image =
+        gpu_image(&gpu, SIDE, SIDE, format, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+    GpuBuffer texels = gpu_buffer(&gpu, SIDE * SIDE * 4, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    for (int index = 0; index < SIDE * SIDE; index++) {
+        int x = index % SIDE, y = index / SIDE;
+        int inside = y >= 24 && y < 40 && x % 32 >= 8 && x % 32 < 24;
+        memcpy(texels.bytes + 4 * index, !inside ? &ground : x < 32 ? &left : &right, 4);
+    }
+    VkImageMemoryBarrier general = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                    .image = image.image,
+                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    vkCmdPipelineBarrier(gpu.commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0,
+                         0, NULL, 0, NULL, 1, &general);
+    VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                               .imageExtent = image.extent};
+    vkCmdCopyBufferToImage(gpu.commands, texels.buffer, image.image, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
+    gpu_flush(&gpu);
+    gpu_free_buffer(&gpu, texels);
+    return image;
+}
+
+static void id_image(void) {
+    GpuImage image = two_squares(VK_FORMAT_R32_UINT, 0, 1, 2);
+    AshOutlineView view = begin();
+    AshOutlineImage ids;
+    ash_outline_image_init(&ids, sizeof ids, image.image, image.view, VK_IMAGE_LAYOUT_GENERAL);
+    AshOutlineStyle styles[] = {line(3, RED), line(6, GREEN)};
+    view.ids = &ids;
+    view.id_format = VK_FORMAT_R32_UINT;
+    view.styles = styles;
+    view.style_count = 2;
+    OK(ash_outline_record(renderer, gpu.commands, &view, NULL));
+    end();
+    PIXEL(3, 32, GROUND), PIXEL(6, 32, RED), PIXEL(16, 32, GROUND), PIXEL(35, 32, GREEN);
+
+    // The same table from an older header, whose styles are smaller.
+    enum { OLDER = offsetof(AshOutlineStyle, unit) };
+    styles[0].struct_size = styles[1].struct_size = OLDER;
+    memmove((char *)styles + OLDER, &styles[1], OLDER);
+    begin();
+    OK(ash_outline_record(renderer, gpu.commands, &view, NULL));
+    end();
+    PIXEL(6, 32, RED), PIXEL(35, 32, GREEN);
+    gpu_free_image(&gpu, image);
+}
+
+static void key_color(void) {
+    NEW(AshOutlineKeyColor, key_color, rule);
+    rule.has_key = VK_TRUE, rule.key = ash_outline_hex(GROUND);
+    rule.size = 2, rule.color = ash_outline_hex(RED);
+    add_part(square(add_character(NULL), 24, 24, 16));
+    AshOutlineView view = begin();
+    view.key_color = &rule;
+    OK(ash_outline_record(renderer, gpu.commands, &view, list));
+    end();
+    PIXEL(21, 32, GROUND), PIXEL(22, 32, RED), PIXEL(25, 32, RED), PIXEL(26, 32, WHITE);
+
+    GpuImage finished = two_squares(VK_FORMAT_R8G8B8A8_UNORM, 0, UINT32_MAX, UINT32_MAX);
+    AshOutlineImage source;
+    ash_outline_image_init(&source, sizeof source, finished.image, finished.view, VK_IMAGE_LAYOUT_GENERAL);
+    rule.has_key = VK_FALSE;
+    view = begin();
+    view.key_color = &rule, view.key_source = &source;
+    OK(ash_outline_record(renderer, gpu.commands, &view, NULL));
+    end();
+    PIXEL(5, 32, 0), PIXEL(7, 32, RED), PIXEL(16, 32, WHITE);
+    gpu_free_image(&gpu, finished);
+}
+
+static void lending(void) {
+    GpuImage image = two_squares(VK_FORMAT_R8G8B8A8_SRGB, 0, UINT32_MAX, UINT32_MAX);
+    NEW(AshOutlineLentTexture, lent_texture, texture);
+    texture.view = image.view, texture.layout = VK_IMAGE_LAYOUT_GENERAL;
+    texture.width = texture.height = SIDE;
+
+    // A quad with the texture's left half, as u, v, x and y, after its indices.
+    const struct {
+        uint16_t indices[8];
+        float vertices[4][4];
+    } quad = {{9, 9, 0, 1, 2, 2, 1, 3}, {{0, 0, 0, 0}, {0.5f, 0, 32, 0}, {0, 1, 0, 64}, {0.5f, 1, 32, 64}}};
+    GpuBuffer buffer = gpu_buffer(&gpu, sizeof quad, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    memcpy(buffer.bytes, &quad, sizeof quad);
+    NEW(AshOutlineLentMesh, lent_mesh, mesh);
+    mesh.vertex_buffer = mesh.index_buffer = buffer.buffer;
+    mesh.vertex_offset = 16, mesh.vertex_count = 4, mesh.stride = 16;
+    mesh.uv_offset = 0, mesh.position_offset = 8, mesh.position_components = 2;
+    mesh.index_offset = 4, mesh.index_count = 6, mesh.index_type = VK_INDEX_TYPE_UINT16;
+    mesh.bounds_max[0] = 32, mesh.bounds_max[1] = 64;
+
+    AshOutlineStyle style = line(4, RED);
+    AshOutlinePart part = square(add_character(&style), 10, 0, 1);
+    part.geometry = ASH_OUTLINE_GEOMETRY_MESH;
+    OK(ash_outline_lend_texture(renderer, &texture, &part.texture));
+    OK(ash_outline_lend_mesh(renderer, &mesh, &part.mesh));
+    add_part(part);
+    draw();
+    PIXEL(12, 32, GROUND), PIXEL(16, 32, RED), PIXEL(26, 32, WHITE), PIXEL(26, 42, RED),
+        PIXEL(56, 32, GROUND);
+    OK(ash_outline_remove_texture(renderer, part.texture));
+    OK(ash_outline_remove_mesh(renderer, part.mesh));
+    gpu_free_buffer(&gpu, buffer);
+    gpu_free_image(&gpu, image);
+}
+
+// The square from 24 to 40. A clear stands in for a pipeline, with what ashOutlineMaskDepth gives a solid
+// mesh.
+static void draw_silhouettes(void *user_data, VkCommandBuffer commands, const float *clip_transform,
+                             const AshOutlineMask *mask) {
+    uint32_t character = *(uint32_t *)user_data, id = ash_outline_mask_line_id(mask, character);
+    EXPECT(ash_outline_mask_line_id(mask, character + 1) == ASH_OUTLINE_NONE);
+    FAILS(ash_outline_cancel(renderer), BUSY, "inside another call");
+    VkClearRect area = {{{0, 0}, {16, 16}}, 0, 1};
+    int32_t *corner[] = {&area.rect.offset.x, &area.rect.offset.y};
+    for (int axis = 0; axis < 2; axis++) {
+        float clip = (24.0f / SIDE * 2 - 1) * clip_transform[axis] + clip_transform[axis + 2];
+        *corner[axis] = (int32_t)((clip + 1) / 2 * SIDE / clip_transform[axis] + 0.5f);
+    }
+    VkClearAttachment clear = {
+        VK_IMAGE_ASPECT_DEPTH_BIT, 0, {.depthStencil = {(id << 8 | 2) / 16777216.0f, 0}}};
+    vkCmdClearAttachments(commands, 1, &clear, 1, &area);
+}
+
+static void pass_by_pass(void) {
+    VkRenderPass mask_pass = VK_NULL_HANDLE;
+    OK(ash_outline_mask_pass(renderer, target, &mask_pass));
+    EXPECT(mask_pass != VK_NULL_HANDLE);
+
+    AshOutlineStyle style = line(4, RED);
+    uint32_t character = add_character(&style);
+    AshOutlinePart part = square(character, 24, 24, 1);
+    part.geometry = ASH_OUTLINE_GEOMETRY_HOST_DRAWN;
+    part.bounds_max[0] = part.bounds_max[1] = 16;
+    add_part(part);
+    AshOutlineView view = begin();
+    view.art = ASH_OUTLINE_ART_HOST_BEFORE;
+    view.draw_silhouettes = draw_silhouettes;
+    view.user_data = &character;
+    OK(ash_outline_prepare(renderer, &view, list));
+
+    // Each pass goes into a submission of its own.
+    AshOutlinePass passes[32] = {0};
+    uint32_t recorded = 0;
+    for (OK(ash_outline_next_pass(renderer, passes)); passes[recorded] != ASH_OUTLINE_PASS_NONE;) {
+        OK(ash_outline_record_through(renderer, gpu.commands, passes[recorded]));
+        gpu_flush(&gpu);
+        OK(ash_outline_next_pass(renderer, &passes[++recorded]));
+    }
+    OK(ash_outline_finish(renderer, gpu.commands));
+    end();
+    PIXEL(18, 32, GROUND), PIXEL(21, 32, RED), PIXEL(32, 32, GROUND), PIXEL(32, 42, RED);
+
+    AshOutlinePassTiming timings[32];
+    uint32_t count;
+    OK(ash_outline_timings(renderer, timings, sizeof *timings, 32, &count));
+    EXPECT(count == recorded && count >= 5);
+    for (uint32_t index = 0; index < count; index++) {
+        EXPECT(timings[index].frame == frame && timings[index].pass == passes[index]);
+        EXPECT(timings[index].has_times && timings[index].gpu_us >= 0);
+    }
+    AshOutlineMemory memory;
+    OK(ash_outline_memory(renderer, &memory, sizeof memory));
+    EXPECT(memory.distance_scratch > 0 && memory.reserved >= memory.distance_scratch + memory.attachments);
+}
+
+void test_embedding(void) {
+    id_image();
+    key_color();
+    lending();
+    pass_by_pass();
+}

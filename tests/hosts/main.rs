@@ -1,0 +1,6 @@
+//! The example hosts and the C interface, built as their users build them and run under validation.
+
+mod c;
+mod guide;
+mod pictures;
+mod run;
