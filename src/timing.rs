@@ -161,7 +161,9 @@ impl Stopwatch {
 }
 
 fn elapsed_us(from: u64, to: u64, valid_bits: u32, nanoseconds_per_tick: f32) -> f64 {
-    let ticks = to.wrapping_sub(from) & u64::MAX.unbounded_shr(64 - valid_bits);
+    let mask = u64::MAX.unbounded_shr(64 - valid_bits);
+    // Where passes overlap, as on tile-based GPUs, a later stamp can be the earlier one.
+    let ticks = Some(to.wrapping_sub(from) & mask).filter(|&ticks| ticks <= mask / 2).unwrap_or(0);
     ticks as f64 * f64::from(nanoseconds_per_tick) / 1000.0
 }
 
@@ -171,5 +173,10 @@ mod tests {
     fn a_counter_that_wraps_still_gives_the_interval() {
         assert_eq!(super::elapsed_us((1 << 36) - 500, 1500, 36, 2.0), 4.0);
         assert_eq!(super::elapsed_us(u64::MAX - 499, 500, 64, 1.0), 1.0);
+    }
+
+    #[test]
+    fn stamps_out_of_order_give_no_time() {
+        assert_eq!(super::elapsed_us(2000, 1990, 64, 1.0), 0.0);
     }
 }

@@ -82,6 +82,15 @@ impl Device {
         require(family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE), || {
             format!("queue family {} does not have both graphics and compute", host.queue_family)
         })?;
+        // SAFETY: the caller vouches for the handles. Calling a function that is missing would abort.
+        let naming = unsafe {
+            instance.get_device_proc_addr(device.handle(), c"vkSetDebugUtilsObjectNameEXT".as_ptr())
+        };
+        if host.debug_utils && naming.is_none() {
+            return Err(Error::Unsupported(
+                "debug_utils, since the instance has not enabled that extension".into(),
+            ));
+        }
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.clone(),
             device: device.clone(),

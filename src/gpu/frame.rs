@@ -113,6 +113,8 @@ pub(crate) struct Frames {
     spare: Vec<Frame>,
     newest: Option<u64>,
     completed: Option<u64>,
+    /// The host has moved on from the newest frame, but could not begin another.
+    refused: bool,
     pub reports: Reports,
 }
 
@@ -127,7 +129,8 @@ impl Frames {
             )));
         }
         self.complete(completed)?;
-        if self.in_flight.len() >= limits::FRAMES_IN_FLIGHT {
+        self.refused = self.in_flight.len() >= limits::FRAMES_IN_FLIGHT;
+        if self.refused {
             return Err(Error::TooManyFramesInFlight(self.in_flight.len()));
         }
         let frame = self.spare.pop().unwrap_or_else(|| Frame {
@@ -150,7 +153,8 @@ impl Frames {
                 "the newest completed frame went back from {before} to {now}"
             )));
         }
-        self.completed = self.completed.max(completed);
+        // A number beyond our frames, such as `u64::MAX`, must not make every later report a step back.
+        self.completed = self.completed.max(completed.min(self.newest));
         self.reports.clear();
         while let Some(mut frame) = self.in_flight.pop_front_if(|frame| Some(frame.number) <= completed) {
             frame.stopwatch.report(&frame.device, frame.number, &mut self.reports);
@@ -163,6 +167,7 @@ impl Frames {
     pub fn current(&mut self) -> Result<&mut Frame> {
         self.in_flight
             .back_mut()
+            .filter(|_| !self.refused)
             .ok_or_else(|| Error::FrameOrder("call begin_frame before recording a view".into()))
     }
 

@@ -40,6 +40,7 @@ pub(crate) struct Attachments {
     pub host_depth_canvas: Option<Canvas>,
     clear_color: Option<[f32; 4]>,
     cleared_depth_aspects: Aspects,
+    clears_host_depth: bool,
     farthest_depth: f32,
 }
 
@@ -61,6 +62,8 @@ impl Attachments {
             host_depth_canvas: None,
             clear_color: view.clear.map(|color| premultiplied(color, formats.encoding)),
             cleared_depth_aspects: Aspects::empty(),
+            clears_host_depth: view.clear.is_some()
+                || view.depth.is_some_and(|depth| depth.entry_layout == Layout::UNDEFINED),
             farthest_depth: if formats.host.reverse_z { 0.0 } else { 1.0 },
         };
         if !needs_depth && view.clear.is_none() {
@@ -165,7 +168,7 @@ impl Attachments {
             }
             commands.clear(aspects, far, area);
         });
-        if color.is_some() {
+        if self.clears_host_depth {
             self.draw_host_depth(commands, &mut Barrier::default(), || {
                 commands.clear(Aspects::DEPTH, far, area)
             });

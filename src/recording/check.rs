@@ -46,6 +46,10 @@ pub(super) fn check_view(
     require(view.depth.is_some() == formats.host.depth.is_some(), || {
         "a view has a depth image exactly when its target's format has a depth".into()
     })?;
+    require(
+        formats.host.depth_writes || view.depth.is_none_or(|depth| depth.entry_layout != Layout::UNDEFINED),
+        || "a depth image that we may only read cannot enter in the layout UNDEFINED".into(),
+    )?;
     require(view.resolve.is_none() || formats.is_multisampled(), || {
         "a target with one sample cannot be resolved".into()
     })?;
