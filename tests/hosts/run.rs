@@ -37,7 +37,10 @@ pub fn validated(command: &mut Command) -> Result<String> {
     command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation").env("VK_LAYER_SETTINGS_PATH", settings);
     let printed = succeed(command)?;
     ensure!(printed.to_uppercase().contains("SYNCHRONIZATION"), "the layer was not active:\n{printed}");
-    ensure!(!printed.contains("Validation Error") && !printed.contains("Validation Warning"), "{printed}");
+    // Newer layers grumble about `enables`, which is the only setting that older ones have.
+    let mut reports = printed.lines().filter(|line| !line.contains("VALIDATION-SETTINGS"));
+    let complaint = |line: &str| line.contains("Validation Error") || line.contains("Validation Warning");
+    ensure!(!reports.any(complaint), "{printed}");
     Ok(printed)
 }
 
