@@ -1,0 +1,20 @@
+//! The embedding contract, held by a host on raw ash that shares no code with the crate's own.
+//!
+//! Every test runs under the validation layer, synchronisation included, on a Vulkan 1.1 device with no
+//! feature enabled. The renderer reaches Vulkan only through `loader`.
+
+mod heap;
+mod host;
+mod loader;
+mod picture;
+mod rig;
+mod stage;
+
+mod assets;
+mod awkward;
+mod colors;
+mod devices;
+mod faults;
+mod matrix;
+mod steady;
+mod ways;
