@@ -15,7 +15,8 @@ void main() {
     gl_Position = view.viewProjection * vec4(vWorld, 1.0);
     if (has(part.flags, PART_FLAT)) gl_Position.z = part.depth * gl_Position.w;
     emitPart(part, corner, gl_Position.w, part.clipWord);
-    if (viewHas(VIEW_GAMMA)) vColor.rgb = encodeSrgb(vColor.rgb);
+    // Not an `if`: lavapipe 22 recompiles a vertex shader at every draw if it branches on a uniform.
+    vColor.rgb = mix(vColor.rgb, encodeSrgb(vColor.rgb), bvec3(viewHas(VIEW_GAMMA)));
 
     // Cofactors keep normals upright under any scale. The fragment stage settles their sign.
     vec3 x = part.rows[0].xyz, y = part.rows[1].xyz, z = part.rows[2].xyz;

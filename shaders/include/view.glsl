@@ -46,8 +46,9 @@ float depthStepAt(float depth) { return max(view.depthStep.x, view.depthStep.y *
 
 // How much depth changes when a point with this clip w moves `bias` world units away from the camera.
 float depthShift(float w, float bias) {
-    if (view.wSlope == 0.0) return bias * view.depthSlope;
-    return view.depthCurve / max(w + bias * view.wSlope, view.wNear) - view.depthCurve / w;
+    float inPerspective = view.depthCurve / max(w + bias * view.wSlope, view.wNear) - view.depthCurve / w;
+    // Not an `if`, for the reason in `color.vert`.
+    return mix(inPerspective, bias * view.depthSlope, view.wSlope == 0.0);
 }
 
 #endif
