@@ -181,6 +181,7 @@ impl Viewer<'_> {
                     format!("To capture, launch the viewer from RenderDoc or with --renderdoc. {HOW_TO_GET}")
                 })?;
                 let (path, mut outputs) = (self.unused_name("rdc"), Outputs::default());
+                self.painter.forget_picture();
                 capturer.capture(&mut outputs, &path, || self.draw(screen))?;
                 outputs.commit()?;
                 self.state.tell(format!("Wrote {}, which RenderDoc opens", path.display()));

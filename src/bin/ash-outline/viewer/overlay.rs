@@ -8,13 +8,14 @@ use ash_outline::{
     ash::vk,
     standalone::{Gpu, Offscreen, window::Screen},
 };
-use egui::{ClippedPrimitive, TexturesDelta, ViewportId, epaint::ImageDelta};
+use egui::{ClippedPrimitive, Event, TexturesDelta, ViewportId, epaint::ImageDelta};
 use egui_ash_renderer::{Options, RenderMode, Renderer, allocator::DefaultAllocator};
 
 use super::ui::theme;
 
 pub struct Overlay {
     input: egui_winit::State,
+    waiting: Vec<Event>,
     renderer: Renderer<DefaultAllocator>,
     upload_pool: vk::CommandPool,
     primitives: Vec<ClippedPrimitive>,
@@ -24,10 +25,22 @@ pub struct Overlay {
     gpu: Gpu,
 }
 
+/// A slider misses a press and a release in one frame, so a press ends a frame's events and a release begins them.
+fn one_frames_events(events: &[Event]) -> usize {
+    let end = |(index, event): (usize, &Event)| match event {
+        Event::PointerButton { pressed: true, .. } => Some(index + 1),
+        Event::PointerButton { .. } if index > 0 => Some(index),
+        _ => None,
+    };
+    events.iter().enumerate().find_map(end).unwrap_or(events.len())
+}
+
 impl Overlay {
     pub fn new(screen: &Screen) -> Result<Self> {
         let (gpu, context) = (screen.gpu(), egui::Context::default());
         theme::apply(&context);
+        // egui times a click by its frames, which may be slow.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         let largest = gpu.info().properties.limits.max_image_dimension2_d as usize;
         let input = egui_winit::State::new(
             context,
@@ -51,6 +64,7 @@ impl Overlay {
         let upload_pool = unsafe { host.device.create_command_pool(&pool, None) }?;
         Ok(Self {
             input,
+            waiting: Vec::new(),
             renderer,
             upload_pool,
             primitives: Vec::new(),
@@ -66,7 +80,13 @@ impl Overlay {
             let _ = self.input.on_window_event(screen.window(), event);
         }
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(screen.window()), interface);
+        let mut input = self.input.take_egui_input(screen.window());
+        self.waiting.append(&mut input.events);
+        input.events.extend(self.waiting.drain(..one_frames_events(&self.waiting)));
+        if !self.waiting.is_empty() {
+            context.request_repaint();
+        }
+        let mut output = context.run_ui(input, interface);
         let updated = self.update_textures(&context, &output.textures_delta);
         output.textures_delta.clear();
         updated?;

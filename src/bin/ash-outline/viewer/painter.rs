@@ -1,12 +1,15 @@
 //! Draws the scene as the state asks: whole, split, or pass by pass.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use ash_outline::{
     Character, CharacterId, Color, DrawList, Outline, Pass, ShaderSource, Unit,
     ash::vk,
-    scene::{Scene, Stage},
+    scene::{LineMethod, Scene, Stage},
     standalone::{self, Frame, Gpu, Offscreen, Settings},
 };
 
@@ -21,6 +24,42 @@ use crate::{input, shading};
 /// In points: the least that a highlight has, and how much wider it is than a character's own line.
 const HIGHLIGHT_WIDTH: f32 = 4.0;
 const HIGHLIGHT_GROWTH: f32 = 1.0;
+/// The most that a view takes.
+const LARGEST_SCALE: f32 = 8.0;
+/// A still picture is drawn again only until its timings have settled, so that a slow device stays responsive.
+const MOST_REPEATS: u32 = 100;
+const REPEAT_TIME: Duration = Duration::from_secs(2);
+
+/// All that the picture depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    left: Settings,
+    /// What the left pane leaves of it goes to the compared method.
+    width: u32,
+    compared: LineMethod,
+    revision: u64,
+    hovered: Option<CharacterId>,
+    marked: Option<usize>,
+    magnifies: bool,
+    pass: Option<Pass>,
+}
+
+impl Look {
+    fn of(state: &State, left: Settings, width: u32) -> Self {
+        Self {
+            left,
+            width,
+            compared: state.compared,
+            revision: state.revision,
+            hovered: state.hovered.filter(|id| state.document.scene.character_of(*id) != state.selected),
+            marked: state
+                .selected
+                .filter(|_| state.selected_in == state.revision && state.mode == Mode::Scene),
+            magnifies: state.magnifies && state.mode != Mode::Passes,
+            pass: (state.mode == Mode::Passes).then_some(state.pass),
+        }
+    }
+}
 
 pub struct Painter {
     pub offscreen: Offscreen,
@@ -28,9 +67,10 @@ pub struct Painter {
     list: DrawList,
     compared_list: DrawList,
     picker: Option<Picker>,
-    /// What the state's `hovered` and `snapshot` were made from, so that a still picture repeats neither.
+    /// What the state's `hovered` was found from.
     picked: Option<(Settings, u64, [u32; 2])>,
-    inspected: Option<(Settings, u64, Pass)>,
+    /// The picture, how many times it has been drawn, and since when.
+    drawn: Option<(Look, u32, Instant)>,
     shader_folder: Option<PathBuf>,
     /// The line function that was last compiled. `None` before the first time.
     line_function: Option<Option<PathBuf>>,
@@ -54,7 +94,7 @@ impl Painter {
             compared_list: DrawList::new(),
             picker: None,
             picked: None,
-            inspected: None,
+            drawn: None,
             shader_folder,
             line_function: None,
             shader_watch: Watch::default(),
@@ -64,6 +104,7 @@ impl Painter {
     /// Takes a scene's art in place of the last one's, unless a trial frame shows that it cannot be drawn.
     pub fn stage(&mut self, scene: &Scene) -> Result<()> {
         let mut stage = scene.upload(self.offscreen.assets())?;
+        self.forget_picture();
         let mut settings = input::settings(scene, 0.0);
         settings.size = [1, 1];
         let trial = self.offscreen.render_with(&settings, |frame| {
@@ -109,34 +150,56 @@ impl Painter {
         Ok(())
     }
 
-    fn try_draw(&mut self, state: &mut State, [width, height]: [u32; 2]) -> Result<()> {
-        let is_split = state.mode == Mode::Split && width > 1;
-        let scale = state.canvas.pixels_per_point.min(8.0);
-        let left_width = if is_split { width / 2 } else { width };
+    fn try_draw(&mut self, state: &mut State, size: [u32; 2]) -> Result<()> {
+        let left_width = if state.mode == Mode::Split { size[0].div_ceil(2) } else { size[0] };
+        let scale = state.canvas.pixels_per_point.min(LARGEST_SCALE);
         let left =
-            state.camera.settings(&state.document.scene, state.seconds, [left_width, height], scale)?;
+            state.camera.settings(&state.document.scene, state.seconds, [left_width, size[1]], scale)?;
         self.pick(state, &left)?;
 
+        let look = Look::of(state, left, size[0]);
+        let (_, repeats, since) = match &mut self.drawn {
+            Some(drawn) if drawn.0 == look => drawn,
+            other => other.insert((look, 0, Instant::now())),
+        };
+        if *repeats >= 2 && (*repeats >= MOST_REPEATS || since.elapsed() > REPEAT_TIME) {
+            return Ok(());
+        }
+        *repeats += 1;
+        let is_new = *repeats == 1;
+        self.paint(state, &look, is_new).inspect_err(|_| self.drawn = None)?;
+        state.outdated = true;
+        Ok(())
+    }
+
+    /// Makes the next frame draw the scene, even if it has not changed.
+    pub fn forget_picture(&mut self) {
+        self.drawn = None;
+    }
+
+    fn paint(&mut self, state: &mut State, look: &Look, is_new: bool) -> Result<()> {
         let (scene, Some(stage)) = (&state.document.scene, &mut self.stage) else { return Ok(()) };
-        stage.pose(scene, state.seconds, &mut self.list)?;
-        let marked =
-            state.selected.filter(|_| state.selected_in == state.revision && state.mode == Mode::Scene);
+        let (left, [left_width, height]) = (look.left, look.left.size);
+        stage.pose(scene, left.time, &mut self.list)?;
         for (character, index) in self.list.characters_mut().iter_mut().zip(0..) {
             let id = CharacterId::from_index(index);
-            let is_selected = || state.selected.is_some() && scene.character_of(id) == state.selected;
-            if marked.is_some() && is_selected() {
+            if look.marked.is_some() && scene.character_of(id) == look.marked {
                 highlight(character, theme::ACCENT);
-            } else if state.hovered == Some(id) && !is_selected() {
+            } else if look.hovered == Some(id) {
                 highlight(character, theme::HOVER);
             }
         }
         let mut right = None;
-        if is_split {
+        if left_width < look.width {
             let mut compared = scene.clone();
-            compared.override_outlines(Some(state.compared), None, None)?;
-            stage.pose(&compared, state.seconds, &mut self.compared_list)?;
-            right =
-                Some(state.camera.settings(&compared, state.seconds, [width - left_width, height], scale)?);
+            compared.override_outlines(Some(look.compared), None, None)?;
+            stage.pose(&compared, left.time, &mut self.compared_list)?;
+            right = Some(state.camera.settings(
+                &compared,
+                left.time,
+                [look.width - left_width, height],
+                left.scale,
+            )?);
         }
 
         let record = |frame: &mut Frame| {
@@ -150,16 +213,22 @@ impl Painter {
             })
         };
         let mut whole = left;
-        whole.size = [width, height];
-        if state.magnifies && state.mode != Mode::Passes {
-            let picture = Some(self.offscreen.render_with(&whole, record)?);
-            state.outdated |= picture != state.picture;
-            state.picture = picture;
+        whole.size = [look.width, height];
+        if look.magnifies {
+            state.picture = Some(self.offscreen.render_with(&whole, record)?);
         } else {
             self.offscreen.draw_with(&whole, record)?;
         }
         state.history.collect(&self.offscreen);
-        self.inspect(state, &whole)
+        // Where no frame is sure to follow, this one's timings have to be waited for.
+        if !is_new || look.pass.is_some() {
+            self.offscreen.wait()?;
+            state.history.collect(&self.offscreen);
+        }
+        if let Some(pass) = look.pass.filter(|_| is_new) {
+            state.snapshot = Some(self.offscreen.inspect(&whole, &self.list, pass)?);
+        }
+        Ok(())
     }
 
     fn pick(&mut self, state: &mut State, settings: &Settings) -> Result<()> {
@@ -178,19 +247,6 @@ impl Painter {
             state.selected = found.filter(|_| found != state.selected);
             (state.selected_in, state.outdated) = (state.revision, true);
         }
-        Ok(())
-    }
-
-    fn inspect(&mut self, state: &mut State, settings: &Settings) -> Result<()> {
-        let question = (state.mode == Mode::Passes).then_some((*settings, state.revision, state.pass));
-        if std::mem::replace(&mut self.inspected, question) == question || question.is_none() {
-            return Ok(());
-        }
-        // The inspected frame's own timings include its reads, so only those before it are kept.
-        self.offscreen.wait()?;
-        state.history.collect(&self.offscreen);
-        state.snapshot = Some(self.offscreen.inspect(settings, &self.list, state.pass)?);
-        state.outdated = true;
         Ok(())
     }
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use egui::{
-    Align2, Color32, FontId, PointerButton, Pos2, Rect, Response, Sense, Stroke, TextStyle, Ui, vec2,
+    Align2, Color32, Event, FontId, MouseWheelUnit, PointerButton, Rect, Response, Sense, Stroke,
+    TextStyle, Ui, vec2,
 };
 
 use super::{debugger, lines, magnifier, theme, widgets::chip};
@@ -13,26 +14,36 @@ use crate::viewer::{
 };
 
 const MARGIN: f32 = 12.0;
-const ZOOM_PER_POINT: f32 = 0.004;
+/// Four notches double the size.
+const ZOOM_PER_NOTCH: f32 = 1.189_207_1;
+const POINTS_PER_NOTCH: f32 = 40.0;
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const FAILURE_TIME: Duration = Duration::from_secs(12);
 /// A compiler can go on for pages, and the first lines hold the cause. Standard error gets them all.
 const MOST_LINES: usize = 6;
 
+/// egui's smoothed scrolling would spread a notch over many frames, which a slow device takes seconds to draw.
+fn zoom_factor(event: &Event) -> f32 {
+    match *event {
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+            ZOOM_PER_NOTCH.powf(delta.y / POINTS_PER_NOTCH)
+        }
+        Event::MouseWheel { delta, .. } => ZOOM_PER_NOTCH.powf(delta.y),
+        Event::Zoom(pinch) => pinch,
+        _ => 1.0,
+    }
+}
+
 fn navigate(ui: &Ui, state: &mut State, response: &Response) {
     let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
-    // Measured from the press, since a slow frame's motion also has the way there.
-    let last = ui.data_mut(|data| data.remove_temp::<Pos2>(response.id)).filter(|_| !response.drag_started());
     if response.dragged() {
-        let moved = pointer - last.or(ui.input(|input| input.pointer.press_origin())).unwrap_or(pointer);
-        ui.data_mut(|data| data.insert_temp(response.id, pointer));
         let orbits = response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
         match orbits && state.document.scene.is_3d() {
-            true => state.camera.orbit(moved),
-            false => state.camera.pan(moved),
+            true => state.camera.orbit(response.drag_delta()),
+            false => state.camera.pan(response.drag_delta()),
         }
     }
-    let factor = ui.input(|input| (input.smooth_scroll_delta.y * ZOOM_PER_POINT).exp() * input.zoom_delta());
+    let factor: f32 = ui.input(|input| input.events.iter().map(zoom_factor).product());
     if factor != 1.0 {
         let (left, right) = response.rect.split_left_right_at_fraction(0.5);
         let pane = [left, right].into_iter().find(|half| state.mode == Mode::Split && half.contains(pointer));

@@ -12,12 +12,13 @@ use crate::viewer::state::{Mode, State};
 pub const METHODS: [(LineMethod, &str); 4] = [
     (LineMethod::Distance, "Distance"),
     (LineMethod::Stencil, "Stencil"),
-    (LineMethod::KeyColor, "Key colour"),
+    (LineMethod::KeyColor, "Key"),
     (LineMethod::None, "None"),
 ];
 
 pub fn method_name(method: Option<LineMethod>) -> &'static str {
-    METHODS.iter().find(|(known, _)| Some(*known) == method).map_or("Mixed", |(_, name)| name)
+    let short = METHODS.iter().find(|(known, _)| Some(*known) == method).map_or("Mixed", |(_, name)| name);
+    if method == Some(LineMethod::KeyColor) { "Key colour" } else { short }
 }
 
 /// The lines that an edit applies to, with their characters.
