@@ -70,19 +70,24 @@ void main() {
     vec4 color = inTargetEncoding(readTexture(partTexture, lookup, vTexel));
     color.rgb *= vColor.rgb;
     float share = vColor.a;
+#ifndef PLAIN
     if (vExtra != NO_WORD) {
         float clip = clipAlpha(worldPerPixel);
         if (has(vFlags, PART_OPAQUE) && clip < 0.5) discard;
         share *= clip;
     }
     if (facesAway() || has(vFlags, PART_MASKED) && color.a * share < partThreshold()) discard;
+#endif
     if (has(vFlags, PART_OPAQUE | PART_MASKED)) {
         color = vec4(color.rgb / max(color.a, 1e-4), 1.0);
         share = 1.0;
     }
+#ifndef PLAIN
     if (has(vFlags, PART_LIT | PART_SHADED)) color.rgb *= lighting(worldPerPixel);
+#endif
     outColor = color * (share * partOpacity());
 #ifdef BEHIND_LINES
-    if (outColor != vec4(0.0)) outColor = giveWay(outColor);
+    // A helper invocation may lie outside the viewport, where there is no tile to look up.
+    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor);
 #endif
 }

@@ -14,7 +14,8 @@ layout(location = 0) out vec4 outColor;
 
 void main() {
     Layer layer = readLayer(viewportPixel(), vBackLayer != 0u);
-    if (layer.id == NO_LINE) discard;
+    // A helper invocation may lie in a tile that was never stored, and must not index by what it finds.
+    if (gl_HelperInvocation || layer.id == NO_LINE) discard;
     uint flags = lines[layer.id].flags;
     bool ignoresDepth = lineHas(flags, LINE_IGNORES_DEPTH);
     gl_FragDepth = ignoresDepth ? nearestDepth() : lines[layer.id].depth;

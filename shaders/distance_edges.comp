@@ -29,8 +29,10 @@ uvec4 listSeeds(ivec2 tile, ivec2 local, uvec4 keys) {
         uint witness = id << 16 | 0xffffu;
         if (isEdge) {
             // With nothing finer to go by, the edge runs halfway to the neighbours.
-            uint inset = ashOutlineEncodeInset(acrossX[k] != 0u && acrossY[k] != 0u ? 0.354 : 0.5);
-            if (knowsEdge(keys[k])) inset = keys[k] & 0x7fu;
+            bool isStep = acrossX[k] != 0u && acrossY[k] != 0u;
+            uint inset = knowsEdge(keys[k]) ? keys[k] & 0x7fu : ashOutlineEncodeInset(isStep ? 0.354 : 0.5);
+            // Close to a slanting edge, the dips between its discs show. 1/24 px more evens them out.
+            if (isStep && lines[id].spread <= 4u) inset = max(inset, 10u) - 4u;
             bool cut = rearmost[k] <= id;
             uint seed = id << 16 | (cut ? SEED_CUT : 0u) | inset << 8 | uint(pixel.y << 4 | pixel.x);
             imageStore(seeds, tile * 16 + seedPixel(atomicAdd(seedCount, 1u)), uvec4(seed));

@@ -43,14 +43,17 @@ void main() {
         atEdge = min(lowest.x, lowest.y) < cutoff;
         nearness = max(alpha - lowest, 0.0) / max(alpha - cutoff, 1e-4);
     }
+    float inset = atEdge ? min(1.0 / length(nearness), 1.0) : 2.0;
     if (has(vFlags, PART_SPRITE)) {
-        vec2 room = max(min(vTexel, vec2(halves(vImage.y)) - vTexel), 1e-4);
-        vec2 x = abs(steps[0]) / room, y = abs(steps[1]) / room;
-        nearness = max(nearness, vec2(max(x.x, x.y), max(y.x, y.y)));
-        atEdge = atEdge || max(nearness.x, nearness.y) > 0.99;
+        mat2 perAxis = transpose(steps);
+        vec2 room = min(vTexel, vec2(halves(vImage.y)) - vTexel) / vec2(length(perAxis[0]), length(perAxis[1]));
+        // Pixel art's corners must measure the same at the quad's edge as within it, and a hard line is
+        // too coarse to gain from more.
+        if (!has(vFlags, PART_HARD_LINE) || min(room.x, room.y) > 1.0) inset = min(inset, min(room.x, room.y));
+        else inset = 2.0;
     }
 
-    uint edge = atEdge ? ashOutlineEncodeInset(1.0 / length(nearness)) : ASH_OUTLINE_NO_EDGE;
+    uint edge = inset < 1.01 ? ashOutlineEncodeInset(inset) : ASH_OUTLINE_NO_EDGE;
 #ifdef SCENE_DEPTH
     if (has(vFlags, PART_SOURCE_OCCLUSION) && hiddenByScenery(depthSlope)) edge |= ASH_OUTLINE_HIDDEN;
 #endif

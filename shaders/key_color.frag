@@ -29,7 +29,8 @@ bool ruleHas(uint flag) { return (rule.flags & flag) != 0u; }
 bool isBackground(vec4 texel) {
     if (ruleHas(KEY_BY_ALPHA)) return texel.a < rule.bias;
     vec3 straight = texel.a > 0.0 ? clamp(texel.rgb / texel.a, 0.0, 1.0) : vec3(0.0);
-    return distance(viewHas(VIEW_GAMMA) ? straight : encodeSrgb(straight), rule.encoded) < rule.bias;
+    vec3 asSaved = round((viewHas(VIEW_GAMMA) ? straight : encodeSrgb(straight)) * 255.0) / 255.0;
+    return distance(asSaved, rule.encoded) < rule.bias;
 }
 
 float storedDistance(vec4 texel) {

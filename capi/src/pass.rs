@@ -41,6 +41,8 @@ pub enum AshOutlinePass {
     DistanceEdges = 11,
     /// Finds each pixel's lines.
     DistanceSearch = 12,
+    /// Blended parts that lie behind every distance line: backdrops, as a rule.
+    TransparentBehind = 24,
     /// Blends the lines onto the target.
     DistanceComposite = 13,
     /// Blended parts, back to front.
@@ -71,7 +73,7 @@ macro_rules! pairs {
 
 const PASSES: &[(AshOutlinePass, Pass)] = pairs! {
     Upload Clear DepthCopy StencilMark Opaque StencilOutline StencilClear DistanceDepths DistanceOrder
-    DistanceMask DistanceEdges DistanceSearch DistanceComposite Transparent DistanceCompositeBlend
+    DistanceMask DistanceEdges DistanceSearch TransparentBehind DistanceComposite Transparent DistanceCompositeBlend
     DistanceOverlayMask DistanceOverlayEdges DistanceOverlaySearch DistanceOverlayComposite DepthCopyBack
     Resolve KeyColorCopy KeyColor
 };

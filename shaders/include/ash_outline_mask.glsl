@@ -23,7 +23,7 @@ uint ashOutlineEncodeInset(float pixels) { return uint(102.5 - 96.0 * clamp(pixe
 
 float ashOutlineDecodeInset(uint bits) { return (102.0 - float(bits)) / 96.0; }
 
-float ashOutlineMaskValue(uint lineId, uint edgeBits) { return float(lineId << 8 | edgeBits) / 16777216.0; }
+float ashOutlineMaskValue(uint lineId, uint edgeBits) { return float(lineId << 8 | edgeBits) * (1.0 / 16777216.0); }
 
 // For a solid mesh.
 float ashOutlineMaskDepth(uint lineId) { return ashOutlineMaskValue(lineId, ASH_OUTLINE_NO_EDGE); }

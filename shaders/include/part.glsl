@@ -33,6 +33,8 @@ const uint PART_FLAT = 0x10000000u;
 const uint PART_FLAT_LINE = 0x20000000u;
 // `taps` is along the part's own axes, in its own units.
 const uint PART_LOCAL_TAPS = 0x40000000u;
+// The same bit, for a distance line.
+const uint PART_HARD_LINE = PART_LOCAL_TAPS;
 const uint PART_SOURCE_OCCLUSION = 0x80000000u;
 
 const uint NO_WORD = 0xffffffffu;

@@ -76,11 +76,13 @@ vec4 readTexture(sampler2D source, Lookup lookup, vec2 texel) {
     uint flags = lookup.flags;
     if (!has(flags, PART_TEXTURED)) return vec4(1.0);
     if (has(flags, PART_NEAREST)) texel = floor(snap(texel)) + 0.5;
+#ifndef PLAIN
     if (has(flags, PART_REPEAT_U | PART_REPEAT_V | PART_MIRROR_U | PART_MIRROR_V)) {
         vec2 mirrored = lookup.size - abs(mod(texel, 2.0 * lookup.size) - lookup.size);
         texel = mix(texel, mod(texel, lookup.size), bvec2(has(flags, PART_REPEAT_U), has(flags, PART_REPEAT_V)));
         texel = mix(texel, mirrored, bvec2(has(flags, PART_MIRROR_U), has(flags, PART_MIRROR_V)));
     }
+#endif
     texel += lookup.corner;
     vec4 color = readLevel(source, lookup.fine, texel);
     if (lookup.coarseShare > 0.0) color = mix(color, readLevel(source, lookup.coarse, texel), lookup.coarseShare);

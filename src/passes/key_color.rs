@@ -12,7 +12,7 @@ use super::{
     target::{Setup, Workshop},
 };
 use crate::{
-    Encoding, KeyColor, Result, View,
+    Color, Encoding, KeyColor, Result, View,
     color::decode_srgb,
     gpu::{Barrier, Canvas, Commands, Descriptor, Graphics, Image, ImageSpec, Pipeline, Tracked, Use},
     plan::{
@@ -21,6 +21,8 @@ use crate::{
     },
 };
 
+/// How far rounding to 8 bits, and a driver's sRGB curve, can move a colour.
+const ROUNDING: f32 = 0.006;
 const BY_ALPHA: u32 = 1;
 const TRANSPARENT: u32 = 2;
 const IN_PLACE: u32 = 4;
@@ -43,19 +45,19 @@ shared_layout!(
 impl KeyRule {
     fn new(settings: &KeyColor, encoding: Encoding, scale: f32, in_place: bool) -> Self {
         let bias = settings.bias;
-        let encoded = Vec3::from_slice(&settings.key.unwrap_or(crate::Color::BLACK).to_srgb())
-            .clamp(Vec3::ZERO, Vec3::ONE);
+        let [r, g, b, _] = settings.key.unwrap_or(Color::BLACK).to_srgb8().map(f32::from);
+        let encoded = Vec3::new(r, g, b) / 255.0;
         let store = |color: Vec3| if encoding == Encoding::Linear { color.map(decode_srgb) } else { color };
         let stored = store(encoded);
         // The curve is convex: a step down from the key spans the least light, and a step up the most.
-        let least = (stored - store(encoded - bias / 2.0)).min_element();
-        let most = (store(encoded + bias) - stored).max_element();
+        let least = (stored - store(encoded - (bias - ROUNDING).max(0.0))).min_element();
+        let most = (store(encoded + bias + ROUNDING) - stored).max_element();
         Self {
             color: premultiplied(settings.color, encoding),
             stored: stored.into(),
             surely_within: if settings.key.is_some() { least * least } else { 0.0 },
             encoded: encoded.into(),
-            surely_beyond: if settings.key.is_some() { (1.01 * most).powi(2) } else { f32::MAX },
+            surely_beyond: if settings.key.is_some() { most * most } else { f32::MAX },
             bias,
             size: (settings.size * scale).round().max(settings.size.ceil().min(1.0)) as u32,
             flags: flag_if(settings.key.is_none(), BY_ALPHA)

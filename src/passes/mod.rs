@@ -59,6 +59,8 @@ passes! {
     DistanceEdges = "distance-edges",
     /// Finds each pixel's lines.
     DistanceSearch = "distance-search",
+    /// Blended parts that lie behind every distance line: backdrops, as a rule.
+    TransparentBehind = "transparent-behind",
     /// Blends the lines onto the target.
     DistanceComposite = "distance-composite",
     /// Blended parts, back to front.

@@ -59,17 +59,17 @@ impl PartSets {
         Ok(())
     }
 
-    /// `third` is the set that some pipelines have beside the view's and the parts'.
+    /// Some pipelines come with a third set, beside the view's and the parts'.
     pub fn draw<'a>(
         &self,
         commands: &Commands,
         items: &Items,
-        third: Option<vk::DescriptorSet>,
+
         constants: BatchConstants,
-        pipeline_for: impl Fn(&Batch) -> &'a Pipeline,
+        pipeline_for: impl Fn(&Batch) -> (&'a Pipeline, Option<vk::DescriptorSet>),
     ) {
         for batch in &items.batches {
-            let pipeline = pipeline_for(batch);
+            let (pipeline, third) = pipeline_for(batch);
             let sets = [self.view, self.by_binding[batch.binding as usize], third.unwrap_or_default()];
             commands.bind(pipeline, &sets[..2 + usize::from(third.is_some())]);
             commands.push(

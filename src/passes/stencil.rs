@@ -75,11 +75,11 @@ impl Pipelines {
     }
 
     pub fn mark(&self, commands: &Commands, sets: &PartSets, items: &Items) {
-        sets.draw(commands, items, None, BatchConstants::NO_GUARD, |_| &self.mark);
+        sets.draw(commands, items, BatchConstants::NO_GUARD, |_| (&self.mark, None));
     }
 
     pub fn outline(&self, commands: &Commands, sets: &PartSets, items: &Items) {
-        sets.draw(commands, items, None, BatchConstants::NO_GUARD, |_| &self.outline);
+        sets.draw(commands, items, BatchConstants::NO_GUARD, |_| (&self.outline, None));
     }
 
     pub fn clear(&self, commands: &Commands, view_set: vk::DescriptorSet) {

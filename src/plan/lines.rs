@@ -39,6 +39,12 @@ impl Line {
             .expect("lines are made from outlines")
     }
 
+    /// `None` for a stencil line.
+    #[inline]
+    pub fn distance_round(&self) -> Option<usize> {
+        self.is_distance.then_some(self.round)
+    }
+
     #[inline]
     pub fn include(&mut self, index: u32, [near, far]: [f32; 2], is_flat: bool, part: &Part) {
         // At equal distance, the later part is in front.
@@ -217,7 +223,7 @@ impl Plan {
     /// A character's id in one round's mask.
     pub fn line_id(&self, character: CharacterId, round: usize) -> Option<u32> {
         let line = self.lines.get(*self.line_of_character.get(character.0 as usize)? as usize)?;
-        (line.round == round && line.is_distance && line.handle != NO_LINE).then_some(line.handle)
+        (line.distance_round() == Some(round) && line.handle != NO_LINE).then_some(line.handle)
     }
 }
 

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 
 pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;
-pub(crate) use items::{Batch, Finish, Items};
+pub(crate) use items::{Batch, Finish, Items, Variant};
 use lines::Round;
 use records::LineRecord;
 
@@ -32,6 +32,7 @@ pub(crate) struct Inputs<'a> {
     pub scale: f32,
     pub art: Art,
     pub has_host_depth: bool,
+    pub has_ids: bool,
 }
 
 #[derive(Default)]
@@ -41,6 +42,8 @@ pub(crate) struct Plan {
     pub bindings: Bindings,
     pub stencil: Items,
     pub opaque: Items,
+    /// Blended parts behind every distance line, which need not give way to any.
+    pub behind_lines: Items,
     pub transparent: Items,
     /// The lines that depth can hide, then those on top of everything.
     pub rounds: [Round; 2],

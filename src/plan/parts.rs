@@ -98,6 +98,7 @@ impl Plan {
                 };
             } else {
                 flags |= flag_if(outline.occlusion == Occlusion::Source, flag::SOURCE_OCCLUSION);
+                flags |= flag_if(!outline.antialias, flag::HARD_LINE);
                 taps[0] = outline.cutoff;
                 self.rounds[line.round].bounds.include_box(&placed);
                 if outline.unit != Unit::Pixels && line.art_scale.is_none() {

@@ -68,6 +68,7 @@ pub(crate) mod part_flag {
     pub const FLAT: u32 = 0x1000_0000;
     pub const FLAT_LINE: u32 = 0x2000_0000;
     pub const LOCAL_TAPS: u32 = 0x4000_0000;
+    pub const HARD_LINE: u32 = LOCAL_TAPS;
     pub const SOURCE_OCCLUSION: u32 = 0x8000_0000;
 }
 

@@ -148,6 +148,7 @@ impl<'a> Recording<'a> {
             }
             Pass::DistanceEdges | Pass::DistanceOverlayEdges => round?.edges(commands, distance),
             Pass::DistanceSearch | Pass::DistanceOverlaySearch => round?.search(commands, distance),
+            Pass::TransparentBehind => in_scene(&|| color.draw(commands, sets, &plan.behind_lines, None)),
             Pass::DistanceComposite | Pass::DistanceOverlayComposite => {
                 round?.composite(commands, distance, attachments)
             }

@@ -35,6 +35,7 @@ impl<'a> Recording<'a> {
             encoding: formats.encoding,
             scale: view.scale,
             art: view.art,
+            has_ids: view.ids.is_some(),
             has_host_depth,
         };
         plan.build(&inputs)?;
@@ -70,6 +71,7 @@ impl<'a> Recording<'a> {
             Pass::DistanceMask | Pass::DistanceEdges | Pass::DistanceSearch | Pass::DistanceComposite => {
                 main.is_some()
             }
+            Pass::TransparentBehind => !plan.behind_lines.is_empty(),
             Pass::Transparent => !plan.transparent.is_empty(),
             Pass::DistanceCompositeBlend => main.is_some_and(|round| round.splits_composite),
             Pass::DistanceOverlayMask

@@ -3,6 +3,8 @@
 mod expand;
 mod files;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use std::{collections::BTreeMap, io::Cursor};
 
@@ -22,6 +24,8 @@ const COMMITTED: &[(&str, &[u8])] = committed![
     "color.vert",
     "color.frag",
     "color_lines.frag",
+    "color_plain.frag",
+    "color_plain_lines.frag",
     "stencil.vert",
     "stencil_mark.frag",
     "stencil_outline.frag",

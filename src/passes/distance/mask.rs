@@ -98,7 +98,7 @@ impl Round {
             BatchConstants { clip_transform, guard_pixels: self.guard_pixels(), ..BatchConstants::NO_GUARD };
         let pipeline =
             if self.scene_depth_set.is_some() { &pipelines.with_scene_depth } else { &pipelines.plain };
-        sets.draw(commands, &plan.rounds[self.index].items, self.scene_depth_set, constants, |_| pipeline);
+        sets.draw(commands, &plan.rounds[self.index].items, constants, |_| (pipeline, self.scene_depth_set));
         if let Some(host) = host {
             clip_transform[1] *= if self.y_up { -1.0 } else { 1.0 };
             host(&MaskDraw { command_buffer: commands.buffer, clip_transform, plan, round: self.index });

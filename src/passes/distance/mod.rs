@@ -200,9 +200,9 @@ impl Round {
     }
 
     pub fn search(&mut self, commands: &Commands, pipelines: &Pipelines) {
-        Barrier::default().memory(Use::COMPUTE, Use::INDIRECT_COMPUTE).record(commands);
         commands.bind(&pipelines.search, &[self.view_set, self.kernels_set]);
         for band in 0..self.tiles.bands() {
+            Barrier::default().memory(Use::COMPUTE, Use::INDIRECT_COMPUTE).record(commands);
             commands.push(&pipelines.search, &band);
             commands.dispatch_indirect(self.table, TileLayout::band_offset(band));
         }
