@@ -1,0 +1,189 @@
+//! Scenes that both the GPU and the reference can draw, and the drawing of them on the GPU.
+
+use std::{
+    collections::HashMap,
+    rc::Rc,
+    sync::{LazyLock, Mutex, PoisonError},
+};
+
+use ash_outline::{
+    Blend, Character, Color, DrawList, Filter, Outline, Part, TextureData,
+    standalone::{Gpu, GpuOptions, Offscreen, Picture, Settings},
+};
+use glam::{Affine2, Vec2};
+
+use crate::art::{Art, Rgba, blob};
+
+#[derive(Clone)]
+pub struct Sprite {
+    pub art: Rc<Art>,
+    pub place: Affine2,
+    pub z: f32,
+    pub tint: Color,
+    pub blend: Blend,
+    pub filter: Filter,
+    pub region: Option<[u32; 4]>,
+    pub outlined: bool,
+}
+
+/// With its top left at (x, y).
+pub fn sprite(art: &Rc<Art>, x: f32, y: f32) -> Sprite {
+    Sprite {
+        art: Rc::clone(art),
+        place: Affine2::from_translation(Vec2::new(x, y)),
+        z: 0.0,
+        tint: Color::WHITE,
+        blend: Blend::Alpha,
+        filter: Filter::Linear,
+        region: None,
+        outlined: true,
+    }
+}
+
+impl Sprite {
+    pub fn at_z(self, z: f32) -> Self {
+        Self { z, ..self }
+    }
+
+    pub fn blended(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    pub fn scaled(self, x: f32, y: f32) -> Self {
+        Self { place: self.place * Affine2::from_scale(Vec2::new(x, y)), ..self }
+    }
+
+    pub fn turned(self, radians: f32) -> Self {
+        Self { place: self.place * Affine2::from_angle(radians), ..self }
+    }
+
+    pub fn alone(self, outline: Outline) -> Figure {
+        figure(outline, [self])
+    }
+
+    pub fn scenery(self) -> Figure {
+        Figure { character: Character::scenery(), sprites: vec![self] }
+    }
+
+    pub fn matrix(&self) -> [[f32; 4]; 4] {
+        let [a, b, c, d, x, y] = self.place.to_cols_array();
+        [[a, b, 0.0, 0.0], [c, d, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [x, y, self.z, 1.0]]
+    }
+}
+
+#[derive(Clone)]
+pub struct Figure {
+    pub character: Character,
+    pub sprites: Vec<Sprite>,
+}
+
+pub fn figure(outline: Outline, sprites: impl Into<Vec<Sprite>>) -> Figure {
+    Figure { character: Character::outlined(outline), sprites: sprites.into() }
+}
+
+pub fn stencil(width: f32, color: Rgba) -> Outline {
+    Outline::stencil(width, Color::srgb8(color))
+}
+
+pub fn distance(width: f32, color: Rgba) -> Outline {
+    Outline::distance(width, Color::srgb8(color))
+}
+
+/// Changes some fields of a struct that cannot be built by its fields.
+pub fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
+    change(&mut value);
+    value
+}
+
+pub fn canvas(size: [u32; 2], background: Rgba) -> Settings {
+    with(Settings::new(size), |settings| settings.background = Color::srgb8(background))
+}
+
+/// Characters of overlapping, turned and mirrored parts, among scenery, with many ties in z.
+pub fn random_figures(
+    random: &mut fastrand::Rng,
+    size: [u32; 2],
+    line: fn(f32, Rgba) -> Outline,
+) -> Vec<Figure> {
+    let figures = (0..5).map(|index| {
+        let centre = Vec2::new(random.f32() * size[0] as f32, random.f32() * size[1] as f32) * 0.9 - 10.0;
+        let z = random.i32(-1..2) as f32 * 3.0;
+        let sprites = (0..random.usize(1..4)).map(|_| {
+            let [x, y] = (centre + Vec2::new(random.f32(), random.f32()) * 24.0).into();
+            let mirror = if random.bool() { -1.0 } else { 1.0 };
+            let placed =
+                sprite(&blob(random), x, y).turned(random.f32() * 6.3).at_z(z + random.i32(0..2) as f32);
+            placed.scaled((1.0 + random.f32() * 0.6) * mirror, 1.0 + random.f32() * 0.6)
+        });
+        let sprites = sprites.collect();
+        let outline = line(1.0 + random.f32() * 11.0, [random.u8(..), random.u8(..), random.u8(..), 255]);
+        Figure {
+            character: if index == 2 { Character::scenery() } else { Character::outlined(outline) },
+            sprites,
+        }
+    });
+    figures.collect()
+}
+
+/// The tests take turns with one renderer, since building pipelines is slow on a software driver.
+pub fn on_gpu<T>(work: impl FnOnce(&mut Offscreen) -> T) -> T {
+    static SHARED: LazyLock<Mutex<Offscreen>> =
+        LazyLock::new(|| Mutex::new(Offscreen::new(&Gpu::new(&GpuOptions::validated()).unwrap()).unwrap()));
+    work(&mut SHARED.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Uploads the figures' art for as long as `work` runs.
+pub fn with_list<T>(figures: &[Figure], work: impl FnOnce(&mut Offscreen, &DrawList) -> T) -> T {
+    on_gpu(|offscreen| {
+        let (mut list, mut textures) = (DrawList::new(), HashMap::new());
+        for figure in figures {
+            let character = list.add_character(figure.character);
+            for sprite in &figure.sprites {
+                let texture = *textures.entry(Rc::as_ptr(&sprite.art)).or_insert_with(|| {
+                    let mut data = TextureData::new(sprite.art.size, sprite.art.texels.as_flattened());
+                    data.premultiplied = sprite.art.premultiplied;
+                    offscreen.assets().add_texture(&data).unwrap()
+                });
+                let mut part = Part::sprite(texture);
+                (part.transform, part.tint, part.blend) = (sprite.matrix(), sprite.tint, sprite.blend);
+                (part.filter, part.region, part.outlined) = (sprite.filter, sprite.region, sprite.outlined);
+                list.add_part(character, part);
+            }
+        }
+        let result = work(offscreen, &list);
+        textures.into_values().for_each(|texture| offscreen.assets().remove_texture(texture).unwrap());
+        result
+    })
+}
+
+pub fn draw(settings: &Settings, figures: &[Figure]) -> Picture {
+    with_list(figures, |offscreen, list| offscreen.render(settings, list).unwrap())
+}
+
+pub fn difference(a: Rgba, b: Rgba) -> u8 {
+    (0..4).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap()
+}
+
+pub fn count(picture: &Picture, color: Rgba) -> usize {
+    picture.pixels().iter().filter(|&&pixel| pixel == color).count()
+}
+
+/// Every pixel with its centre.
+pub fn located(picture: &Picture) -> impl Iterator<Item = (Vec2, Rgba)> {
+    let width = picture.size()[0] as usize;
+    let pixels = picture.pixels().iter().enumerate();
+    pixels
+        .map(move |(index, &pixel)| (Vec2::new((index % width) as f32, (index / width) as f32) + 0.5, pixel))
+}
+
+#[track_caller]
+pub fn assert_near(pixel: Rgba, expected: Rgba) {
+    assert!(difference(pixel, expected) <= 2, "{pixel:?} should be {expected:?}");
+}
+
+#[track_caller]
+pub fn assert_alike(a: &Picture, b: &Picture, tolerance: u8) {
+    for ((centre, a), &b) in located(a).zip(b.pixels()) {
+        assert!(difference(a, b) <= tolerance, "at {centre}: {a:?} and {b:?}");
+    }
+}

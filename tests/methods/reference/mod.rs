@@ -1,0 +1,205 @@
+//! A plain painter that follows the methods' definitions and shares no trick with the GPU: every part and
+//! every line is a layer, and the layers are blended from back to front.
+
+mod distance;
+mod stencil;
+
+use ash_outline::{
+    Blend, Color, Encoding, Filter, Method, Side, ZBias,
+    standalone::{Picture, Settings},
+};
+pub use distance::Silhouette;
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use crate::{
+    art::Rgba,
+    figure::{Figure, Sprite, difference, draw, located},
+};
+
+/// Filtering and blending round to 8 bits at several steps.
+const TOLERANCE: u8 = 4;
+
+impl Sprite {
+    fn region_or_all(&self) -> [u32; 4] {
+        self.region.unwrap_or([0, 0, self.art.size[0], self.art.size[1]])
+    }
+
+    /// Filters `value` at a point on the screen. `None` outside the quad, grown by `slack` texels.
+    fn sample(&self, point: Vec2, slack: f32, value: impl Fn(Rgba) -> Vec4) -> Option<Vec4> {
+        let [left, top, width, height] = self.region_or_all();
+        let (texel, size) =
+            (self.place.inverse().transform_point2(point), Vec2::new(width as f32, height as f32));
+        if texel.min_element() < -slack || (texel - size).max_element() >= slack {
+            return None;
+        }
+        let texel = if self.filter == Filter::Nearest { texel.floor() } else { texel - 0.5 };
+        let (corner, share) = (texel.floor(), texel - texel.floor());
+        let at = |x: f32, y: f32| {
+            let [x, y] = (corner + Vec2::new(x, y)).clamp(Vec2::ZERO, size - 1.0).as_uvec2().into();
+            value(self.art.texels[((top + y) * self.art.size[0] + left + x) as usize])
+        };
+        Some(at(0.0, 0.0).lerp(at(1.0, 0.0), share.x).lerp(at(0.0, 1.0).lerp(at(1.0, 1.0), share.x), share.y))
+    }
+
+    /// Of the texture alone.
+    pub fn alpha(&self, point: Vec2, slack: f32) -> f32 {
+        let alpha = self.sample(point, slack, |texel| Vec4::splat(f32::from(texel[3]) / 255.0));
+        alpha.map_or(0.0, |alpha| if self.blend == Blend::Opaque { 1.0 } else { alpha.x })
+    }
+
+    fn color(&self, point: Vec2, slack: f32, encoding: Encoding) -> Vec4 {
+        let filtered =
+            self.sample(point, slack, |texel| premultiplied(Color::srgb8(texel), Encoding::Linear));
+        let Some(filtered) = filtered.filter(|color| color.w > 0.0) else { return Vec4::ZERO };
+        let straight = Color::linear((filtered.xyz() / filtered.w).extend(filtered.w).into());
+        premultiplied(straight, encoding) * premultiplied(self.tint, encoding)
+    }
+
+    fn makes_line(&self) -> bool {
+        self.outlined && matches!(self.blend, Blend::Alpha | Blend::Opaque)
+    }
+}
+
+fn premultiplied(color: Color, encoding: Encoding) -> Vec4 {
+    let color = Vec4::from(if encoding == Encoding::Gamma { color.to_srgb() } else { color.to_linear() });
+    (color.xyz() * color.w).extend(color.w)
+}
+
+enum Layer<'a> {
+    Part(&'a Sprite, f32),
+    Stencil(&'a Sprite, f32, Color),
+    /// The least and the most signed distance at each pixel, and at each whether a nearer silhouette is there.
+    Distance(&'a Figure, Vec<[f32; 2]>, Vec<bool>),
+}
+
+/// From back to front.
+fn layers(size: [u32; 2], figures: &[Figure]) -> Vec<Layer<'_>> {
+    let (mut layers, mut distance_lines, mut order) = (Vec::new(), Vec::new(), 0.0);
+    for figure in figures {
+        let numbered: Vec<_> =
+            figure.sprites.iter().map(|sprite| (sprite, (order += 1.0, order).1)).collect();
+        layers.extend(
+            numbered
+                .iter()
+                .map(|&(sprite, order)| ((-sprite.z, order), Layer::Part(sprite, figure.character.opacity))),
+        );
+        let Some(outline) = figure.character.outline else { continue };
+        let casting = numbered.iter().filter(|(sprite, _)| sprite.makes_line());
+        let places = casting.clone().map(|&(sprite, order)| (-sprite.z, order));
+        let rearmost = places.clone().min_by(|a, b| a.partial_cmp(b).unwrap()).unwrap();
+        let frontmost = places.max_by(|a, b| a.partial_cmp(b).unwrap()).unwrap();
+        let behind = |(nearness, order): (f32, f32), bias: f32| (nearness - bias, order - 0.5);
+        let bias = if let ZBias::World(bias) = outline.z_bias { Some(bias) } else { None };
+        match (outline.method, outline.side) {
+            (Method::Stencil, _) => layers.extend(casting.map(|&(sprite, order)| {
+                let place = bias.map_or(behind(rearmost, 0.0), |bias| behind((-sprite.z, order), bias));
+                (place, Layer::Stencil(sprite, outline.width, outline.color))
+            })),
+            (_, Side::Outside) => distance_lines.push((behind(rearmost, bias.unwrap_or(0.0)), figure)),
+            _ => distance_lines.push(((frontmost.0, frontmost.1 + 0.25), figure)),
+        }
+    }
+    distance_lines.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap());
+    for (index, &(place, figure)) in distance_lines.iter().enumerate() {
+        let nearer: Vec<_> = distance_lines[..index].iter().map(|&(_, figure)| figure).collect();
+        let silhouette = Silhouette::new(figure, &nearer);
+        let offset = Vec2::from(figure.character.outline.unwrap().offset);
+        let distances = centres(size).map(|centre| silhouette.distance_bounds(centre - offset)).collect();
+        layers.push((
+            place,
+            Layer::Distance(
+                figure,
+                distances,
+                centres(size).map(|centre| silhouette.is_covered(centre)).collect(),
+            ),
+        ));
+    }
+    layers.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap());
+    layers.into_iter().map(|(_, layer)| layer).collect()
+}
+
+fn centres([width, height]: [u32; 2]) -> impl Iterator<Item = Vec2> {
+    (0..width * height).map(move |index| Vec2::new((index % width) as f32, (index / width) as f32) + 0.5)
+}
+
+impl Layer<'_> {
+    /// `doubt`, from -1 to 1, moves every edge and threshold by as much as a GPU may be off.
+    fn over(&self, pixel: Vec4, settings: &Settings, index: usize, centre: Vec2, doubt: f32) -> Vec4 {
+        let encoding = settings.encoding;
+        let (source, blend) = match self {
+            Layer::Part(sprite, opacity) => {
+                (sprite.color(centre, doubt * 0.02, encoding) * opacity, sprite.blend)
+            }
+            Layer::Stencil(sprite, width, color)
+                if stencil::marks(sprite, centre, width * settings.scale, doubt) =>
+            {
+                (premultiplied(color.with_alpha(1.0), encoding), Blend::Alpha)
+            }
+            Layer::Distance(figure, distances, covered) if !covered[index] => {
+                let (outline, [least, most]) = (figure.character.outline.unwrap(), distances[index]);
+                let coverage =
+                    distance::coverage(&outline, settings.scale, most + (least - most) * (doubt + 1.0) / 2.0);
+                (premultiplied(outline.color, encoding) * coverage * figure.character.opacity, Blend::Alpha)
+            }
+            _ => return pixel,
+        };
+        match blend {
+            Blend::Additive => source + pixel,
+            Blend::SoftAdditive => source * (1.0 - pixel) + pixel,
+            Blend::Multiply => source * pixel + pixel * (1.0 - source.w),
+            _ => source + pixel * (1.0 - source.w),
+        }
+        .min(Vec4::ONE)
+    }
+}
+
+/// The least and the most that each channel may be, with every layer off in its own direction.
+fn paint_pixel(settings: &Settings, layers: &[Layer], index: usize, centre: Vec2) -> [Rgba; 2] {
+    let [mut low, mut high] = [premultiplied(settings.background, settings.encoding); 2];
+    for layer in layers {
+        let over = |pixel| [-1.0, 0.0, 1.0].map(|doubt| layer.over(pixel, settings, index, centre, doubt));
+        low = over(low).into_iter().fold(Vec4::MAX, Vec4::min);
+        high = over(high).into_iter().fold(Vec4::MIN, Vec4::max);
+    }
+    [(low, high.w), (high, low.w)].map(|(pixel, divisor)| {
+        let straight = (pixel.xyz() / divisor.max(1e-6)).min(Vec3::ONE).extend(pixel.w).into();
+        if settings.encoding == Encoding::Gamma { Color::srgb(straight) } else { Color::linear(straight) }
+            .to_srgb8()
+    })
+}
+
+fn first_wrong(picture: &Picture, settings: &Settings, layers: &[Layer]) -> Option<String> {
+    located(picture).enumerate().find_map(|(index, (centre, pixel))| {
+        let [low, high] = paint_pixel(settings, layers, index, centre);
+        let nearest = std::array::from_fn(|channel| pixel[channel].max(low[channel]).min(high[channel]));
+        (difference(pixel, nearest) > TOLERANCE)
+            .then(|| format!("at {centre} the GPU has {pixel:?}, and the reference {low:?} to {high:?}"))
+    })
+}
+
+/// Draws on the GPU and holds every pixel against the reference. Then proves the check: with its lines taken
+/// away, the same scene must fail it.
+#[track_caller]
+pub fn check(settings: &Settings, figures: &[Figure]) -> Picture {
+    let (picture, layers) = (draw(settings, figures), layers(settings.size, figures));
+    if let Some(wrong) = first_wrong(&picture, settings, &layers) {
+        let path = std::env::temp_dir().join("ash-outline-wrong.png");
+        image::save_buffer(
+            &path,
+            picture.rgba(),
+            settings.size[0],
+            settings.size[1],
+            image::ColorType::Rgba8,
+        )
+        .unwrap();
+        panic!("{wrong}; see {}", path.display());
+    }
+    let mut bare = figures.to_vec();
+    if bare.iter_mut().filter_map(|figure| figure.character.outline.take()).count() > 0 {
+        assert!(
+            first_wrong(&draw(settings, &bare), settings, &layers).is_some(),
+            "the check passes without any line"
+        );
+    }
+    picture
+}
