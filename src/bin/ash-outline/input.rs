@@ -12,6 +12,7 @@ use ash_outline::{
 use crate::{
     options::{LineFlags, number, size},
     output, shading,
+    timing::{FrameCost, time_frames},
 };
 
 pub const DEMO: &str = "parade";
@@ -107,11 +108,13 @@ impl<'a> Player<'a> {
         Ok(call(&mut self.offscreen, &settings(self.scene, seconds), &self.list)?)
     }
 
-    /// Starts a frame whose record time includes the posing.
-    pub fn draw(&mut self, seconds: f32) -> Result<()> {
-        Ok(self.offscreen.draw_with(&settings(self.scene, seconds), |frame| {
-            self.stage.pose(self.scene, seconds, &mut self.list)?;
-            frame.draw(&self.list)
-        })?)
+    /// Draws one pose `count` times. The record times include the posing.
+    pub fn time(&mut self, seconds: f32, count: u32) -> Result<Vec<FrameCost>> {
+        time_frames(&mut self.offscreen, count, |offscreen, _| {
+            Ok(offscreen.draw_with(&settings(self.scene, seconds), |frame| {
+                self.stage.pose(self.scene, seconds, &mut self.list)?;
+                frame.draw(&self.list)
+            })?)
+        })
     }
 }

@@ -2,8 +2,14 @@
 
 use std::fmt;
 
-use ash_outline::{MemoryUse, Pass, PassTiming, standalone::FrameReport};
+use anyhow::Result;
+use ash_outline::{
+    MemoryUse, Pass, PassTiming,
+    standalone::{FrameReport, Offscreen},
+};
 use serde_json::{Value, json};
+
+pub const MOST_FRAMES: u32 = 100_000;
 
 /// What one completed frame cost, in microseconds.
 #[derive(Clone)]
@@ -23,6 +29,24 @@ impl From<FrameReport<'_>> for FrameCost {
     }
 }
 
+/// Times `count` frames that `draw` starts, after one more that uploads and allocates.
+pub fn time_frames(
+    offscreen: &mut Offscreen,
+    count: u32,
+    mut draw: impl FnMut(&mut Offscreen, u32) -> Result<()>,
+) -> Result<Vec<FrameCost>> {
+    draw(offscreen, 0)?;
+    offscreen.wait()?;
+    let mut frames = Vec::with_capacity(count as usize);
+    for frame in 1..=count {
+        draw(offscreen, frame)?;
+        frames.extend(offscreen.reports().map(FrameCost::from));
+    }
+    offscreen.wait()?;
+    frames.extend(offscreen.reports().map(FrameCost::from));
+    Ok(frames)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spread {
     pub median: f64,
@@ -37,6 +61,24 @@ impl Spread {
         let last = sorted.len().checked_sub(1)?;
         let median = sorted[last / 2].midpoint(sorted[last.div_ceil(2)]);
         Some(Self { median, p95: sorted[(sorted.len() * 95).div_ceil(100) - 1] })
+    }
+
+    /// The median and the p95, to a nanosecond, or two nulls.
+    pub fn to_json(spread: Option<Self>) -> [Value; 2] {
+        let rounded = |Self { median, p95 }| [median, p95].map(|us| json!((us * 1e3).round() / 1e3));
+        spread.map(rounded).unwrap_or_default()
+    }
+}
+
+/// A spread as two columns of a table.
+pub struct Columns(pub Option<Spread>);
+
+impl fmt::Display for Columns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(Spread { median, p95 }) => write!(f, "{median:>12.1}{p95:>12.1}"),
+            None => write!(f, "{:>12}{:>12}", "-", "-"),
+        }
     }
 }
 
@@ -71,20 +113,19 @@ impl Summary {
 
     /// The timing report.
     pub fn to_json(&self, device: &str, size: [u32; 2], memory: &MemoryUse) -> Value {
-        let to_nanosecond = |us: f64| (us * 1e3).round() / 1e3;
-        let median = |spread: Option<Spread>| spread.map(|spread| to_nanosecond(spread.median));
-        let p95 = |spread: Option<Spread>| spread.map(|spread| to_nanosecond(spread.p95));
+        let [[frame, frame_p95], [record, record_p95]] = [self.gpu_us, self.record_us].map(Spread::to_json);
         let passes = self.passes.iter().map(|PassSummary { pass, draws, gpu_us }| {
-            json!({ "name": pass.name(), "gpu_us": median(*gpu_us), "gpu_p95_us": p95(*gpu_us), "draws": draws })
+            let [median, p95] = Spread::to_json(*gpu_us);
+            json!({ "name": pass.name(), "gpu_us": median, "gpu_p95_us": p95, "draws": draws })
         });
         json!({
             "device": device,
             "size": size,
             "frames": self.frames,
-            "frame_us": median(self.gpu_us),
-            "frame_p95_us": p95(self.gpu_us),
-            "record_us": median(self.record_us),
-            "record_p95_us": p95(self.record_us),
+            "frame_us": frame,
+            "frame_p95_us": frame_p95,
+            "record_us": record,
+            "record_p95_us": record_p95,
             "passes": passes.collect::<Value>(),
             "memory_bytes": {
                 "assets": memory.assets,
@@ -100,9 +141,8 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:28}{:>6}{:>12}{:>12}", "pass", "draws", "median µs", "p95 µs")?;
-        let mut row = |name: &str, draws: &dyn fmt::Display, spread| match spread {
-            Some(Spread { median, p95 }) => write!(f, "\n{name:28}{draws:>6}{median:>12.1}{p95:>12.1}"),
-            None => write!(f, "\n{name:28}{draws:>6}{:>12}{:>12}", "-", "-"),
+        let mut row = |name: &str, draws: &dyn fmt::Display, spread| {
+            write!(f, "\n{name:28}{draws:>6}{}", Columns(spread))
         };
         for pass in &self.passes {
             row(pass.pass.name(), &pass.draws, pass.gpu_us)?;

@@ -16,11 +16,9 @@ use crate::{
     input::{Player, SceneFlags},
     options::Global,
     output::{self, Outputs},
-    timing::{FrameCost, Summary},
+    timing::{MOST_FRAMES, Summary},
     trace,
 };
-
-const MOST_FRAMES: u32 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,7 +69,7 @@ fn capture(scene: &Scene, seconds: f32, global: &Global, path: &Path, outputs: &
     let (gpu, mut capturer) = Capturer::under_layer(global.gpu_options(), Gpu::new)?;
     let mut player = Player::new(&gpu, scene)?;
     let mut frame = || {
-        player.draw(seconds)?;
+        player.posed(seconds, Offscreen::draw)?;
         Ok(player.offscreen.wait()?)
     };
     // The first frame uploads, and the second is what every later one looks like.
@@ -92,15 +90,13 @@ fn draw(args: &Args, scene: &Scene, gpu: &Gpu, outputs: &mut Outputs) -> Result<
             let picture = player.posed(seconds, Offscreen::render)?;
             outputs.stage(path, |file| output::write_png(file, picture.size(), picture.rgba()))?;
         }
-        // Uploads stay out of the timings.
-        None => player.draw(seconds)?,
+        None => {}
     }
-    player.offscreen.wait()?;
     if args.frames.is_none() && [&args.stats, &args.trace, &args.passes].iter().all(|path| path.is_none()) {
         return Ok(None);
     }
 
-    let frames = time_frames(&mut player, seconds, args.frames.unwrap_or(1))?;
+    let frames = player.time(seconds, args.frames.unwrap_or(1))?;
     let (summary, device) = (Summary::of(&frames), &gpu.info().name);
     if let Some(path) = &args.stats {
         let report = summary.to_json(device, scene.size(), &player.offscreen.renderer().memory());
@@ -117,15 +113,4 @@ fn draw(args: &Args, scene: &Scene, gpu: &Gpu, outputs: &mut Outputs) -> Result<
         .stats
         .is_none()
         .then(|| format!("{device}, {width}x{height}, frames: {}\n{summary}", frames.len())))
-}
-
-fn time_frames(player: &mut Player, seconds: f32, count: u32) -> Result<Vec<FrameCost>> {
-    let mut frames = Vec::with_capacity(count as usize);
-    for _ in 0..count {
-        player.draw(seconds)?;
-        frames.extend(player.offscreen.reports().map(FrameCost::from));
-    }
-    player.offscreen.wait()?;
-    frames.extend(player.offscreen.reports().map(FrameCost::from));
-    Ok(frames)
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use egui::{
-    Align2, Color32, Event, FontId, MouseWheelUnit, PointerButton, Rect, Response, Sense, Stroke,
-    TextStyle, Ui, vec2,
+    Align2, Color32, Event, FontId, MouseWheelUnit, PointerButton, Rect, Response, Sense, Stroke, TextStyle,
+    Ui, vec2,
 };
 
 use super::{debugger, lines, magnifier, theme, widgets::chip};

@@ -1,0 +1,168 @@
+//! The distance method beside a tuned jump flood, on the same scenes in one run.
+
+mod baseline;
+mod planes;
+mod scenes;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use ash_outline::{
+    Color, DrawList, FrameTimings, Outline,
+    ash::vk,
+    standalone::{Gpu, GpuOptions, Offscreen, Settings},
+};
+use clap::Parser;
+use serde_json::json;
+
+use crate::{
+    baseline::Baseline,
+    scenes::{Meshes, Scene},
+};
+
+const WIDTHS: [u32; 3] = [4, 32, 128];
+const STEPS: [&str; 4] = ["distance-mask", "distance-edges", "distance-search", "distance-composite"];
+
+#[derive(Parser)]
+struct Args {
+    /// Of a 16:9 picture [default: 2160, or 540 on a software driver]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(90..=4320))]
+    height: Option<u32>,
+    /// Frames timed for each figure [default: 51, or 3 on a software driver]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    frames: Option<u32>,
+    /// Writes the figures as JSON too
+    #[arg(long)]
+    json: Option<PathBuf>,
+    /// A device's index, or part of its name
+    #[arg(long)]
+    device: Option<String>,
+    /// Runs under Khronos validation
+    #[arg(long)]
+    validate: bool,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+struct Bench {
+    offscreen: Offscreen,
+    settings: Settings,
+    frames: u32,
+}
+
+impl Bench {
+    /// The median, after one run that warms up.
+    fn time(&mut self, mut once: impl FnMut(&mut Offscreen) -> Result<f64>) -> Result<f64> {
+        once(&mut self.offscreen)?;
+        Ok(median((0..self.frames).map(|_| once(&mut self.offscreen)).collect::<Result<_>>()?))
+    }
+
+    fn draw(&mut self, list: &DrawList) -> Result<Vec<FrameTimings>> {
+        let mut frame = || {
+            self.offscreen.draw(&self.settings, list)?;
+            self.offscreen.wait()?;
+            Ok(self.offscreen.reports().last().context("a frame has no report")?.timings.clone())
+        };
+        frame()?;
+        (0..self.frames).map(|_| frame()).collect()
+    }
+
+    /// Pixels that are mostly red line, where the list without lines has none of its white.
+    fn count_painted(&mut self, lined: &DrawList, bare: &DrawList) -> Result<usize> {
+        let lined = self.offscreen.render(&self.settings, lined)?;
+        let bare = self.offscreen.render(&self.settings, bare)?;
+        Ok(lined
+            .pixels()
+            .iter()
+            .zip(bare.pixels())
+            .filter(|(lined, bare)| lined[0] >= 188 && bare[0] == 0)
+            .count())
+    }
+}
+
+/// The median of the time in the passes that `counts` picks.
+fn time_in(frames: &[FrameTimings], counts: impl Fn(&str) -> bool) -> f64 {
+    let sum = |frame: &FrameTimings| {
+        frame
+            .passes()
+            .iter()
+            .filter(|timing| counts(timing.pass.name()))
+            .filter_map(|timing| timing.gpu_us)
+            .sum()
+    };
+    median(frames.iter().map(sum).collect())
+}
+
+fn compare(gpu: &Gpu, args: &Args) -> Result<serde_json::Value> {
+    ensure!(gpu.info().timestamps, "{} has no timestamps", gpu.info().name);
+    let is_software = gpu.info().properties.device_type == vk::PhysicalDeviceType::CPU;
+    let (height, frames) = if is_software { (540, 3) } else { (2160, 51) };
+    let (height, frames) = (args.height.unwrap_or(height), args.frames.unwrap_or(frames));
+    let size = [height * 16 / 9, height];
+    let mut bench = Bench { offscreen: Offscreen::new(gpu)?, settings: Settings::new(size), frames };
+    let (meshes, mut baseline) = (Meshes::new(bench.offscreen.assets())?, Baseline::new(gpu, size)?);
+
+    let copy = bench.time(|offscreen| baseline.time_copy(offscreen))?;
+    println!(
+        "{}, {}x{height}: median µs of {frames}. A frame copy takes {copy:.1}.",
+        gpu.info().name,
+        size[0]
+    );
+    let titles = ["width", "flood", "compute", "ratio", "mask", "edges", "search", "composite", "added"];
+    println!("{:10}{}", "scene", titles.map(|title| format!("{title:>10}")).concat());
+    let mut rows = Vec::new();
+    for scene in Scene::all(size) {
+        baseline.load(&mut bench.offscreen, &scene.ids(size))?;
+        let bare = scene.list(&meshes, None);
+        let bare_frame = time_in(&bench.draw(&bare)?, |_| true);
+        for width in WIDTHS {
+            let lined = scene.list(&meshes, Some(Outline::distance(width as f32, Color::hex(0xff0000))));
+            let ours = bench.count_painted(&lined, &bare)?;
+            let theirs = baseline.count_painted(&mut bench.offscreen, width)?;
+            ensure!(
+                ours.abs_diff(theirs) <= theirs / 10,
+                "{}: we paint {ours} pixels, and the flood {theirs}",
+                scene.name
+            );
+
+            let flood = bench.time(|offscreen| baseline.time_flood(offscreen, width))?;
+            let timings = bench.draw(&lined)?;
+            let [mask, edges, search, composite] = STEPS.map(|step| time_in(&timings, |name| name == step));
+            let compute = time_in(&timings, |name| STEPS[1..3].contains(&name));
+            let added = time_in(&timings, |_| true) - bare_frame;
+            let figures = [flood, compute, flood / compute, mask, edges, search, composite, added];
+            println!(
+                "{:10}{width:>10}{}",
+                scene.name,
+                figures.map(|figure| format!("{figure:>10.1}")).concat()
+            );
+            rows.push(json!({
+                "scene": scene.name, "width": width, "flood_us": flood, "compute_us": compute, "mask_us": mask,
+                "edges_us": edges, "search_us": search, "composite_us": composite, "added_us": added,
+            }));
+        }
+    }
+    let scratch = bench.offscreen.renderer().memory().distance_scratch;
+    println!("Scratch memory, with the widest line's guard band: {:.1} MB", scratch as f64 / 1e6);
+    Ok(
+        json!({ "device": gpu.info().name, "size": size, "frames": frames, "copy_us": copy, "scratch_bytes": scratch, "rows": rows }),
+    )
+}
+
+fn main() -> Result<()> {
+    let (args, mut options) = (Args::parse(), GpuOptions::default());
+    (options.device, options.validate) = (args.device.clone(), args.validate);
+    let gpu = Gpu::new(&options)?;
+    let report = compare(&gpu, &args)?;
+    gpu.close()?;
+    if let Some(path) = &args.json {
+        std::fs::write(path, format!("{report:#}\n")).with_context(|| path.display().to_string())?;
+    }
+    Ok(())
+}
