@@ -1,4 +1,61 @@
 //! One clean outline round a character of many transparent meshes, for any Vulkan engine.
+//!
+//! A [`DrawList`] holds characters, each an ordered list of [`Part`]s that share one [`Outline`]. A
+//! [`Renderer`] records it into your command buffer as explicit render passes, with a timestamp on each.
+//!
+//! | Method | Choose it with | For |
+//! |---|---|---|
+//! | Distance | [`Outline::distance`] | any width, smooth, with a style for each character |
+//! | Stencil | [`Outline::stencil`] | thin, hard lines in two draws |
+//! | Key colour | [`View::key_color`] | a finished picture on a flat background |
+//!
+//! ```
+//! use ash_outline::{ash::vk, *};
+//!
+//! /// Draws a hero onto `picture`, an image of the format that `target` was added with.
+//! unsafe fn frame(
+//!     renderer: &mut Renderer,
+//!     (number, completed): (u64, Option<u64>),
+//!     commands: vk::CommandBuffer,
+//!     (target, picture): (TargetId, HostImage),
+//!     [body, arm]: [TextureId; 2],
+//! ) -> Result<()> {
+//!     let mut list = DrawList::new();
+//!     let hero = list.add_character(Character::outlined(Outline::distance(6.0, Color::WHITE)));
+//!     list.add_part(hero, Part::sprite(body).at([200.0, 100.0, 0.0]));
+//!     list.add_part(hero, Part::sprite(arm).at([240.0, 130.0, 0.0]));
+//!
+//!     renderer.begin_frame(number, completed)?;
+//!     // SAFETY: `commands` is recording outside a render pass, and `picture` outlives the frame.
+//!     unsafe { renderer.record(commands, &View::new(target, [1280, 720], picture), &list) }
+//! }
+//! ```
+//!
+//! # The embedding contract
+//!
+//! - **We only record.** The renderer borrows a [`HostDevice`] with Vulkan 1.1 and no optional feature. It
+//!   never submits, waits or presents, and it begins its own render passes.
+//! - **Frame numbers** from [`Renderer::begin_frame`] alone drive recycling and timings. Images may change or
+//!   be resized in any frame, and assets while frames are in flight.
+//! - **Your contents survive.** A [`TargetFormat`] says what we may write and which conventions you use, and
+//!   each [`HostImage`] its layouts on entry and exit.
+//! - **Errors come before the first command**, so your command buffer stays valid.
+//! - **You may keep your geometry**: lend [buffers](LentMesh) and [textures](LentTexture), draw
+//!   [silhouettes](Recording::with_silhouettes) with your own shaders, or give only an [`IdImage`].
+//!
+//! `docs/embedding.md` in the repository has all twelve rules, with code from hosts on ash, wgpu and C.
+//!
+//! # Features
+//!
+//! An engine takes `default-features = false`, and adds what it wants:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `scene` | scene files, images, atlases, glTF and animation |
+//! | `standalone` | a device and an off-screen target of our own |
+//! | `window` | a swapchain on a winit window |
+//! | `shaderc` | GLSL compiled at run time |
+//! | `cli`, `viewer` (the defaults) | the `ash-outline` binary, and its `view` command |
 
 mod assets;
 mod color;

@@ -59,7 +59,8 @@ impl Renderer {
     ///
     /// # Safety
     /// The handles are valid and belong together, and they outlive the renderer. It is dropped only when the
-    /// GPU has finished all that it recorded, and the frames reported to it as completed really are.
+    /// GPU has finished all that it recorded, and the frames reported to it as completed really are. If
+    /// `debug_utils` is set, the instance has that extension enabled.
     pub unsafe fn new(host: &HostDevice) -> Result<Self> {
         // SAFETY: as the caller promises.
         let device = unsafe { Device::borrow(host) }?;

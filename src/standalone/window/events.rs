@@ -24,7 +24,10 @@ pub(super) fn connect(x11: bool) -> Result<EventLoop<()>> {
         #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
         winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
     }
-    builder.build().map_err(cannot_open)
+    // winit puts the path of its own source file before the cause.
+    builder.build().map_err(|error| {
+        cannot_open(error.to_string().split_once(": ").map_or(error.to_string(), |(_, cause)| cause.into()))
+    })
 }
 
 struct Opener<'a> {

@@ -80,9 +80,8 @@ impl Swapchain {
         gpu.name(raw, "swapchain");
         let mut swapchain = Self { images: Vec::new(), extent, stale: false, raw, calls, gpu: gpu.clone() };
         // SAFETY: the swapchain is alive.
-        for image in
-            unsafe { swapchain.calls.get_swapchain_images(raw) }.during("get the swapchain's images")?
-        {
+        let images = unsafe { swapchain.calls.get_swapchain_images(raw) };
+        for image in images.during("get the swapchain's images")? {
             gpu.name(image, "window image");
             // SAFETY: the image has the surface's format, for which the render pass was made.
             swapchain.images.push(unsafe {
