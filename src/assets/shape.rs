@@ -1,6 +1,6 @@
 //! What the CPU must know of a mesh to sort it and to bound its line.
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Mat4, Vec2, Vec3, Vec3A};
 
 use super::Vertex;
 use crate::{
@@ -32,20 +32,21 @@ impl Bounds {
         self.min.x > self.max.x
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn transformed(&self, matrix: &Matrix) -> PlacedBox {
         let [x, y, z, origin] = matrix.map(|column| Vec3A::from_vec4(column.into()));
-        let (middle, half) = ((self.min + self.max) / 2.0, (self.max - self.min) / 2.0);
+        let [min, max] = [self.min, self.max].map(Vec3A::from);
+        let (middle, half) = ((min + max) / 2.0, (max - min) / 2.0);
         PlacedBox {
             centre: origin + x * middle.x + y * middle.y + z * middle.z,
             half_axes: [x * half.x, y * half.y, z * half.z],
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn include_box(&mut self, placed: &PlacedBox) {
-        self.include((placed.centre - placed.half_size()).into());
-        self.include((placed.centre + placed.half_size()).into());
+        self.min = (placed.centre - placed.half_size()).min(self.min.into()).into();
+        self.max = (placed.centre + placed.half_size()).max(self.max.into()).into();
     }
 }
 
@@ -59,6 +60,15 @@ impl PlacedBox {
     #[inline]
     pub fn half_size(&self) -> Vec3A {
         self.half_axes[0].abs() + self.half_axes[1].abs() + self.half_axes[2].abs()
+    }
+
+    /// Where its centre lies along a direction, and how far it reaches from there.
+    #[inline(always)]
+    pub fn span(&self, direction: Vec3A) -> (f32, f32) {
+        let [x, y, z] = self.half_axes.map(|axis| axis.extend(0.0));
+        let rows = Mat4::from_cols(x, y, z, self.centre.extend(0.0)).transpose();
+        let along = rows.x_axis * direction.x + rows.y_axis * direction.y + rows.z_axis * direction.z;
+        (along.w, Vec3A::from_vec4(along.abs()).element_sum())
     }
 }
 

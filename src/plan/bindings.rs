@@ -34,9 +34,11 @@ impl Bindings {
         self.all.push(Default::default());
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn index(&mut self, binding: Binding, bytes_read: [u64; 2]) -> u32 {
-        if binding == Binding::default() { 0 } else { self.intern(binding, bytes_read) }
+        let is_ours =
+            matches!(binding, Binding { texture: None, clip_texture: None, vertices: None, indices: None });
+        if is_ours { 0 } else { self.intern(binding, bytes_read) }
     }
 
     fn intern(&mut self, binding: Binding, bytes_read: [u64; 2]) -> u32 {

@@ -115,11 +115,11 @@ impl Items {
     fn batch(&mut self, words: &mut Vec<u32>) -> Result<()> {
         for run in self.items.chunk_by(|a, b| (a.variant, a.binding) == (b.variant, b.binding)) {
             let (item_word, mut vertices) = (words.len() as u32, 0_u64);
-            words.extend(run.iter().flat_map(|item| {
-                let first = vertices as u32;
+            words.resize(words.len() + 2 * run.len(), 0);
+            for (pair, item) in words[item_word as usize..].as_chunks_mut().0.iter_mut().zip(run) {
+                *pair = [vertices as u32, item.part];
                 vertices += u64::from(item.vertex_count);
-                [first, item.part]
-            }));
+            }
             at_most("the number of vertices in one pass", vertices, i32::MAX as u64)?;
             words.push(vertices as u32);
             let Item { variant, binding, .. } = run[0];

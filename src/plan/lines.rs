@@ -2,11 +2,11 @@
 
 use super::{
     Inputs, Items, Plan, premultiplied,
-    records::{LineRecord, line_flag, part_flag},
+    records::{LineRecord, flag_if, line_flag, part_flag},
     style::{self, ArtScale, Setting},
 };
 use crate::{
-    Art, Bounds, CharacterId, Corners, Method, Occlusion, Outline, Part, Result, Side, Unit, ZBias,
+    Art, Bounds, CharacterId, Corners, Method, Occlusion, Outline, Result, Side, Unit, ZBias,
     error::{at_most, require, within},
     limits,
 };
@@ -18,6 +18,13 @@ pub(super) struct Line {
     character: u32,
     pub is_distance: bool,
     pub round: usize,
+    pub on_art: bool,
+    /// `None` for the automatic one.
+    pub z_bias: Option<f32>,
+    /// What each of its parts' records takes, if it is measured in pixels.
+    pub part_flags: u32,
+    pub taps: [f32; 2],
+    pub in_pixels: bool,
     /// The distance of its nearest and its farthest point, each with the part that has it.
     pub nearest: (f32, u32),
     pub farthest: (f32, u32),
@@ -31,6 +38,34 @@ pub(super) struct Line {
 }
 
 impl Line {
+    fn new(character: u32, outline: &Outline, scale: f32) -> Self {
+        let (is_distance, in_pixels) = (outline.method == Method::Distance, outline.unit == Unit::Pixels);
+        let (part_flags, taps) = if is_distance {
+            let source = flag_if(outline.occlusion == Occlusion::Source, part_flag::SOURCE_OCCLUSION);
+            (source | flag_if(!outline.antialias, part_flag::HARD_LINE), [outline.cutoff, 0.0])
+        } else {
+            (flag_if(!in_pixels, part_flag::LOCAL_TAPS), [outline.width * scale; 2])
+        };
+        Self {
+            character,
+            is_distance,
+            round: usize::from(outline.occlusion == Occlusion::None),
+            on_art: lies_on_art(outline),
+            z_bias: if let ZBias::World(bias) = outline.z_bias { Some(bias) } else { None },
+            part_flags,
+            taps,
+            in_pixels,
+            nearest: (f32::INFINITY, u32::MAX),
+            farthest: (f32::NEG_INFINITY, u32::MAX),
+            all_flat: true,
+            all_write_depth: true,
+            any_writes_depth: false,
+            art_scale: None,
+            depth: 0.0,
+            handle: NO_LINE,
+        }
+    }
+
     #[inline]
     pub fn outline<'a>(&self, inputs: &Inputs<'a>) -> &'a Outline {
         inputs.list.characters[self.character as usize]
@@ -46,7 +81,7 @@ impl Line {
     }
 
     #[inline]
-    pub fn include(&mut self, index: u32, [near, far]: [f32; 2], is_flat: bool, part: &Part) {
+    pub fn include(&mut self, index: u32, [near, far]: [f32; 2], is_flat: bool, writes_depth: bool) {
         // At equal distance, the later part is in front.
         if near <= self.nearest.0 {
             self.nearest = (near, index);
@@ -55,14 +90,14 @@ impl Line {
             self.farthest = (far, index);
         }
         self.all_flat &= is_flat;
-        self.all_write_depth &= part.writes_depth();
-        self.any_writes_depth |= part.writes_depth();
+        self.all_write_depth &= writes_depth;
+        self.any_writes_depth |= writes_depth;
     }
 
     /// The z-bias of a stencil line that follows each part. Other lines are one flat shape.
     #[inline]
-    pub fn bias_per_part(&self, inputs: &Inputs) -> Option<f32> {
-        let ZBias::World(bias) = self.outline(inputs).z_bias else { return None };
+    pub fn bias_per_part(&self) -> Option<f32> {
+        let bias = self.z_bias?;
         let level_with_all = bias == 0.0 && self.nearest.0 == self.farthest.0;
         (!self.is_distance && !level_with_all).then_some(bias)
     }
@@ -141,19 +176,7 @@ impl Plan {
                 .map_or(next, |group| *self.line_of_group.entry((group, is_distance)).or_insert(next));
             self.line_of_character.push(line);
             if line == next {
-                self.lines.push(Line {
-                    character: index,
-                    is_distance,
-                    round: usize::from(outline.occlusion == Occlusion::None),
-                    nearest: (f32::INFINITY, u32::MAX),
-                    farthest: (f32::NEG_INFINITY, u32::MAX),
-                    all_flat: true,
-                    all_write_depth: true,
-                    any_writes_depth: false,
-                    art_scale: None,
-                    depth: 0.0,
-                    handle: NO_LINE,
-                });
+                self.lines.push(Line::new(index, outline, inputs.scale));
             }
         }
         Ok(())
@@ -185,7 +208,7 @@ impl Plan {
         for part in &mut self.parts {
             let Some(line) = self.lines.get(part.line as usize) else { continue };
             part.record.line = line.handle;
-            if line.bias_per_part(inputs).is_none() {
+            if line.bias_per_part().is_none() {
                 part.record.line_depth = line.depth;
                 part.record.flags |= part_flag::FLAT_LINE;
             }

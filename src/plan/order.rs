@@ -3,8 +3,8 @@
 //! 2D art is full of ties: a backdrop, a line, and the parts over it may all have z = 0. Each *flat* layer
 //! that must be told from the one behind it moves toward the camera by the smallest safe step of depth.
 
-use super::{Camera, Inputs, Plan, lines::lies_on_art, records::part_flag};
-use crate::{Art, ZBias};
+use super::{Camera, Inputs, Plan, records::part_flag};
+use crate::Art;
 
 /// A part, or a line just behind or in front of one. Its bits sort it: distance, then list order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,14 +83,13 @@ impl Plan {
         self.layers.clear();
         for (part, index) in self.parts.iter_mut().zip(0..) {
             if let Some(line) = self.lines.get(part.line as usize).filter(|_| part.makes_line) {
-                let outline = line.outline(inputs);
-                let bias = if let ZBias::World(bias) = outline.z_bias { bias } else { 0.0 };
-                if line.bias_per_part(inputs).is_some() {
+                let bias = line.z_bias.unwrap_or(0.0);
+                if line.bias_per_part().is_some() {
                     part.record.line_depth = bias;
                     self.layers.push(Layer::new(part.distance + bias, index, Kind::LineBehind));
-                } else if lies_on_art(outline) && line.nearest.1 == index {
+                } else if line.on_art && line.nearest.1 == index {
                     self.layers.push(Layer::new(line.nearest.0, index, Kind::LineInFront));
-                } else if !lies_on_art(outline) && line.farthest.1 == index {
+                } else if !line.on_art && line.farthest.1 == index {
                     self.layers.push(Layer::new(line.farthest.0 + bias, index, Kind::LineBehind));
                 }
             }
@@ -140,7 +139,7 @@ impl Plan {
             });
         }
         let line = &mut self.lines[part.line as usize];
-        if line.bias_per_part(inputs).is_none() {
+        if line.bias_per_part().is_none() {
             return Some(DepthSlot {
                 climbs: line.all_flat && ours,
                 depth: &mut line.depth,

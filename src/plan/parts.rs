@@ -1,6 +1,6 @@
 //! Places each part in the view, and fills in its record.
 
-use glam::{Mat3A, Mat4, Vec2, Vec3A};
+use glam::{Mat3A, Mat4, Vec2, Vec3A, Vec4};
 
 use super::{
     Binding, Inputs, Plan,
@@ -9,7 +9,7 @@ use super::{
     sources::{ImageSource, MeshSource},
     style::ArtScale,
 };
-use crate::{Art, Blend, Error, Method, Occlusion, Part, Result, Shading, Unit, error::require};
+use crate::{Art, Blend, Error, Geometry, Part, Result, Shading, Unit, error::require};
 
 /// A part's depth may vary by this share of its distance and size, and still count as one depth.
 const FLAT_TOLERANCE: f32 = 2e-6;
@@ -34,6 +34,14 @@ impl Placed {
     }
 }
 
+/// What a part has from its character.
+#[derive(Clone, Copy)]
+struct Member {
+    opacity: f32,
+    line: u32,
+    makes_line: bool,
+}
+
 impl Plan {
     pub(super) fn place_parts(&mut self, inputs: &Inputs) -> Result<()> {
         self.parts.clear();
@@ -42,34 +50,49 @@ impl Plan {
                 return Err(Error::UnknownId("character"));
             };
             let opacity = inputs.list.characters[character.0 as usize].opacity;
-            if opacity > 0.0 && (inputs.art == Art::Ours || line != NO_LINE && part.makes_line()) {
-                self.place(part, opacity, line, inputs)?;
+            let makes_line = line != NO_LINE && part.makes_line();
+            if opacity > 0.0 && (inputs.art == Art::Ours || makes_line) {
+                let (image, member) = (ImageSource::of(part, inputs)?, Member { opacity, line, makes_line });
+                match part.geometry {
+                    // A copy of `place` for sprites alone sheds all that only meshes need.
+                    Geometry::Sprite => {
+                        self.place(part, member, &image, &MeshSource::sprite(&image), inputs)?
+                    }
+                    _ => self.place_mesh(part, member, image, inputs)?,
+                }
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn place(&mut self, part: &Part, opacity: f32, line_index: u32, inputs: &Inputs) -> Result<()> {
-        let camera = &inputs.camera;
-        let line = self.lines.get_mut(line_index as usize).filter(|_| part.makes_line());
-        let outline = line.as_ref().map(|line| line.outline(inputs));
-        let by_stencil = outline.is_some_and(|outline| outline.method == Method::Stencil);
-
-        let image = ImageSource::of(part, inputs)?;
+    #[inline(never)]
+    fn place_mesh(&mut self, part: &Part, member: Member, image: ImageSource, inputs: &Inputs) -> Result<()> {
+        let by_stencil = member.makes_line && !self.lines[member.line as usize].is_distance;
         let mesh = self.sources.mesh(part, &image, by_stencil, inputs, &mut self.words)?;
+        self.place(part, member, &image, &mesh, inputs)
+    }
+
+    #[inline(always)]
+    fn place(
+        &mut self,
+        part: &Part,
+        Member { opacity, line, makes_line }: Member,
+        image: &ImageSource,
+        mesh: &MeshSource,
+        inputs: &Inputs,
+    ) -> Result<()> {
+        let camera = &inputs.camera;
         let (skin_word, bounds) = mesh.skinned(part, inputs)?;
         let (clip_word, clip_texture) = self.sources.clip(part)?;
         if bounds.is_empty() {
             return Ok(());
         }
         let placed = bounds.transformed(&part.transform);
-        let distance = placed.centre.dot(camera.forward) + camera.origin_distance;
-        let size = placed.half_size().element_sum();
-        require((distance + size).is_finite() && part.tint.is_finite(), || {
+        let (along, half_depth) = placed.span(camera.forward);
+        let (distance, size) = (along + camera.origin_distance, placed.half_size().element_sum());
+        require((Vec4::from(part.tint.to_linear()) + (distance + size)).is_finite(), || {
             format!("a part's transform, bounds or tint is not finite: {part:?}")
         })?;
-        let half_depth: f32 = placed.half_axes.iter().map(|axis| axis.dot(camera.forward).abs()).sum();
         let is_flat = half_depth <= FLAT_TOLERANCE * (distance.abs() + size);
         let half_depth = if is_flat { 0.0 } else { half_depth };
         let depth = camera.depth_at(distance);
@@ -77,41 +100,34 @@ impl Plan {
             return Ok(());
         }
 
-        let transform = Mat4::from_cols_array_2d(&part.transform);
         let is_sprite = mesh.flags & flag::SPRITE != 0;
-        let mut flags =
-            image.flags | mesh.flags | material_flags(part, &transform) | flag_if(is_flat, flag::FLAT);
+        let mut flags = image.flags | mesh.flags | material_flags(part) | flag_if(is_flat, flag::FLAT);
         flags |= flag_if(is_sprite && (is_flat || !camera.is_perspective()), flag::AFFINE);
         let mut taps = [0.0; 2];
-        if let Some((line, outline)) = line.zip(outline) {
-            line.include(
-                self.parts.len() as u32,
-                [distance - half_depth, distance + half_depth],
-                is_flat,
-                part,
-            );
-            if by_stencil {
-                flags |= flag_if(outline.unit != Unit::Pixels, flag::LOCAL_TAPS);
-                taps = match outline.unit {
-                    Unit::Pixels => [outline.width * inputs.scale; 2],
-                    unit => (unit_size(unit, &image, &mesh) * outline.width).into(),
-                };
-            } else {
-                flags |= flag_if(outline.occlusion == Occlusion::Source, flag::SOURCE_OCCLUSION);
-                flags |= flag_if(!outline.antialias, flag::HARD_LINE);
-                taps[0] = outline.cutoff;
+        if makes_line {
+            let line = &mut self.lines[line as usize];
+            let reach = [distance - half_depth, distance + half_depth];
+            line.include(self.parts.len() as u32, reach, is_flat, part.writes_depth());
+            (flags, taps) = (flags | line.part_flags, line.taps);
+            if line.is_distance {
                 self.rounds[line.round].bounds.include_box(&placed);
-                if outline.unit != Unit::Pixels && line.art_scale.is_none() {
-                    let unit = unit_size(outline.unit, &image, &mesh);
+            }
+            if !line.in_pixels && line.art_scale.is_none() {
+                let outline = line.outline(inputs);
+                let unit = unit_size(outline.unit, image, mesh);
+                if line.is_distance {
+                    let transform = Mat4::from_cols_array_2d(&part.transform);
                     line.art_scale =
                         Some(ArtScale::new(unit, &transform, placed.centre.into(), is_sprite, camera));
+                } else {
+                    taps = (unit * outline.width).into();
                 }
             }
         }
 
         let threshold = if let Blend::Masked(threshold) = part.blend { threshold } else { 0.0 };
         let unorm = |value: f32| u32::from((value * 65535.0 + 0.5) as u16);
-        let rows = transform.transpose();
+        let rows = Mat4::from_cols_array_2d(&part.transform).transpose();
         let binding =
             Binding { texture: image.view, clip_texture, vertices: mesh.lent[0], indices: mesh.lent[1] };
         self.parts.push(Placed {
@@ -134,8 +150,8 @@ impl Plan {
             distance,
             index_count: mesh.index_count,
             binding: self.bindings.index(binding, mesh.lent_bytes),
-            line: line_index,
-            makes_line: outline.is_some(),
+            line,
+            makes_line,
             blend: part.blend,
             writes_depth: part.writes_depth() && opacity >= 1.0,
         });
@@ -152,11 +168,11 @@ impl Plan {
 }
 
 #[inline(always)]
-fn material_flags(part: &Part, transform: &Mat4) -> u32 {
+fn material_flags(part: &Part) -> u32 {
     let sidedness = if part.double_sided {
         0
     } else {
-        let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis].map(Vec3A::from_vec4);
+        let [x, y, z, _] = part.transform.map(|column| Vec3A::from_vec4(column.into()));
         flag::ONE_SIDED | flag_if(Mat3A::from_cols(x, y, z).determinant() < 0.0, flag::MIRRORED)
     };
     sidedness
@@ -167,6 +183,7 @@ fn material_flags(part: &Part, transform: &Mat4) -> u32 {
 }
 
 /// The size of a texel, or of the whole texture, in the part's own units. For a mesh it is an average.
+#[inline(always)]
 fn unit_size(unit: Unit, image: &ImageSource, mesh: &MeshSource) -> Vec2 {
     let to_vector = |size: [u32; 2]| Vec2::from(size.map(|side| side as f32));
     let texels = (mesh.shape.uv_max - mesh.shape.uv_min) * to_vector(image.region_size);

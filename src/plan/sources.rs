@@ -114,6 +114,12 @@ impl MeshSource<'_> {
         }
     }
 
+    #[inline(always)]
+    pub fn sprite(image: &ImageSource) -> Self {
+        let max = Vec3::new(image.region_size[0] as f32, image.region_size[1] as f32, 0.0);
+        Self::new(MeshShape::unit_uv(Bounds { min: Vec3::ZERO, max }), 6, flag::SPRITE)
+    }
+
     fn read_from(&mut self, lent: &LentMesh) {
         let within = [lent.vertex_offset % LENT_WINDOW_BYTES, lent.index_offset % LENT_WINDOW_BYTES];
         let uv_from_position = (lent.uv_offset.unwrap_or(0) / 4).wrapping_sub(lent.position_offset / 4);
@@ -180,10 +186,7 @@ impl Sources {
         words: &mut Vec<u32>,
     ) -> Result<MeshSource<'a>> {
         match part.geometry {
-            Geometry::Sprite => {
-                let max = Vec3::new(image.region_size[0] as f32, image.region_size[1] as f32, 0.0);
-                Ok(MeshSource::new(MeshShape::unit_uv(Bounds { min: Vec3::ZERO, max }), 6, flag::SPRITE))
-            }
+            Geometry::Sprite => Ok(MeshSource::sprite(image)),
             Geometry::HostDrawn(bounds) => Ok(MeshSource::new(MeshShape::unit_uv(bounds), 0, 0)),
             Geometry::Posed(id) => self.posed(id.0 as usize, wants_footprint, inputs, words),
             Geometry::Mesh(id) => {
