@@ -2,6 +2,10 @@
 //!
 //! Drag it about. A right click or Escape closes it. `--validate` runs it under the validation layer.
 
+mod x11;
+
+use std::time::Duration;
+
 use ash_outline::DrawList;
 use ash_outline::scene::Scene;
 use ash_outline::standalone::Offscreen;
@@ -28,6 +32,7 @@ fn main() -> anyhow::Result<()> {
         key_color.iter_mut().for_each(|pass| pass.transparent = false);
     }
 
+    let courier = x11::Courier::if_needed(window.screen())?;
     let mut offscreen = Offscreen::new(window.gpu())?;
     let mut stage = scene.upload(offscreen.assets())?;
     let mut list = DrawList::new();
@@ -37,6 +42,10 @@ fn main() -> anyhow::Result<()> {
         settings.background = scene.background();
         settings.key_color = key_color;
         stage.pose(&scene, screen.seconds(), &mut list)?;
+        if let Some(courier) = &courier {
+            screen.rest(Duration::from_secs(1) / 60);
+            return courier.show(&offscreen.render(&settings, &list)?);
+        }
         offscreen.draw(&settings, &list)?;
         Ok(screen.present(&offscreen)?)
     })
