@@ -30,10 +30,12 @@ void main() {
     // For x and y: 1 over the number of pixels along that axis to the edge.
     vec2 nearness = vec2(0.0);
     bool atEdge = false;
+    // Art cropped to its alpha ends in partly covered texels, whose edge lies short of the quad's.
+    float shortfall = 0.0;
     if (!has(vFlags, PART_OPAQUE)) {
         Lookup lookup = beginLookup(partTexture, vImage, vFlags, steps);
         float cutoff = has(vFlags, PART_MASKED) ? partThreshold() : uintBitsToFloat(vExtra);
-        float alpha = readTexture(partTexture, lookup, vTexel).a * vColor.a;
+        float own = readTexture(partTexture, lookup, vTexel).a, alpha = own * vColor.a;
         if (alpha < cutoff) discard;
         vec2 lowest;
         for (int axis = 0; axis < 2; axis++) {
@@ -41,6 +43,7 @@ void main() {
                                           readTexture(partTexture, lookup, vTexel + steps[axis]).a);
         }
         atEdge = min(lowest.x, lowest.y) < cutoff;
+        shortfall = (1.0 - own) * 2.0 * cutoff;
         nearness = max(alpha - lowest, 0.0) / max(alpha - cutoff, 1e-4);
     }
     float inset = atEdge ? min(1.0 / length(nearness), 1.0) : 2.0;
@@ -49,7 +52,7 @@ void main() {
         vec2 room = min(vTexel, vec2(halves(vImage.y)) - vTexel) / vec2(length(perAxis[0]), length(perAxis[1]));
         // Pixel art's corners must measure the same at the quad's edge as within it, and a hard line is
         // too coarse to gain from more.
-        if (!has(vFlags, PART_HARD_LINE) || min(room.x, room.y) > 1.0) inset = min(inset, min(room.x, room.y));
+        if (!has(vFlags, PART_HARD_LINE) || min(room.x, room.y) > 1.0) inset = min(inset, min(room.x, room.y) - shortfall);
         else inset = 2.0;
     }
 

@@ -2,6 +2,7 @@
 // `distance-search`: for one queued tile, takes the lines in reach from front to back, measures each one's
 // distance, and stops as soon as nothing farther back could show. Each pixel keeps its two strongest lines.
 
+#include "discs.glsl"
 #include "edges.glsl"
 
 layout(set = 1, binding = 5, r32ui) writeonly uniform uimage2D frontLayer;
@@ -10,15 +11,15 @@ layout(push_constant) uniform Band { uint band; };
 
 // Less than this does not change an 8-bit pixel.
 const float FAINTEST = 1.0 / 1024.0;
-const float FAR = 1e4;
-// Both lists are worked off whenever they fill, so no density of edges overflows them.
-const uint ROW_ROOM = 128u;
-const uint ROWS_AT_ONCE = 16u;
+// Both lists are worked off whenever they fill, so no density of edges overflows them. They are short because
+// shared memory limits how many tiles a GPU keeps in flight, and this kernel mostly waits for loads.
+const uint ROW_ROOM = 32u;
+const uint DISC_ROOM = 64u;
 
-// Rows of up to 16 seeds that may matter: the row's place in `seeds`, and its length.
+// Rows of up to 16 seeds that may matter: the tile in the window, the first slot, and the length less 1.
 shared uint rows[ROW_ROOM], rowCount, firstRefusedRow;
-// Seeds that do: their position, and what to add to the distance from outside and from inside.
-shared vec4 discs[ROWS_AT_ONCE * 16u];
+// A ring of the seeds that do, as `discs.glsl` packs them.
+shared ivec4 discs[DISC_ROOM];
 shared uint discCount;
 shared uint nextLine, lineLimit, sidesWanted, spans[2];
 
@@ -27,114 +28,121 @@ const uint WANTS_INSIDE = 2u;
 
 uint lane;
 ivec2 tile;
+// The tiles whose lines may reach this one, and a bit for each of this thread's that still has one that does.
+Window window;
+uint liveTiles;
 
-Window tilesRound(ivec4 box, int reach) {
-    return windowOf(max(box.xy - reach, round_.area.xy) >> 4, min(box.zw + reach, round_.area.zw) >> 4);
+uint liveBit(int index) { return 1u << (index >> 6 & 31); }
+
+int nextLiveTile(int index) {
+    while (index < window.count && (liveTiles & liveBit(index)) == 0u) index += 64;
+    return index;
 }
 
 // An id, and below it a bound on how far any pixel of this tile is from that line's silhouette.
-uint candidate(uint id, ivec2 from, uint seed) {
+uint candidate(uint id, ivec2 from, uint seed, bool isWitness) {
     vec2 farthest = abs(vec2((from - tile) * 16 + seedPixel(seed)) - 7.5) + 7.5;
-    return id << 16 | uint(length(farthest) * 8.0 + 1.0);
+    return id << 16 | (isWitness ? uint(length(farthest) * 8.0 + 1.0) : 0xffffu);
+}
+
+// The frontmost line from `firstId` on that reaches this tile from another.
+uint candidateFrom(ivec2 other, uint firstId) {
+    for (uint index = 0u, slot = 0u;; index++) {
+        uvec2 run = loadRun(other, index);
+        if (runId(run) >= lineLimit) return ~0u;
+        bool reaches = gapSquared(boxOf(tile), runBox(other, run)) <= runSpread(run) * runSpread(run);
+        if (reaches && runId(run) >= firstId) return candidate(runId(run), other, run.y, (run.y & RUN_NO_WITNESS) == 0u);
+        if ((run.y & RUN_MORE) == 0u) return ~0u;
+        if (index + 1u == RUNS) {
+            uint best = ~0u;
+            for (uint end = reaches ? slot + runCount(run) : 0u; slot < end; slot++) {
+                uint seed = imageLoad(seeds, other * 16 + seedPixel(slot)).x;
+                if (seed >> 16 >= firstId) best = min(best, candidate(seed >> 16, other, seed, (seed & SEED_CUT) == 0u));
+            }
+            return best;
+        }
+        slot += runCount(run);
+    }
 }
 
 // This thread's best candidate for the frontmost line in reach, from `firstId` on.
-uint findNextLine(uint firstId, int radius) {
-    uint best = ~0u;
-    ivec4 box = boxOf(tile);
-    Window window = tilesRound(box, radius * 16);
-    for (int i = int(lane); i < window.count; i += 64) {
-        ivec2 other = tileOf(window, i);
-        uint at = edgesWordOf(other), ids = tileWords[at], summary = tileWords[at + 1u];
-        uint lowest = ids & 0xffffu, highest = ids >> 16;
-        int spread = int(summary >> EDGES_SPREAD_SHIFT);
-        if (lowest >= lineLimit || highest < firstId || gapSquared(box, boxOf(other)) > spread * spread) continue;
-        if (lowest >= firstId) {
-            best = min(best, (summary & EDGES_NO_WITNESS) != 0u ? lowest << 16 | 0xffffu : candidate(lowest, other, summary));
-            continue;
-        }
-        best = min(best, highest << 16 | 0xffffu);
-        if ((summary & EDGES_MANY_IDS) == 0u) continue;
-        for (uint count = summary >> EDGES_COUNT_SHIFT & 0x1ffu; count > 0u; count--) {
-            uint seed = imageLoad(seeds, other * 16 + seedPixel(count - 1u)).x;
-            if (seed >> 16 >= firstId) best = min(best, (seed & SEED_CUT) != 0u ? seed | 0xffffu : candidate(seed >> 16, other, seed));
-        }
+uint findNextLine(uint firstId) {
+    uint best = ~0u, stillLive = 0u;
+    for (int i = nextLiveTile(int(lane)); i < window.count; i = nextLiveTile(i + 64)) {
+        uint found = candidateFrom(tileOf(window, i), firstId);
+        if (found != ~0u) stillLive |= liveBit(i);
+        best = min(best, found);
     }
+    liveTiles = stillLive;
     return best;
 }
 
 // Lists rows from this thread's share of the window until the list is full. Returns where to go on from.
-int listRows(Window window, int cursor, uint id, ivec4 box, int reachSquared) {
-    for (; cursor < window.count; cursor += 64) {
+int listRows(int cursor, uint id, ivec4 box, int reachSquared) {
+    for (cursor = nextLiveTile(cursor); cursor < window.count; cursor = nextLiveTile(cursor + 64)) {
         ivec2 other = tileOf(window, cursor);
-        uint at = edgesWordOf(other), ids = tileWords[at];
-        uint count = tileWords[at + 1u] >> EDGES_COUNT_SHIFT & 0x1ffu, needed = (count + 15u) / 16u;
-        if (id < (ids & 0xffffu) || id > ids >> 16 || gapSquared(box, boxOf(other)) > reachSquared) continue;
-        uint first = atomicAdd(rowCount, needed);
+        uvec2 run = loadRun(other, 0u);
+        uint slot = 0u;
+        for (uint index = 1u; index < RUNS && runId(run) < id && (run.y & RUN_MORE) != 0u; index++) {
+            slot += runCount(run);
+            run = loadRun(other, index);
+        }
+        bool mayHold = runId(run) == id || runId(run) < id && (run.y & RUN_MORE) != 0u;
+        if (!mayHold || gapSquared(box, runBox(other, run)) > reachSquared) continue;
+
+        uint count = runCount(run), needed = (count + 15u) / 16u, first = atomicAdd(rowCount, needed);
         if (first + needed > ROW_ROOM) {
             atomicMin(firstRefusedRow, first);
             break;
         }
+        uvec2 place = uvec2(other - window.first) << uvec2(12, 22);
         for (uint row = 0u; row < needed; row++) {
-            rows[first + row] = uint(other.x) << 20 | (uint(other.y) * 16u + row) << 4 | min(count - 16u * row, 16u) - 1u;
+            rows[first + row] = place.y | place.x | slot + 16u * row << 4 | min(count - 16u * row, 16u) - 1u;
         }
     }
     return cursor;
 }
 
-void listDiscs(uint firstRow, uint rowEnd, uint id, ivec4 box, int reachSquared) {
-    for (uint index = firstRow + lane / 16u; index < rowEnd; index += 4u) {
-        uint row = rows[index], column = lane & 15u;
-        if (column > (row & 15u)) continue;
-        ivec2 at = ivec2(row >> 20 << 4 | column, row >> 4 & 0xffffu);
-        uint seed = imageLoad(seeds, at).x;
-        ivec2 pixel = (at & ~15) + seedPixel(seed);
-        if (seed >> 16 != id || gapSquared(box, pixel.xyxy) > reachSquared) continue;
-        float radius = ashOutlineDecodeInset(seed >> 8 & 0x7fu);
-        discs[atomicAdd(discCount, 1u)] = vec4(pixel - tile * 16, -radius, (seed & SEED_CUT) != 0u ? FAR : radius);
-    }
+void listDisc(uint row, uint column, uint id, ivec4 box, int reachSquared, Ruler ruler) {
+    if (column > (row & 15u)) return;
+    ivec2 corner = (window.first + ivec2(row >> 12 & 0x3ffu, row >> 22)) * 16;
+    uint seed = imageLoad(seeds, corner + seedPixel((row >> 4) + column)).x;
+    ivec2 pixel = corner + seedPixel(seed);
+    if (seed >> 16 != id || gapSquared(box, pixel.xyxy) > reachSquared) return;
+    ivec4 disc = packDisc(ruler, pixel - box.xy, seed >> 8 & 0x7fu, (seed & SEED_CUT) != 0u);
+    discs[atomicAdd(discCount, 1u) % DISC_ROOM] = disc;
 }
 
-// Lowers `nearest` to the distance from the quad's pixels, at `x` and `y` in the tile, to the line's edge.
-vec4 measure(uint id, vec2 x, vec2 y, bvec4 inside, vec4 nearest, ivec4 box, float reach, bool square) {
-    int reachSquared = int(reach * reach * (square ? 2.0 : 1.0));
-    Window window = tilesRound(box, int(reach));
+// The distance from each of the quad's pixels to the edge of the line's silhouette.
+vec4 measure(uint id, Ruler ruler, ivec4 box, float reach) {
+    int reachSquared = int(reach * reach * (ruler.square ? 2.0 : 1.0));
     int cursor = int(lane);
+    ivec4 best = noDisc(ruler);
     for (bool more = true; more;) {
-        cursor = listRows(window, cursor, id, box, reachSquared);
+        cursor = listRows(cursor, id, box, reachSquared);
         barrier();
-        uint listed = min(rowCount, firstRefusedRow);
+        uint listed = min(rowCount, firstRefusedRow), done = 0u;
         more = firstRefusedRow != ~0u;
-        for (uint firstRow = 0u; firstRow < listed; firstRow += ROWS_AT_ONCE) {
-            listDiscs(firstRow, min(firstRow + ROWS_AT_ONCE, listed), id, box, reachSquared);
+        for (uint firstRow = 0u; firstRow < listed; firstRow += DISC_ROOM / 16u) {
+            uint row = firstRow + lane / 16u;
+            if (row < listed) listDisc(rows[row], lane % 16u, id, box, reachSquared, ruler);
             barrier();
-            uint count = discCount;
-            if (square) {
-                for (uint i = 0u; i < count; i++) {
-                    vec4 disc = discs[i];
-                    vec4 lengths = max(abs(x - disc.x).xyxy, abs(y - disc.y).xxyy);
-                    nearest = min(nearest, lengths + mix(disc.zzzz, disc.wwww, inside));
-                }
+            uint end = discCount;
+            if (ruler.ranks) {
+                for (; done < end; done++) best = min(best, rankDisc(ruler, discs[done % DISC_ROOM]));
             } else {
-                for (uint i = 0u; i < count; i++) {
-                    vec4 disc = discs[i];
-                    vec2 dx = x - disc.x, dy = y - disc.y;
-                    vec4 lengths = sqrt((dx * dx).xyxy + (dy * dy).xxyy);
-                    nearest = min(nearest, lengths + mix(disc.zzzz, disc.wwww, inside));
-                }
+                for (; done < end; done++) best = nearerDisc(ruler, discs[done % DISC_ROOM], best);
             }
-            barrier();
-            if (lane == 0u) discCount = 0u;
             barrier();
         }
         barrier();
         if (lane == 0u) {
-            rowCount = 0u;
+            rowCount = discCount = 0u;
             firstRefusedRow = ~0u;
         }
         barrier();
     }
-    return nearest;
+    return distanceTo(ruler, best);
 }
 
 // The signed distance from each pixel of the quad to a line's silhouette, as far as the line's style cares.
@@ -147,12 +155,6 @@ vec4 signedDistances(uint id, Line line, float bound, ivec2 local, uvec4 own, bv
     if ((wanted & ~sidesWanted) != 0u) atomicOr(sidesWanted, wanted);
     barrier();
 
-    vec2 x = vec2(local.x - line.offset.x) + vec2(0, 1), y = vec2(local.y - line.offset.y) + vec2(0, 1);
-    if (line.gridCell > 0.0) {
-        vec2 origin = line.gridOrigin - vec2((tile - round_.guard) * 16) - 0.5;
-        x = (floor((x - origin.x) / line.gridCell) + 0.5) * line.gridCell + origin.x;
-        y = (floor((y - origin.y) / line.gridCell) + 0.5) * line.gridCell + origin.y;
-    }
     // A disc's radius is from -0.25 to 1, which is the slack in each of these.
     bound += length(vec2(line.offset)) + line.gridCell + 0.25;
     bool solid = bound <= line.solidTo;
@@ -163,7 +165,7 @@ vec4 signedDistances(uint id, Line line, float bound, ivec2 local, uvec4 own, bv
 
     vec4 nearest = mix(vec4(solid ? 0.5 : line.reach.y), vec4(line.reach.x), inside);
     ivec4 box = boxOf(tile) - line.offset.xyxy;
-    if (reach >= 0.0) nearest = measure(id, x, y, inside, nearest, box, reach, lineHas(line.flags, LINE_SQUARE));
+    if (reach >= 0.0) nearest = min(nearest, measure(id, rulerFor(line, box.xy - round_.guard * 16, local, inside), box, reach));
     return mix(nearest, -nearest, inside);
 }
 
@@ -197,15 +199,10 @@ void push(inout Stack stack, uvec4 layer, vec4 share) {
     }
 }
 
-uint spanOf(vec4 shares, ivec2 local) {
-    uvec4 bits = uvec4(greaterThan(shares, vec4(0.0))) * uvec4(0x10001u, 0x10002u, 0x20001u, 0x20002u);
-    uint all = bits.x | bits.y | bits.z | bits.w;
-    return (all & 3u) << local.x | (all & 0x30000u) << local.y;
-}
-
 // See `layers.glsl` for the images, and `distance_composite.vert` for the quads.
 void store(Stack stack, ivec2 visible, ivec2 local) {
-    uint frontSpan = spanOf(stack.frontShare, local), backSpan = spanOf(stack.backShare, local);
+    uint frontSpan = quadSpan(greaterThan(stack.frontShare, vec4(0.0)), local);
+    uint backSpan = quadSpan(greaterThan(stack.backShare, vec4(0.0)), local);
     if (frontSpan != 0u) atomicOr(spans[0], frontSpan);
     if (backSpan != 0u) atomicOr(spans[1], backSpan);
     barrier();
@@ -236,6 +233,8 @@ void main() {
     ivec2 visible = ivec2(queued & 0xffffu, queued >> 16), local = ivec2(gl_LocalInvocationID.xy) * 2;
     tile = visible + round_.guard;
     int radius = int(tileWords[round_.radiusWord + visibleIndex(visible)]) - 1;
+    window = windowOf(max(tile - radius, round_.area.xy >> 4), min(tile + radius, round_.area.zw >> 4));
+    liveTiles = ~0u;
     uvec4 own = min(maskQuad(tile * 16 + local) >> 8 | outsideArea(tile * 16 + local), NO_LINE);
     if (lane == 0u) {
         rowCount = discCount = lineLimit = spans[0] = spans[1] = 0u;
@@ -257,7 +256,7 @@ void main() {
         barrier();
         limit = lineLimit;
         if (limit <= firstId) break;
-        uint found = findNextLine(firstId, radius);
+        uint found = findNextLine(firstId);
         if (found < nextLine) atomicMin(nextLine, found);
         barrier();
         uint id = nextLine >> 16;

@@ -5,19 +5,18 @@
 
 const uint KEY_BY_ALPHA = 1u;
 const uint KEY_TRANSPARENT = 2u;
-const uint KEY_IN_PLACE = 4u;
 
 layout(set = 1, binding = 0) uniform sampler2D source;
 layout(location = 0) out vec4 outColor;
 
 layout(push_constant) uniform KeyRule {
     vec4 color;
-    // The key as the source holds it. An opaque texel within the first squared distance of it is background
-    // and one beyond the second is not, which spares nearly every pixel the sRGB curve.
+    // The key as the source holds it. A nearly opaque texel is judged by its squared distance from that, unless
+    // it is within `doubt` of `threshold`. This spares nearly every pixel the sRGB curve.
     vec3 stored;
-    float surelyWithin;
+    float threshold;
     vec3 encoded;
-    float surelyBeyond;
+    float doubt;
     float bias;
     int size;
     uint flags;
@@ -33,30 +32,43 @@ bool isBackground(vec4 texel) {
     return distance(asSaved, rule.encoded) < rule.bias;
 }
 
-float storedDistance(vec4 texel) {
-    vec3 difference = clamp(texel.rgb, 0.0, 1.0) - rule.stored;
-    return dot(difference, difference);
+// Below 0 toward background, and sure where it is farther from 0 than `doubt`.
+float verdict(vec4 texel) {
+    vec3 difference = clamp(texel.rgb, 0.0, 1.0) - rule.stored * texel.a;
+    return fma(difference.x, difference.x, fma(difference.y, difference.y, fma(difference.z, difference.z, -rule.threshold)));
 }
+
+float least(vec4 values) { return min(min(values.x, values.y), min(values.z, values.w)); }
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     ivec2 low = max(pixel - rule.size, view.origin), high = min(pixel + rule.size, view.origin + view.size - 1);
     vec4 left = texelFetch(source, ivec2(low.x, pixel.y), 0), right = texelFetch(source, ivec2(high.x, pixel.y), 0);
     vec4 up = texelFetch(source, ivec2(pixel.x, low.y), 0), down = texelFetch(source, ivec2(pixel.x, high.y), 0);
-    outColor = texelFetch(source, pixel, 0);
 
+    vec4 verdicts = vec4(verdict(left), verdict(right), verdict(up), verdict(down));
     vec4 alphas = vec4(left.a, right.a, up.a, down.a);
-    vec4 distances = vec4(storedDistance(left), storedDistance(right), storedDistance(up), storedDistance(down));
-    bvec4 background = lessThan(distances, vec4(rule.surelyWithin));
-    if (alphas != vec4(1.0) || background != lessThan(distances, vec4(rule.surelyBeyond))) {
-        background = bvec4(isBackground(left), isBackground(right), isBackground(up), isBackground(down));
+    if (ruleHas(KEY_BY_ALPHA)) {
+        verdicts = alphas - rule.bias;
+    } else if (least(abs(verdicts)) <= rule.doubt || dot(alphas - 1.0, alphas - 1.0) > 1e-4) {
+        vec4 doubts = max(step(abs(verdicts), vec4(rule.doubt)), step(0.01, abs(alphas - 1.0)));
+        // One at a time, since few pixels doubt more than one neighbour.
+        for (uint unsure = uint(dot(doubts, vec4(1, 2, 4, 8))); unsure != 0u; unsure &= unsure - 1u) {
+            bvec4 next = equal(ivec4(0, 1, 2, 3), ivec4(findLSB(unsure)));
+            bool background = isBackground(next.x ? left : next.y ? right : next.z ? up : down);
+            verdicts = mix(verdicts, vec4(background ? -1.0 : 1.0), next);
+        }
     }
 
-    if (any(background) && !all(background)) {
+    if (least(verdicts) < 0.0 && least(-verdicts) <= 0.0) {
         outColor = shadeLine(rule.color, rule.effect, 0.0, float(rule.size));
-    } else if (ruleHas(KEY_TRANSPARENT) && isBackground(outColor)) {
-        outColor = vec4(0.0);
-    } else if (ruleHas(KEY_IN_PLACE)) {
-        discard;
+        return;
     }
+    // Fetches are what this pass costs. A flag would not save the fifth: compilers hoist it above the branch.
+#ifdef LINES_ONLY
+    discard;
+#else
+    outColor = texelFetch(source, pixel, 0);
+    if (ruleHas(KEY_TRANSPARENT) && isBackground(outColor)) outColor = vec4(0.0);
+#endif
 }

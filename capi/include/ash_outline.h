@@ -251,6 +251,8 @@ enum AshOutlinePass
     ASH_OUTLINE_PASS_DISTANCE_EDGES = 11,
     // Finds each pixel's lines.
     ASH_OUTLINE_PASS_DISTANCE_SEARCH = 12,
+    // Blended parts that lie behind every distance line: backdrops, as a rule.
+    ASH_OUTLINE_PASS_TRANSPARENT_BEHIND = 24,
     // Blends the lines onto the target.
     ASH_OUTLINE_PASS_DISTANCE_COMPOSITE = 13,
     // Blended parts, back to front.

@@ -17,7 +17,7 @@ layout(set = 1, binding = 3) uniform sampler2DMS mask;
 #else
 layout(set = 1, binding = 3) uniform sampler2D mask;
 #endif
-// A tile's edge pixels, in reading order from its top left. There is room for every pixel to be one.
+// A tile's seeds, in reading order from its top left. There is room for every pixel to be one.
 layout(set = 1, binding = 4, r32ui) uniform uimage2D seeds;
 
 const ivec4 QUAD_X = ivec4(0, 1, 0, 1);
@@ -65,14 +65,41 @@ const uint SEED_CUT = 0x8000u;
 
 ivec2 seedPixel(uint seed) { return ivec2(seed & 15u, seed >> 4 & 15u); }
 
-// TileEdges, first word: the lowest id below, the highest above; all ones for a tile with nothing.
-// Second word, from the bottom: one seed's pixel for the lowest id (8 bits), then these.
-const uint EDGES_NO_WITNESS = 0x100u;
-const uint EDGES_MANY_IDS = 0x200u;
-const uint EDGES_COUNT_SHIFT = 10u;
-const uint EDGES_SPREAD_SHIFT = 19u;
+// A tile's seeds lie in runs, one for each line from front to back. The last run holds all further lines too.
+const uint RUNS = 4u;
+const uint RUN_NO_WITNESS = 0x100u;
+// Another line follows: in the next run, or within the last.
+const uint RUN_MORE = 0x200u;
 
-uint edgesWordOf(ivec2 tile) { return round_.edgesWord + 2u * uint(tile.y * round_.maskTilesAcross + tile.x); }
+// Two words. The id and its box, or all ones for a tile with nothing. Then, from the bottom: one seed's pixel,
+// the flags, 9 bits for the number of seeds, and the line's spread.
+uint runWord(ivec2 tile, uint run) {
+    return round_.runsWord + run * round_.runStride + 2u * uint(tile.y * round_.maskTilesAcross + tile.x);
+}
+
+void storeRun(ivec2 tile, uint run, uint frontSeed, uint span, uint count, uint spread, bool more) {
+    uvec4 box = uvec4(spanBox(span)) << uvec4(0, 4, 8, 12);
+    uint at = runWord(tile, run), witness = (frontSeed & 0xffffu) == 0xffffu ? RUN_NO_WITNESS : frontSeed & 0xffu;
+    tileWords[at] = frontSeed & 0xffff0000u | box.x | box.y | box.z | box.w;
+    tileWords[at + 1u] = witness | (more ? RUN_MORE : 0u) | count << 10 | spread << 19;
+}
+
+uvec2 loadRun(ivec2 tile, uint run) { return uvec2(tileWords[runWord(tile, run)], tileWords[runWord(tile, run) + 1u]); }
+
+uint runId(uvec2 run) { return run.x >> 16; }
+
+ivec4 runBox(ivec2 tile, uvec2 run) { return tile.xyxy * 16 + ivec4(uvec4(run.x) >> uvec4(0, 4, 8, 12) & 15u); }
+
+uint runCount(uvec2 run) { return run.y >> 10 & 0x1ffu; }
+
+int runSpread(uvec2 run) { return int(run.y >> 19); }
+
+// `spanBox` of this is the box round the chosen pixels of a quad.
+uint quadSpan(bvec4 chosen, ivec2 local) {
+    uvec4 bits = uvec4(chosen) * uvec4(0x10001u, 0x10002u, 0x20001u, 0x20002u);
+    uint all = bits.x | bits.y | bits.z | bits.w;
+    return (all & 3u) << local.x | (all & 0x30000u) << local.y;
+}
 
 // A rectangle of tiles that the threads of a group share out among themselves.
 struct Window {

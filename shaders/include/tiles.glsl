@@ -20,8 +20,9 @@ layout(set = TILE_SET, binding = 0, std140) uniform Round {
     // Per visible tile: how many layers of lines it has.
     uint layersWord;
     uint queueWord;
-    // Per mask tile, two words: see TileEdges.
-    uint edgesWord;
+    // Per mask tile, two words for each run of seeds: see `edges.glsl`.
+    uint runsWord;
+    uint runStride;
     // Per layer of a tile, two words: the tile and the layer, then the columns and rows in use.
     uint quadsWord;
     uint anyFill;
@@ -32,10 +33,7 @@ layout(set = TILE_SET, binding = 2, std430) readonly buffer Lines { Line lines[]
 
 uint visibleIndex(ivec2 tile) { return uint(tile.y * round_.visibleTiles.x + tile.x); }
 
-// A bit for each column of a tile, and above them one for each row.
-uint spanBits(ivec2 pixel) { return 1u << pixel.x | 0x10000u << pixel.y; }
-
-// The first and the last pixel.
+// The first and the last pixel, from a bit for each column of a tile, and above them one for each row.
 ivec4 spanBox(uint bits) {
     uvec2 axes = uvec2(bits & 0xffffu, bits >> 16);
     return ivec4(findLSB(axes), findMSB(axes));

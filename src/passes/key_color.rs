@@ -25,16 +25,15 @@ use crate::{
 const ROUNDING: f32 = 0.006;
 const BY_ALPHA: u32 = 1;
 const TRANSPARENT: u32 = 2;
-const IN_PLACE: u32 = 4;
 
 shared_layout!(
     /// `KeyRule` in `key_color.frag`.
     KeyRule {
         color: [f32; 4],
         stored: [f32; 3],
-        surely_within: f32,
+        threshold: f32,
         encoded: [f32; 3],
-        surely_beyond: f32,
+        doubt: f32,
         bias: f32,
         size: u32,
         flags: u32,
@@ -43,7 +42,7 @@ shared_layout!(
 );
 
 impl KeyRule {
-    fn new(settings: &KeyColor, encoding: Encoding, scale: f32, in_place: bool) -> Self {
+    fn new(settings: &KeyColor, encoding: Encoding, scale: f32) -> Self {
         let bias = settings.bias;
         let [r, g, b, _] = settings.key.unwrap_or(Color::BLACK).to_srgb8().map(f32::from);
         let encoded = Vec3::new(r, g, b) / 255.0;
@@ -52,17 +51,17 @@ impl KeyRule {
         // The curve is convex: a step down from the key spans the least light, and a step up the most.
         let least = (stored - store(encoded - (bias - ROUNDING).max(0.0))).min_element();
         let most = (store(encoded + bias + ROUNDING) - stored).max_element();
+        // An alpha within 1% of opaque scales a squared distance by up to 2%.
+        let [within, beyond] = [0.97 * least * least, 1.03 * most * most];
         Self {
             color: premultiplied(settings.color, encoding),
             stored: stored.into(),
-            surely_within: if settings.key.is_some() { least * least } else { 0.0 },
+            threshold: within.midpoint(beyond),
             encoded: encoded.into(),
-            surely_beyond: if settings.key.is_some() { most * most } else { f32::MAX },
+            doubt: (beyond - within) / 2.0,
             bias,
             size: (settings.size * scale).round().max(settings.size.ceil().min(1.0)) as u32,
-            flags: flag_if(settings.key.is_none(), BY_ALPHA)
-                | flag_if(settings.transparent, TRANSPARENT)
-                | flag_if(in_place, IN_PLACE),
+            flags: flag_if(settings.key.is_none(), BY_ALPHA) | flag_if(settings.transparent, TRANSPARENT),
             effect: settings.effect,
         }
     }
@@ -70,8 +69,9 @@ impl KeyRule {
 
 pub(crate) struct Pipelines {
     copy: Pipeline,
-    onto_one_sample: Pipeline,
-    onto_many_samples: Option<Pipeline>,
+    /// Each has one that writes every pixel, then one that writes only the lines.
+    onto_one_sample: [Pipeline; 2],
+    onto_many_samples: Option<[Pipeline; 2]>,
 }
 
 impl Pipelines {
@@ -80,15 +80,17 @@ impl Pipelines {
             Graphics::new(what, ["fullscreen.vert", fragment], &shop.layouts.fullscreen, render_pass)
                 .build(shop.device, shop.shaders)
         };
-        let rule = |render_pass| build("key-color", "key_color.frag", render_pass);
+        let rule = |render_pass| -> Result<_> {
+            Ok([
+                build("key-color", "key_color.frag", render_pass)?,
+                build("key-color: in place", "key_color_lines.frag", render_pass)?,
+            ])
+        };
+        let passes = shop.render_passes;
         Ok(Self {
-            copy: build("key-color-copy", "copy.frag", &shop.render_passes.single_sample_color)?,
-            onto_one_sample: rule(&shop.render_passes.single_sample_color)?,
-            onto_many_samples: shop
-                .formats
-                .is_multisampled()
-                .then(|| rule(&shop.render_passes.color))
-                .transpose()?,
+            copy: build("key-color-copy", "copy.frag", &passes.single_sample_color)?,
+            onto_one_sample: rule(&passes.single_sample_color)?,
+            onto_many_samples: shop.formats.is_multisampled().then(|| rule(&passes.color)).transpose()?,
         })
     }
 }
@@ -108,6 +110,8 @@ pub(crate) struct Finishing {
     resolve: Option<Canvas>,
     copy: Option<Step>,
     rule: Option<(Step, KeyRule)>,
+    /// The destination already holds every pixel that is no line.
+    lines_only: bool,
 }
 
 impl Finishing {
@@ -153,9 +157,9 @@ impl Finishing {
                     own
                 }
             };
-            let in_place = view.key_source.is_none() && view.resolve.is_none();
+            this.lines_only = view.key_source.is_none() && view.resolve.is_none() && !settings.transparent;
             let single_sample = view.resolve.is_some() || !setup.formats.is_multisampled();
-            let rule = KeyRule::new(settings, setup.formats.encoding, view.scale, in_place);
+            let rule = KeyRule::new(settings, setup.formats.encoding, view.scale);
             this.rule =
                 Some((step(setup, source, view.resolve.unwrap_or(view.color).view, single_sample)?, rule));
         }
@@ -194,7 +198,7 @@ impl Finishing {
         let destination = state_of(&mut attachments.resolve).unwrap_or(&mut attachments.color.state);
         step.record(
             commands,
-            many_samples.unwrap_or(&pipelines.onto_one_sample),
+            &many_samples.unwrap_or(&pipelines.onto_one_sample)[usize::from(self.lines_only)],
             [source, destination],
             Some(&rule),
         );

@@ -23,6 +23,7 @@ pub(super) const ALL: &[(&str, &str)] = embed![
     "distance_search.comp",
     "fullscreen.vert",
     "include/ash_outline_mask.glsl",
+    "include/discs.glsl",
     "include/edges.glsl",
     "include/geometry.glsl",
     "include/ids.glsl",

@@ -31,6 +31,7 @@ const COMMITTED: &[(&str, &[u8])] = committed![
     "stencil_outline.frag",
     "stencil_clear.frag",
     "key_color.frag",
+    "key_color_lines.frag",
     "copy.frag",
     "depth_copy.frag",
     "depth_copy_ms.frag",

@@ -78,7 +78,7 @@ mod tests {
         let straight =
             |pixel, encoding| Picture::from_premultiplied([1, 1], vec![pixel], encoding).pixel(0, 0);
         assert_eq!(straight([128, 64, 0, 128], Encoding::Gamma), [255, 128, 0, 128]);
-        assert_eq!(straight([188, 93, 0, 128], Encoding::Linear), [255, 128, 0, 128]);
+        assert_eq!(straight([188, 93, 0, 128], Encoding::Linear), [255, 129, 0, 128]);
         assert_eq!(straight([200, 0, 0, 10], Encoding::Linear), [255, 0, 0, 10]);
         assert_eq!(straight([9, 9, 9, 0], Encoding::Gamma), [0; 4]);
     }

@@ -176,7 +176,10 @@ fn only_what_a_change_reaches_is_compiled() {
     fs::write(&copy, ours.lines().collect::<Vec<_>>().join("\r\n")).unwrap();
     assert_eq!(compiled(&edited().unwrap()), Ok(vec![]));
     fs::write(&copy, format!("{ours}// edited\n")).unwrap();
-    assert_eq!(compiled(&edited().unwrap()), Ok(vec!["key_color.frag".into()]));
+    assert_eq!(
+        compiled(&edited().unwrap()),
+        Ok(vec!["key_color.frag".into(), "key_color_lines.frag".into()])
+    );
     fs::write(&copy, format!("{ours}nonsense here;\n")).unwrap();
     let place = format!("key_color.frag:{}: error", ours.lines().count() + 1);
     assert!(compiled(&edited().unwrap()).unwrap_err().to_string().contains(&place));

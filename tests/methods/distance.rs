@@ -57,9 +57,9 @@ fn random_scenes_match_brute_force_on_every_pixel() {
 
 #[test]
 fn the_rim_is_within_a_tenth_of_a_pixel_of_brute_force() {
-    for seed in 0..8 {
-        let random = &mut fastrand::Rng::with_seed(seed);
-        let width = [1.5, 3.0, 8.0, 20.0][seed as usize % 4];
+    let errors: [f32; 8] = std::array::from_fn(|seed| {
+        let random = &mut fastrand::Rng::with_seed(seed as u64);
+        let width = [1.5, 3.0, 8.0, 20.0][seed % 4];
         let mut part = sprite(&blob(random), 64.3, 64.6).turned(random.f32() * 6.3);
         part.tint = ash_outline::Color::BLACK;
         let figures = [part.clone().alone(distance(width, WHITE))];
@@ -72,8 +72,9 @@ fn the_rim_is_within_a_tenth_of_a_pixel_of_brute_force() {
             |centre| part.alpha(centre, 0.0),
         );
         println!("blob {seed}, width {width}: mean rim error {error:.3} px");
-        assert!(error <= 0.1);
-    }
+        error
+    });
+    assert!(errors.iter().all(|&error| error <= 0.1));
 }
 
 #[test]

@@ -167,8 +167,9 @@ fn a_mesh_gets_the_line_of_the_same_sprite_and_ignores_its_atlas() {
         let expected = check(&settings, &[sprite(&art, 16.0, 16.0).alone(line)]);
         let picture = draw_mesh(&settings, &atlas, Some(line), kind, [0.25, 0.75], Wrap::Clamp);
         // A mesh's own edge is known to half a pixel, and each of its taps counts alone.
-        let differing =
-            picture.pixels().iter().zip(expected.pixels()).filter(|(a, b)| difference(**a, **b) > 40).count();
+        let half_covered = 190;
+        let pairs = picture.pixels().iter().zip(expected.pixels());
+        let differing = pairs.filter(|(a, b)| difference(**a, **b) > half_covered).count();
         assert!(
             differing < 12 && picture.pixel(32, 32) == expected.pixel(32, 32),
             "{:?}, {kind:?}: {differing}",

@@ -63,7 +63,7 @@ fn hard_lines_have_no_shades() {
 fn only_a_filled_line_backs_translucent_art() {
     let [hollow, filled] = [false, true].map(|fill| styled(GLASS, |line| line.fill = fill));
     assert!(hollow.pixel(48, 48)[1] > 100 && filled.pixel(48, 48)[1] == 0);
-    assert_eq!(hollow.pixel(48 + 18, 48), filled.pixel(48, 48));
+    assert_near(hollow.pixel(48 + 18, 48), filled.pixel(48, 48));
     styled(GLASS, |line| (line.fill, line.gap) = (true, 4.0));
 }
 

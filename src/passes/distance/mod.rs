@@ -2,7 +2,8 @@
 //!
 //! 1. **Mask.** The silhouettes go into one depth image: the frontmost line's id, and how far inside its
 //!    edge each pixel lies. So every edge pixel stands for a disc, and distance is distance to those discs.
-//! 2. **Edges.** Each 16x16 tile lists its edge pixels, with room for all 256, and queues the tiles in reach.
+//! 2. **Edges.** Each 16x16 tile lists its edge pixels line by line, with room for all 256, and queues the
+//!    tiles in reach.
 //! 3. **Search.** Each queued tile takes the lines in reach from front to back and measures only the discs
 //!    that can matter. Most tiles of a wide line are settled by a single edge pixel near enough to cover
 //!    them, and an opaque line ends the search for all behind it. Each pixel keeps two lines.

@@ -1,5 +1,5 @@
 //! The distance method's working memory. A pixel takes 4 bytes of mask for each sample, 4 of seeds and 7 of
-//! layers; the tables add 36 a tile.
+//! layers; the tables add 60 a tile.
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 

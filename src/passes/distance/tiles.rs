@@ -21,7 +21,8 @@ shared_layout!(
         radius_word: u32,
         layers_word: u32,
         queue_word: u32,
-        edges_word: u32,
+        runs_word: u32,
+        run_stride: u32,
         quads_word: u32,
         any_fill: u32,
     }
@@ -47,7 +48,7 @@ fn tiles_over(pixels: UVec2) -> UVec2 {
 
 /// Words for a mask of this size, however much of it is guard band.
 pub(super) fn table_words(mask_size: [u32; 2]) -> u64 {
-    u64::from(HEADER_WORDS) + 9 * u64::from(tiles_over(mask_size.into()).element_product())
+    u64::from(HEADER_WORDS) + 15 * u64::from(tiles_over(mask_size.into()).element_product())
 }
 
 impl TileLayout {
@@ -124,7 +125,8 @@ impl TileLayout {
             layers_word: HEADER_WORDS + visible,
             queue_word: HEADER_WORDS + 2 * visible,
             quads_word: HEADER_WORDS + 3 * visible,
-            edges_word: HEADER_WORDS + 7 * visible,
+            runs_word: HEADER_WORDS + 7 * visible,
+            run_stride: 2 * tiles_over(self.mask_size()).element_product(),
             any_fill: any_fill.into(),
         }
     }

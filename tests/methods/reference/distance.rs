@@ -10,12 +10,14 @@ use crate::figure::Figure;
 /// The edge is sampled where it crosses a grid this fine, in pixels.
 const GRID: f32 = 0.25;
 
-fn covers(figure: &Figure, point: Vec2) -> bool {
+/// `cropped` is for the edge itself. Which character owns a pixel goes by alpha alone.
+fn covers(figure: &Figure, point: Vec2, cropped: bool) -> bool {
     let cutoff = figure.character.outline.unwrap().cutoff;
-    figure
-        .sprites
-        .iter()
-        .any(|sprite| sprite.makes_line() && sprite.alpha(point, 0.0) * sprite.tint.alpha() >= cutoff)
+    figure.sprites.iter().filter(|sprite| sprite.makes_line()).any(|sprite| {
+        // A partly covered texel at the quad's side ends short of that side.
+        let shortfall = (1.0 - sprite.alpha(point, 0.0)) * 2.0 * cutoff;
+        sprite.alpha(point, if cropped { -shortfall } else { 0.0 }) * sprite.tint.alpha() >= cutoff
+    })
 }
 
 pub struct Silhouette<'a> {
@@ -24,13 +26,15 @@ pub struct Silhouette<'a> {
     edge: Vec<Vec2>,
     /// Where a nearer silhouette cuts this one. That casts a line outward, but is no edge to the inside.
     cuts: Vec<Vec2>,
-    /// The pixel centres just inside the edge and the cuts.
-    rim_pixels: Vec<Vec2>,
+    /// The pixel centres on either side of the edge and the cuts.
+    pixels_within: Vec<Vec2>,
+    pixels_without: Vec<Vec2>,
 }
 
 impl<'a> Silhouette<'a> {
     pub fn new(figure: &'a Figure, nearer: &'a [&'a Figure]) -> Self {
-        let mut this = Self { figure, nearer, edge: Vec::new(), cuts: Vec::new(), rim_pixels: Vec::new() };
+        let [edge, cuts, pixels_within, pixels_without] = Default::default();
+        let mut this = Self { figure, nearer, edge, cuts, pixels_within, pixels_without };
         let corners = figure.sprites.iter().flat_map(|sprite| {
             let [.., width, height] = sprite.region_or_all().map(|side| side as f32);
             [[0.0, 0.0], [width, 0.0], [0.0, height], [width, height]]
@@ -55,7 +59,7 @@ impl<'a> Silhouette<'a> {
         });
         let centres =
             near_edge.collect::<BTreeSet<_>>().into_iter().map(|pixel| IVec2::from(pixel).as_vec2() + 0.5);
-        this.rim_pixels = centres.filter(|&centre| this.shows(centre)).collect();
+        (this.pixels_within, this.pixels_without) = centres.partition(|&centre| this.shows(centre));
         this
     }
 
@@ -64,15 +68,15 @@ impl<'a> Silhouette<'a> {
             let middle = inside.midpoint(outside);
             *(if self.shows(middle) { &mut inside } else { &mut outside }) = middle;
         }
-        if covers(self.figure, outside) { &mut self.cuts } else { &mut self.edge }.push(inside);
+        if covers(self.figure, outside, true) { &mut self.cuts } else { &mut self.edge }.push(inside);
     }
 
     pub fn is_covered(&self, point: Vec2) -> bool {
-        self.nearer.iter().any(|figure| covers(figure, point))
+        self.nearer.iter().any(|figure| covers(figure, point, false))
     }
 
     fn shows(&self, point: Vec2) -> bool {
-        covers(self.figure, point) && !self.is_covered(point)
+        covers(self.figure, point, true) && !self.is_covered(point)
     }
 
     fn nearest(&self, points: &[Vec2], point: Vec2) -> f32 {
@@ -90,11 +94,14 @@ impl<'a> Silhouette<'a> {
         if self.shows(point) { -to_edge } else { to_edge.min(self.nearest(&self.cuts, point)) }
     }
 
-    /// Half a pixel either way. A tip that covers no pixel's centre is not rasterised, so it may be missed.
+    /// Half a pixel either way. A tip or a notch that holds no pixel's centre is not rasterised, so it may be missed.
     pub fn distance_bounds(&self, point: Vec2) -> [f32; 2] {
         let distance = self.distance(point);
-        let rasterised = if distance > 0.0 { self.nearest(&self.rim_pixels, point) } else { distance };
-        [distance - 0.5, rasterised.max(distance + 0.5)]
+        let rasterised = match distance > 0.0 {
+            true => self.nearest(&self.pixels_within, point),
+            false => -self.nearest(&self.pixels_without, point) - 0.5,
+        };
+        [rasterised.min(distance - 0.5), rasterised.max(distance + 0.5)]
     }
 }
 
