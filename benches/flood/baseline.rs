@@ -177,6 +177,8 @@ impl Baseline {
             unsafe {
                 device.cmd_reset_query_pool(commands, self.stamps, 0, 2);
                 device.cmd_write_timestamp(commands, end, self.stamps, 0);
+                // lavapipe takes a timestamp only at the next barrier.
+                self.planes.barrier(commands);
                 record(commands);
                 device.cmd_write_timestamp(commands, end, self.stamps, 1);
             }

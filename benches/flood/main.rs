@@ -15,10 +15,7 @@ use ash_outline::{
 use clap::Parser;
 use serde_json::json;
 
-use crate::{
-    baseline::Baseline,
-    scenes::{Meshes, Scene},
-};
+use crate::{baseline::Baseline, scenes::Scene};
 
 const WIDTHS: [u32; 3] = [4, 32, 128];
 const STEPS: [&str; 4] = ["distance-mask", "distance-edges", "distance-search", "distance-composite"];
@@ -31,6 +28,9 @@ struct Args {
     /// Frames timed for each figure [default: 51, or 3 on a software driver]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
+    /// Runs only the scenes with this in their names
+    #[arg(long, default_value = "")]
+    scene: String,
     /// Writes the figures as JSON too
     #[arg(long)]
     json: Option<PathBuf>,
@@ -63,14 +63,19 @@ impl Bench {
         Ok(median((0..self.frames).map(|_| once(&mut self.offscreen)).collect::<Result<_>>()?))
     }
 
-    fn draw(&mut self, list: &DrawList) -> Result<Vec<FrameTimings>> {
-        let mut frame = || {
-            self.offscreen.draw(&self.settings, list)?;
-            self.offscreen.wait()?;
-            Ok(self.offscreen.reports().last().context("a frame has no report")?.timings.clone())
-        };
-        frame()?;
-        (0..self.frames).map(|_| frame()).collect()
+    fn draw(&mut self, list: &DrawList) -> Result<FrameTimings> {
+        self.offscreen.draw(&self.settings, list)?;
+        self.offscreen.wait()?;
+        Ok(self.offscreen.reports().last().context("a frame has no report")?.timings.clone())
+    }
+
+    /// In turn, so that a change in the GPU's state meets both alike.
+    fn draw_both(
+        &mut self,
+        lined: &DrawList,
+        bare: &DrawList,
+    ) -> Result<(Vec<FrameTimings>, Vec<FrameTimings>)> {
+        (0..self.frames).map(|_| Ok((self.draw(lined)?, self.draw(bare)?))).collect()
     }
 
     /// Pixels that are mostly red line, where the list without lines has none of its white.
@@ -106,7 +111,7 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<serde_json::Value> {
     let (height, frames) = (args.height.unwrap_or(height), args.frames.unwrap_or(frames));
     let size = [height * 16 / 9, height];
     let mut bench = Bench { offscreen: Offscreen::new(gpu)?, settings: Settings::new(size), frames };
-    let (meshes, mut baseline) = (Meshes::new(bench.offscreen.assets())?, Baseline::new(gpu, size)?);
+    let mut baseline = Baseline::new(gpu, size)?;
 
     let copy = bench.time(|offscreen| baseline.time_copy(offscreen))?;
     println!(
@@ -117,12 +122,12 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<serde_json::Value> {
     let titles = ["width", "flood", "compute", "ratio", "mask", "edges", "search", "composite", "added"];
     println!("{:10}{}", "scene", titles.map(|title| format!("{title:>10}")).concat());
     let mut rows = Vec::new();
-    for scene in Scene::all(size) {
+    for scene in Scene::all(size).iter().filter(|scene| scene.name.contains(&args.scene)) {
         baseline.load(&mut bench.offscreen, &scene.ids(size))?;
-        let bare = scene.list(&meshes, None);
-        let bare_frame = time_in(&bench.draw(&bare)?, |_| true);
+        let meshes = scene.upload(bench.offscreen.assets())?;
+        let bare = scenes::list(&meshes, None);
         for width in WIDTHS {
-            let lined = scene.list(&meshes, Some(Outline::distance(width as f32, Color::hex(0xff0000))));
+            let lined = scenes::list(&meshes, Some(Outline::distance(width as f32, Color::hex(0xff0000))));
             let ours = bench.count_painted(&lined, &bare)?;
             let theirs = baseline.count_painted(&mut bench.offscreen, width)?;
             ensure!(
@@ -132,10 +137,10 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<serde_json::Value> {
             );
 
             let flood = bench.time(|offscreen| baseline.time_flood(offscreen, width))?;
-            let timings = bench.draw(&lined)?;
+            let (timings, without) = bench.draw_both(&lined, &bare)?;
             let [mask, edges, search, composite] = STEPS.map(|step| time_in(&timings, |name| name == step));
             let compute = time_in(&timings, |name| STEPS[1..3].contains(&name));
-            let added = time_in(&timings, |_| true) - bare_frame;
+            let added = time_in(&timings, |_| true) - time_in(&without, |_| true);
             let figures = [flood, compute, flood / compute, mask, edges, search, composite, added];
             println!(
                 "{:10}{width:>10}{}",

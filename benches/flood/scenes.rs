@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use ash_outline::{Assets, Blend, Character, DrawList, Geometry, MeshId, Outline, Part, Result, Vertex};
-use glam::{Mat4, Quat, UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2};
 
 pub const NO_ID: u32 = u32::MAX;
 
@@ -14,7 +14,7 @@ struct Disc {
 
 pub struct Scene {
     pub name: &'static str,
-    /// From front to back, each at its own depth.
+    /// From front to back.
     characters: Vec<Vec<Disc>>,
 }
 
@@ -38,20 +38,28 @@ fn anywhere(random: &mut fastrand::Rng) -> Vec2 {
     Vec2::new(random.f32(), random.f32())
 }
 
-/// Unit discs, with few sides for specks and many for the rest.
-pub struct Meshes([MeshId; 2]);
-
-impl Meshes {
-    pub fn new(assets: &mut Assets) -> Result<Self> {
-        let mut fan = |sides: u32| {
-            let corner = |index| Vec2::from_angle(TAU * index as f32 / sides as f32).extend(0.0);
-            let vertices: Vec<_> =
-                (0..sides).map(|index| Vertex::new(corner(index).into(), [0.0; 2])).collect();
-            let indices: Vec<_> = (2..sides).flat_map(|index| [0, index - 1, index]).collect();
-            assets.add_mesh(&vertices, &indices)
-        };
-        Ok(Self([fan(12)?, fan(64)?]))
+/// One mesh for all of a character's discs, so that the GPU never waits long for the CPU and slows its clock.
+fn mesh(discs: &[Disc], assets: &mut Assets) -> Result<MeshId> {
+    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    for &Disc { centre, radius } in discs {
+        let (first, sides) = (vertices.len() as u32, if radius > 3.0 { 64 } else { 10 });
+        let corner = |index| centre + radius * Vec2::from_angle(TAU * index as f32 / sides as f32);
+        vertices.extend((0..sides).map(|index| Vertex::new(corner(index).extend(0.0).into(), [0.0; 2])));
+        indices.extend((2..sides).flat_map(|index| [first, first + index - 1, first + index]));
     }
+    assets.add_mesh(&vertices, &indices)
+}
+
+/// White and opaque, each at its own depth.
+pub fn list(meshes: &[MeshId], outline: Option<Outline>) -> DrawList {
+    let mut list = DrawList::new();
+    for (index, &mesh) in meshes.iter().enumerate() {
+        let character = list.add_character(outline.map_or(Character::scenery(), Character::outlined));
+        let mut part = Part::new(Geometry::Mesh(mesh)).at([0.0, 0.0, index as f32]);
+        part.blend = Blend::Opaque;
+        list.add_part(character, part);
+    }
+    list
 }
 
 impl Scene {
@@ -76,21 +84,8 @@ impl Scene {
         .map(|(name, characters)| Self { name, characters })
     }
 
-    /// White and opaque.
-    pub fn list(&self, meshes: &Meshes, outline: Option<Outline>) -> DrawList {
-        let mut list = DrawList::new();
-        for (index, discs) in self.characters.iter().enumerate() {
-            let character = list.add_character(outline.map_or(Character::scenery(), Character::outlined));
-            for &Disc { centre, radius } in discs {
-                let mut part = Part::new(Geometry::Mesh(meshes.0[usize::from(radius > 3.0)]));
-                let (scale, place) = (Vec3::new(radius, radius, 1.0), centre.extend(index as f32));
-                part.transform =
-                    Mat4::from_scale_rotation_translation(scale, Quat::IDENTITY, place).to_cols_array_2d();
-                part.blend = Blend::Opaque;
-                list.add_part(character, part);
-            }
-        }
-        list
+    pub fn upload(&self, assets: &mut Assets) -> Result<Vec<MeshId>> {
+        self.characters.iter().map(|discs| mesh(discs, assets)).collect()
     }
 
     pub fn ids(&self, size: [u32; 2]) -> Vec<u32> {

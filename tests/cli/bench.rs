@@ -3,7 +3,7 @@
 use crate::support::{Folder, assert_mentions, finish};
 
 #[test]
-fn every_method_gets_a_row_with_its_passes_and_the_cpu_gets_four() {
+fn every_method_gets_a_row_with_its_passes_and_the_cpu_gets_three() {
     let folder = Folder::new();
     let arguments =
         "bench --frames 2 --sizes 96x64,128x72 --widths 3 --characters 1,20 --json out/bench.json";
@@ -15,7 +15,7 @@ fn every_method_gets_a_row_with_its_passes_and_the_cpu_gets_four() {
 
     let report = folder.json("out/bench.json");
     let [gpu, cpu] = ["gpu", "cpu"].map(|table| report[table].as_array().unwrap());
-    assert_eq!([gpu.len(), cpu.len()], [2 * 2 * 4, 4]);
+    assert_eq!([gpu.len(), cpu.len()], [2 * 2 * 4, 3]);
     for row in gpu {
         let [line, line_p95, frame] =
             ["line_us", "line_p95_us", "frame_us"].map(|key| row[key].as_f64().unwrap());

@@ -54,14 +54,13 @@ pub fn measure(offscreen: &mut Offscreen, crowd: &Crowd, mut herd: Scene, frames
         })?);
     }
     let mut stage = herd.upload(offscreen.assets())?;
-    for (name, method) in [("stencil", LineMethod::Stencil), ("distance", LineMethod::Distance)] {
-        herd.override_outlines(Some(method), Some(2.0), None)?;
-        rows.push(row(offscreen, ["200 animated models", name], frames, |list, frame| {
-            let seconds = frame as f32 / 60.0;
-            stage.pose(&herd, seconds, list)?;
-            Ok(input::settings(&herd, seconds))
-        })?);
-    }
+    // Stencil lines cost the CPU the same, but draw each mesh 18 times, which takes a software driver minutes.
+    herd.override_outlines(Some(LineMethod::Distance), Some(2.0), None)?;
+    rows.push(row(offscreen, ["200 animated models", "distance"], frames, |list, frame| {
+        let seconds = frame as f32 / 60.0;
+        stage.pose(&herd, seconds, list)?;
+        Ok(input::settings(&herd, seconds))
+    })?);
     Ok(rows)
 }
 

@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "1,100,1000")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=limits::DISTANCE_LINES as i64))]
     characters: Vec<u32>,
-    /// The glTF model for the rows of 200 animated copies [default: the built-in dinosaur]
+    /// The glTF model for the row of 200 animated copies [default: the built-in dinosaur]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// Runs one of the two tables
