@@ -6,10 +6,10 @@
 
 void main() {
     Item item = findItem();
-    Part part = parts[item.part];
+    Part part = loadPart(item.part);
     Corner corner = fetchCorner(part, item.vertex);
     vec4 clip = toClip(part, vec4(corner.position, 1.0));
     if (has(part.flags, PART_FLAT)) clip.z = part.depth * clip.w;
-    emitPart(part, corner, clip.w, floatBitsToUint(part.taps.x));
+    emitPart(part, corner, clip.w, floatBitsToUint(part.own.taps.x));
     gl_Position = ashOutlineMaskPosition(clip, batch.clipTransform);
 }

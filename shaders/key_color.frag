@@ -50,8 +50,8 @@ void main() {
     vec4 alphas = vec4(left.a, right.a, up.a, down.a);
     if (ruleHas(KEY_BY_ALPHA)) {
         verdicts = alphas - rule.bias;
-    } else if (least(abs(verdicts)) <= rule.doubt || dot(alphas - 1.0, alphas - 1.0) > 1e-4) {
-        vec4 doubts = max(step(abs(verdicts), vec4(rule.doubt)), step(0.01, abs(alphas - 1.0)));
+    } else if (least(abs(verdicts)) <= rule.doubt || dot(alphas - 1.0, alphas - 1.0) >= 1e-6) {
+        vec4 doubts = max(step(abs(verdicts), vec4(rule.doubt)), step(0.001, abs(alphas - 1.0)));
         // One at a time, since few pixels doubt more than one neighbour.
         for (uint unsure = uint(dot(doubts, vec4(1, 2, 4, 8))); unsure != 0u; unsure &= unsure - 1u) {
             bvec4 next = equal(ivec4(0, 1, 2, 3), ivec4(findLSB(unsure)));

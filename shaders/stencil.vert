@@ -21,7 +21,7 @@ float lineZ(Part part, vec4 clip) {
 
 void main() {
     Item item = findItem();
-    Part part = parts[item.part];
+    Part part = loadPart(item.part);
     bool grown = has(part.flags, PART_AFFINE) && !has(part.flags, PART_OPAQUE);
     uint copyVertices = grown ? item.vertexCount : item.vertexCount / 9u;
     Corner corner = fetchCorner(part, item.vertex % copyVertices);
@@ -29,7 +29,7 @@ void main() {
 
     vDiagonal = uintBitsToFloat(frameWords[part.line + STYLE_DIAGONAL]);
     mat2 toPixels = pixelsPerUnit(part, max(clip.w, view.wNear));
-    mat2 taps = mat2(part.taps.x, 0.0, 0.0, part.taps.y);
+    mat2 taps = mat2(part.own.taps.x, 0.0, 0.0, part.own.taps.y);
     if (has(part.flags, PART_LOCAL_TAPS)) taps = toPixels * taps;
 
     if (grown) {
@@ -45,7 +45,7 @@ void main() {
         clip.xy += vTaps.xy * 2.0 / vec2(view.size) * clip.w;
     }
 
-    emitPart(part, corner, clip.w, part.firstVertex);
+    emitPart(part, corner, clip.w, part.own.firstVertex);
     vTrueDepth = has(part.flags, PART_FLAT) ? vec2(0.0, 1.0) : clip.zw;
     bool collapsed = grown && abs(determinant(toPixels)) < 1e-9;
     gl_Position = collapsed ? vec4(0, 0, 0, 1) : vec4(clip.xy, lineZ(part, clip), clip.w);

@@ -5,7 +5,7 @@
 #include "part.glsl"
 #include "view.glsl"
 
-layout(set = 1, binding = 0, std430) readonly buffer Parts { Part parts[]; };
+layout(set = 1, binding = 0, std430) readonly buffer Parts { StoredPart parts[]; };
 layout(set = 1, binding = 3, std430) readonly buffer IndexWords { uint indexWords[]; };
 
 PART_VARYINGS(out)
@@ -26,6 +26,11 @@ Item findItem() {
     return Item(frameWords[at + 1u], vertex - first, frameWords[at + 2u] - first);
 }
 
+Part loadPart(uint index) {
+    uvec4 words = frameUvec4(batch.placementWord + 4u * index);
+    return Part(parts[index], words.x, uintBitsToFloat(words.y), words.z, uintBitsToFloat(words.w));
+}
+
 struct Corner {
     vec3 position;
     vec2 uv;
@@ -33,10 +38,10 @@ struct Corner {
     vec3 normal;
 };
 
-vec2 regionSize(Part part) { return vec2(halves(part.image.y)); }
+vec2 regionSize(Part part) { return vec2(halves(part.own.image.y)); }
 
 uint fetchIndex(Part part, uint corner) {
-    uint at = part.firstIndex + corner;
+    uint at = part.own.firstIndex + corner;
     if (has(part.flags, PART_NO_INDICES)) return corner;
     if (has(part.flags, PART_POSED)) return frameWords[at];
     if (has(part.flags, PART_SHORT_INDICES)) return halves(indexWords[at / 2u])[at & 1u];
@@ -57,7 +62,7 @@ void applySkin(Part part, uint at, inout Corner corner) {
     mat3x4 rows = mat3x4(0.0);
     for (int i = 0; i < 4; i++) {
         if (weights[i] == 0.0) continue;
-        uint word = part.skinWord + 12u * joints[i];
+        uint word = part.own.skinWord + 12u * joints[i];
         rows += mat3x4(frameVec4(word), frameVec4(word + 4u), frameVec4(word + 8u)) * (weights[i] / total);
     }
     corner.position = vec4(corner.position, 1.0) * rows;
@@ -71,21 +76,21 @@ Corner fetchCorner(Part part, uint number) {
         vec2 uv = vec2(uvec2(0x1cu, 0x2au) >> number & 1u);
         return Corner(vec3(uv * regionSize(part), 0.0), uv, vec4(1.0), vec3(0.0));
     }
-    uint at = part.firstVertex + fetchIndex(part, number) * (part.vertexLayout & 0xffffu);
+    uint at = part.own.firstVertex + fetchIndex(part, number) * (part.own.vertexLayout & 0xffffu);
     Corner corner = Corner(vec3(meshFloat(part, at), meshFloat(part, at + 1u), 0.0), vec2(0.0), vec4(1.0), vec3(0.0));
     if (!has(part.flags, PART_NO_Z)) corner.position.z = meshFloat(part, at + 2u);
     if (!has(part.flags, PART_NO_UV)) {
-        uint uvAt = at + uint(int(part.vertexLayout) >> 16);
+        uint uvAt = at + uint(int(part.own.vertexLayout) >> 16);
         corner.uv = vec2(meshFloat(part, uvAt), meshFloat(part, uvAt + 1u));
     }
     if (has(part.flags, PART_LENT)) return corner;
     corner.color = meshUnorm16(part, at + 5u);
     corner.normal = vec3(ivec3(meshWord(part.flags, at + 7u)) << ivec3(22, 12, 2) >> 22);
-    if (part.skinWord != NO_WORD) applySkin(part, at, corner);
+    if (part.own.skinWord != NO_WORD) applySkin(part, at, corner);
     return corner;
 }
 
-vec3 toWorld(Part part, vec4 local) { return local * mat3x4(part.rows[0], part.rows[1], part.rows[2]); }
+vec3 toWorld(Part part, vec4 local) { return local * mat3x4(part.own.rows[0], part.own.rows[1], part.own.rows[2]); }
 
 vec4 toClip(Part part, vec4 local) { return view.viewProjection * vec4(toWorld(part, local), local.w); }
 
@@ -97,9 +102,9 @@ mat2 pixelsPerUnit(Part part, float w) {
 
 void emitPart(Part part, Corner corner, float w, uint extra) {
     vTexel = corner.uv * regionSize(part);
-    vColor = corner.color * part.tint;
-    vImage = part.image;
-    vPart = uvec4(part.flags, part.thresholdAndOpacity, part.line, extra);
+    vColor = corner.color * part.own.tint;
+    vImage = part.own.image;
+    vPart = uvec4(part.flags, part.own.thresholdAndOpacity, part.line, extra);
     // Exact, where derivatives lose precision far from the origin.
     mat2 steps = has(part.flags, PART_AFFINE) ? inverse(pixelsPerUnit(part, w)) : mat2(0.0);
     vTexelsPerPixel = vec4(steps[0], steps[1]);

@@ -39,7 +39,8 @@ const uint PART_SOURCE_OCCLUSION = 0x80000000u;
 
 const uint NO_WORD = 0xffffffffu;
 
-struct Part {
+// What is known of a part before the parts are sorted.
+struct StoredPart {
     vec4 rows[3];
     vec4 tint;
     // Pairs of 16 bits: the region's corner and size, the texture's size, and its corner in the atlas.
@@ -49,16 +50,20 @@ struct Part {
     // In words: the stride below, and above it the signed offset from a position to its uv.
     uint vertexLayout;
     uint skinWord;
-    uint flags;
     uint clipWord;
     uint thresholdAndOpacity;
+    // How far the stencil's taps reach on each axis. For a distance line, x is the cutoff.
+    vec2 taps;
+};
+
+struct Part {
+    StoredPart own;
+    uint flags;
     float depth;
     // A distance line's id, or the first word of a stencil line's style.
     uint line;
     // Without PART_FLAT_LINE, the z-bias.
     float lineDepth;
-    // How far the stencil's taps reach on each axis. For a distance line, x is the cutoff.
-    vec2 taps;
 };
 
 // Whatever varies in length from frame to frame: draw items, joints, posed meshes, clips, stencil styles.
@@ -72,6 +77,8 @@ layout(push_constant) uniform Batch {
     uint itemWord;
     uint itemCount;
     int guardPixels;
+    // From here, four words for each part: the rest of its `Part`.
+    uint placementWord;
 } batch;
 
 bool has(uint flags, uint flag) { return (flags & flag) != 0u; }

@@ -4,7 +4,7 @@
 //! One full-screen pass reads a single-sample picture and writes another. In place, the picture goes to an
 //! image of ours first: by `key-color-copy`, or for free where the samples must be resolved anyway.
 
-use ash::vk;
+use ash::vk::{self, Format};
 use glam::Vec3;
 
 use super::{
@@ -23,6 +23,8 @@ use crate::{
 
 /// How far rounding to 8 bits, and a driver's sRGB curve, can move a colour.
 const ROUNDING: f32 = 0.006;
+/// Up to here the sRGB curve is a straight line, which drivers get right.
+const STRAIGHT_TOE: f32 = 0.04;
 const BY_ALPHA: u32 = 1;
 const TRANSPARENT: u32 = 2;
 
@@ -42,17 +44,26 @@ shared_layout!(
 );
 
 impl KeyRule {
-    fn new(settings: &KeyColor, encoding: Encoding, scale: f32) -> Self {
+    /// `source` is the format of the image that is read, where we know it.
+    fn new(settings: &KeyColor, encoding: Encoding, source: Option<Format>, scale: f32) -> Self {
         let bias = settings.bias;
         let [r, g, b, _] = settings.key.unwrap_or(Color::BLACK).to_srgb8().map(f32::from);
         let encoded = Vec3::new(r, g, b) / 255.0;
         let store = |color: Vec3| if encoding == Encoding::Linear { color.map(decode_srgb) } else { color };
         let stored = store(encoded);
+        let holds_saved_bytes = match source {
+            Some(Format::R8G8B8A8_UNORM | Format::B8G8R8A8_UNORM) => encoding == Encoding::Gamma,
+            Some(Format::R8G8B8A8_SRGB | Format::B8G8R8A8_SRGB) => {
+                encoding == Encoding::Linear && encoded.max_element() + bias < STRAIGHT_TOE
+            }
+            _ => false,
+        };
+        let slack = if holds_saved_bytes { ROUNDING / 32.0 } else { ROUNDING };
         // The curve is convex: a step down from the key spans the least light, and a step up the most.
-        let least = (stored - store(encoded - (bias - ROUNDING).max(0.0))).min_element();
-        let most = (store(encoded + bias + ROUNDING) - stored).max_element();
-        // An alpha within 1% of opaque scales a squared distance by up to 2%.
-        let [within, beyond] = [0.97 * least * least, 1.03 * most * most];
+        let least = (stored - store(encoded - (bias - slack).max(0.0))).min_element();
+        let most = (store(encoded + bias + slack) - stored).max_element();
+        // An alpha within 0.1% of opaque scales a squared distance by up to 0.2%.
+        let [within, beyond] = [0.997 * least * least, 1.003 * most * most];
         Self {
             color: premultiplied(settings.color, encoding),
             stored: stored.into(),
@@ -159,7 +170,8 @@ impl Finishing {
             };
             this.lines_only = view.key_source.is_none() && view.resolve.is_none() && !settings.transparent;
             let single_sample = view.resolve.is_some() || !setup.formats.is_multisampled();
-            let rule = KeyRule::new(settings, setup.formats.encoding, view.scale);
+            let format = view.key_source.is_none().then_some(setup.formats.host.color);
+            let rule = KeyRule::new(settings, setup.formats.encoding, format, view.scale);
             this.rule =
                 Some((step(setup, source, view.resolve.unwrap_or(view.color).view, single_sample)?, rule));
         }

@@ -6,15 +6,12 @@ use super::{target::Setup, upload::Stores};
 use crate::{
     Result,
     gpu::{BufferRange, Commands, Descriptor, Pipeline},
-    plan::{
-        Batch, Items, LentWindow, Plan,
-        records::{PartRecord, shared_layout},
-    },
+    plan::{Batch, Items, LentWindow, Plan, records::shared_layout},
 };
 
 shared_layout!(
-    /// `Batch` in `geometry.glsl`.
-    BatchConstants { clip_transform: [f32; 4], item_word: u32, item_count: u32, guard_pixels: u32 }
+    /// `Batch` in `part.glsl`.
+    BatchConstants { clip_transform: [f32; 4], item_word: u32, item_count: u32, guard_pixels: u32, placement_word: u32 }
 );
 
 /// The descriptor sets of the view being recorded: its own, and one for each of the plan's bindings.
@@ -22,14 +19,20 @@ shared_layout!(
 pub(crate) struct PartSets {
     view: vk::DescriptorSet,
     by_binding: Vec<vk::DescriptorSet>,
+    placement_word: u32,
 }
 
 impl PartSets {
-    pub fn prepare(&mut self, setup: &mut Setup, plan: &Plan, stores: Stores) -> Result<()> {
+    pub fn prepare(
+        &mut self,
+        setup: &mut Setup,
+        plan: &Plan,
+        parts: BufferRange,
+        stores: Stores,
+    ) -> Result<()> {
         self.view = setup.view_set;
         self.by_binding.clear();
-        let (parts, records) = setup.frame.reserve::<PartRecord>(plan.part_count())?;
-        plan.write_parts(records);
+        self.placement_word = plan.placement_word;
         let words = setup.frame.write(&plan.words)?;
         let buffer = |lent: Option<LentWindow>, range| {
             Descriptor::Storage(lent.map_or(stores.meshes, |LentWindow { buffer, offset }| BufferRange {
@@ -64,10 +67,10 @@ impl PartSets {
         &self,
         commands: &Commands,
         items: &Items,
-
         constants: BatchConstants,
         pipeline_for: impl Fn(&Batch) -> (&'a Pipeline, Option<vk::DescriptorSet>),
     ) {
+        let constants = BatchConstants { placement_word: self.placement_word, ..constants };
         for batch in &items.batches {
             let (pipeline, third) = pipeline_for(batch);
             let sets = [self.view, self.by_binding[batch.binding as usize], third.unwrap_or_default()];
@@ -83,6 +86,11 @@ impl PartSets {
 
 impl BatchConstants {
     /// For passes that draw on the target itself.
-    pub const NO_GUARD: Self =
-        Self { clip_transform: [1.0, 1.0, 0.0, 0.0], item_word: 0, item_count: 0, guard_pixels: 0 };
+    pub const NO_GUARD: Self = Self {
+        clip_transform: [1.0, 1.0, 0.0, 0.0],
+        item_word: 0,
+        item_count: 0,
+        guard_pixels: 0,
+        placement_word: 0,
+    };
 }

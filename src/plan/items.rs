@@ -1,12 +1,6 @@
 //! Lists each pass's parts in drawing order, in as few draw calls as their bindings and blending allow.
 
-use super::{
-    Inputs, Plan,
-    lines::Line,
-    order::Layer,
-    parts::Placed,
-    records::{NO_WORD, part_flag},
-};
+use super::{Inputs, Plan, lines::Line, order::Layer, parts::Placed, records::part_flag};
 use crate::{Art, Blend, Result, error::at_most};
 
 /// Up to this many draws in a blended pass are worth a cheaper shader for the parts that can have one.
@@ -47,9 +41,7 @@ impl Variant {
         };
         let has_extras =
             part.has(LIT | SHADED | MASKED | ONE_SIDED | REPEAT[0] | REPEAT[1] | MIRROR[0] | MIRROR[1]);
-        let plain = matches!(finish, Finish::Alpha | Finish::TwoSided)
-            && !has_extras
-            && part.record.clip_word == NO_WORD;
+        let plain = matches!(finish, Finish::Alpha | Finish::TwoSided) && !has_extras && !part.is_clipped;
         Self { finish, plain, gives_way }
     }
 }

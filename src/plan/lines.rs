@@ -182,7 +182,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Writes each line's style, numbering the distance lines from the front, and points the parts at them.
+    /// Writes each line's style, numbering the distance lines from the front.
     pub(super) fn style_lines(&mut self, inputs: &Inputs) -> Result<()> {
         self.distance_lines.clear();
         for layer in self.layers.iter().rev().filter(|layer| layer.is_line()) {
@@ -203,14 +203,6 @@ impl Plan {
             } else if line.handle == NO_LINE {
                 line.handle = self.words.len() as u32;
                 self.words.extend(stencil_style(outline, inputs));
-            }
-        }
-        for part in &mut self.parts {
-            let Some(line) = self.lines.get(part.line as usize) else { continue };
-            part.record.line = line.handle;
-            if line.bias_per_part().is_none() {
-                part.record.line_depth = line.depth;
-                part.record.flags |= part_flag::FLAT_LINE;
             }
         }
         at_most(

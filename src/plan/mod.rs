@@ -18,9 +18,9 @@ pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;
 pub(crate) use items::{Batch, Finish, Items, Variant};
 use lines::Round;
-use records::LineRecord;
+use records::{LineRecord, PartRecord};
 
-use crate::{Art, Assets, Color, DrawList, Encoding, Result, error::at_most, limits};
+use crate::{Art, Assets, Color, DrawList, Encoding, Result};
 
 /// Everything that a plan is made from.
 #[derive(Clone, Copy)]
@@ -39,6 +39,7 @@ pub(crate) struct Inputs<'a> {
 pub(crate) struct Plan {
     /// `frameWords` in `part.glsl`.
     pub words: Vec<u32>,
+    pub placement_word: u32,
     pub bindings: Bindings,
     pub stencil: Items,
     pub opaque: Items,
@@ -59,15 +60,16 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub fn build(&mut self, inputs: &Inputs) -> Result<()> {
-        at_most("the number of parts", inputs.list.parts.len() as u64, limits::PARTS as u64)?;
+    /// `records` has room for every part of the list. It is the GPU's memory, so it is written once and not read.
+    pub fn build(&mut self, inputs: &Inputs, records: &mut [PartRecord]) -> Result<()> {
         self.words.clear();
         self.bindings.clear();
         self.collect_lines(inputs)?;
         self.sources.collect(inputs, &mut self.words)?;
-        self.place_parts(inputs)?;
+        self.place_parts(inputs, records)?;
         self.order_layers(inputs);
         self.style_lines(inputs)?;
+        self.write_placements();
         self.list_items(inputs)
     }
 }

@@ -85,7 +85,7 @@ impl Plan {
             if let Some(line) = self.lines.get(part.line as usize).filter(|_| part.makes_line) {
                 let bias = line.z_bias.unwrap_or(0.0);
                 if line.bias_per_part().is_some() {
-                    part.record.line_depth = bias;
+                    part.line_depth = bias;
                     self.layers.push(Layer::new(part.distance + bias, index, Kind::LineBehind));
                 } else if line.on_art && line.nearest.1 == index {
                     self.layers.push(Layer::new(line.nearest.0, index, Kind::LineInFront));
@@ -133,7 +133,7 @@ impl Plan {
         if !layer.is_line() {
             let stands_alone = part.writes_depth;
             return (is_flat && ours).then_some(DepthSlot {
-                depth: &mut part.record.depth,
+                depth: &mut part.depth,
                 climbs: true,
                 stands_alone,
             });
@@ -147,8 +147,8 @@ impl Plan {
             });
         }
         is_flat.then(|| {
-            part.record.flags |= part_flag::FLAT_LINE;
-            DepthSlot { depth: &mut part.record.line_depth, climbs: ours, stands_alone: true }
+            part.flags |= part_flag::FLAT_LINE;
+            DepthSlot { depth: &mut part.line_depth, climbs: ours, stands_alone: true }
         })
     }
 }

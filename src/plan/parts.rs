@@ -5,7 +5,7 @@ use glam::{Mat3A, Mat4, Vec2, Vec3A, Vec4};
 use super::{
     Binding, Inputs, Plan,
     lines::NO_LINE,
-    records::{PartRecord, flag_if, part_flag as flag},
+    records::{NO_WORD, PartRecord, flag_if, part_flag as flag},
     sources::{ImageSource, MeshSource},
     style::ArtScale,
 };
@@ -14,8 +14,11 @@ use crate::{Art, Blend, Error, Geometry, Part, Result, Shading, Unit, error::req
 /// A part's depth may vary by this share of its distance and size, and still count as one depth.
 const FLAT_TOLERANCE: f32 = 2e-6;
 
+/// What the later steps need of a part. It is small, so that their walks over all parts stay in the cache.
 pub(super) struct Placed {
-    pub record: PartRecord,
+    pub flags: u32,
+    pub depth: f32,
+    pub line_depth: f32,
     /// Of its middle.
     pub distance: f32,
     pub index_count: u32,
@@ -23,6 +26,7 @@ pub(super) struct Placed {
     /// An index into the plan's lines: its character's, whether or not this part helps to make it.
     pub line: u32,
     pub makes_line: bool,
+    pub is_clipped: bool,
     pub blend: Blend,
     /// Opaque or masked, and not being faded.
     pub writes_depth: bool,
@@ -30,7 +34,7 @@ pub(super) struct Placed {
 
 impl Placed {
     pub fn has(&self, flag: u32) -> bool {
-        self.record.flags & flag != 0
+        self.flags & flag != 0
     }
 }
 
@@ -43,7 +47,7 @@ struct Member {
 }
 
 impl Plan {
-    pub(super) fn place_parts(&mut self, inputs: &Inputs) -> Result<()> {
+    pub(super) fn place_parts(&mut self, inputs: &Inputs, records: &mut [PartRecord]) -> Result<()> {
         self.parts.clear();
         for (character, part) in &inputs.list.parts {
             let Some(&line) = self.line_of_character.get(character.0 as usize) else {
@@ -52,13 +56,15 @@ impl Plan {
             let opacity = inputs.list.characters[character.0 as usize].opacity;
             let makes_line = line != NO_LINE && part.makes_line();
             if opacity > 0.0 && (inputs.art == Art::Ours || makes_line) {
-                let (image, member) = (ImageSource::of(part, inputs)?, Member { opacity, line, makes_line });
+                let member = Member { opacity, line, makes_line };
+                let record = &mut records[self.parts.len()];
                 match part.geometry {
                     // A copy of `place` for sprites alone sheds all that only meshes need.
                     Geometry::Sprite => {
-                        self.place(part, member, &image, &MeshSource::sprite(&image), inputs)?
+                        let image = ImageSource::of(part, inputs)?;
+                        self.place(part, member, &image, &MeshSource::sprite(&image), inputs, record)?
                     }
-                    _ => self.place_mesh(part, member, image, inputs)?,
+                    _ => self.place_mesh(part, member, inputs, record)?,
                 }
             }
         }
@@ -66,10 +72,17 @@ impl Plan {
     }
 
     #[inline(never)]
-    fn place_mesh(&mut self, part: &Part, member: Member, image: ImageSource, inputs: &Inputs) -> Result<()> {
+    fn place_mesh(
+        &mut self,
+        part: &Part,
+        member: Member,
+        inputs: &Inputs,
+        record: &mut PartRecord,
+    ) -> Result<()> {
+        let image = ImageSource::of(part, inputs)?;
         let by_stencil = member.makes_line && !self.lines[member.line as usize].is_distance;
         let mesh = self.sources.mesh(part, &image, by_stencil, inputs, &mut self.words)?;
-        self.place(part, member, &image, &mesh, inputs)
+        self.place(part, member, &image, &mesh, inputs, record)
     }
 
     #[inline(always)]
@@ -80,6 +93,7 @@ impl Plan {
         image: &ImageSource,
         mesh: &MeshSource,
         inputs: &Inputs,
+        record: &mut PartRecord,
     ) -> Result<()> {
         let camera = &inputs.camera;
         let (skin_word, bounds) = mesh.skinned(part, inputs)?;
@@ -130,28 +144,28 @@ impl Plan {
         let rows = Mat4::from_cols_array_2d(&part.transform).transpose();
         let binding =
             Binding { texture: image.view, clip_texture, vertices: mesh.lent[0], indices: mesh.lent[1] };
+        *record = PartRecord {
+            rows: [rows.x_axis.into(), rows.y_axis.into(), rows.z_axis.into()],
+            tint: part.tint.to_linear(),
+            image: image.words,
+            first_vertex: mesh.first_vertex,
+            first_index: mesh.first_index,
+            vertex_layout: mesh.vertex_layout,
+            skin_word,
+            clip_word,
+            threshold_and_opacity: unorm(threshold) | unorm(opacity) << 16,
+            taps,
+        };
         self.parts.push(Placed {
-            record: PartRecord {
-                rows: [rows.x_axis.into(), rows.y_axis.into(), rows.z_axis.into()],
-                tint: part.tint.to_linear(),
-                image: image.words,
-                first_vertex: mesh.first_vertex,
-                first_index: mesh.first_index,
-                vertex_layout: mesh.vertex_layout,
-                skin_word,
-                flags,
-                clip_word,
-                threshold_and_opacity: unorm(threshold) | unorm(opacity) << 16,
-                depth,
-                line: NO_LINE,
-                line_depth: 0.0,
-                taps,
-            },
+            flags,
+            depth,
+            line_depth: 0.0,
             distance,
             index_count: mesh.index_count,
             binding: self.bindings.index(binding, mesh.lent_bytes),
             line,
             makes_line,
+            is_clipped: clip_word != NO_WORD,
             blend: part.blend,
             writes_depth: part.writes_depth() && opacity >= 1.0,
         });
@@ -162,8 +176,20 @@ impl Plan {
         self.parts.len()
     }
 
-    pub fn write_parts(&self, records: &mut [PartRecord]) {
-        records.iter_mut().zip(&self.parts).for_each(|(record, part)| *record = part.record);
+    /// Writes the four words of each part that `loadPart` in `geometry.glsl` reads.
+    pub(super) fn write_placements(&mut self) {
+        self.placement_word = self.words.len() as u32;
+        self.words.resize(self.words.len() + 4 * self.parts.len(), 0);
+        let placements = self.words[self.placement_word as usize..].as_chunks_mut().0;
+        for (placement, part) in placements.iter_mut().zip(&self.parts) {
+            let line = self.lines.get(part.line as usize);
+            let (flags, line_depth) = match line.filter(|line| line.bias_per_part().is_none()) {
+                Some(line) => (part.flags | flag::FLAT_LINE, line.depth),
+                None => (part.flags, part.line_depth),
+            };
+            let handle = line.map_or(NO_LINE, |line| line.handle);
+            *placement = [flags, part.depth.to_bits(), handle, line_depth.to_bits()];
+        }
     }
 }
 

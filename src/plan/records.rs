@@ -23,7 +23,7 @@ pub(crate) use shared_layout;
 pub(crate) const NO_WORD: u32 = u32::MAX;
 
 shared_layout!(
-    /// `Part` in `part.glsl`.
+    /// `StoredPart` in `part.glsl`.
     PartRecord {
         rows: [[f32; 4]; 3],
         tint: [f32; 4],
@@ -32,12 +32,8 @@ shared_layout!(
         first_index: u32,
         vertex_layout: u32,
         skin_word: u32,
-        flags: u32,
         clip_word: u32,
         threshold_and_opacity: u32,
-        depth: f32,
-        line: u32,
-        line_depth: f32,
         taps: [f32; 2],
     }
 );

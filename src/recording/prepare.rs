@@ -3,7 +3,9 @@
 use super::{Recording, check};
 use crate::{
     DrawList, Error, Pass, Renderer, Result, View,
+    error::at_most,
     gpu::Descriptor,
+    limits,
     passes::{
         attachments::Attachments,
         depth_copy::DepthCopy,
@@ -25,6 +27,8 @@ impl<'a> Recording<'a> {
         let camera = check::camera(view, viewport, formats)?;
         let view_record = check::view_record(view, viewport, &camera, formats, list)?;
 
+        at_most("the number of parts", list.parts.len() as u64, limits::PARTS as u64)?;
+
         // First, because the plan names the images that this creates.
         let upload = Upload::prepare(frame, assets, resident, !list.parts.is_empty())?;
         let has_host_depth = view.depth.is_some();
@@ -38,7 +42,8 @@ impl<'a> Recording<'a> {
             has_ids: view.ids.is_some(),
             has_host_depth,
         };
-        plan.build(&inputs)?;
+        let (parts, records) = frame.reserve(list.parts.len())?;
+        plan.build(&inputs, records)?;
         if let Some(ids) = &view.ids {
             plan.use_style_table(ids.styles, &inputs)?;
         }
@@ -51,7 +56,7 @@ impl<'a> Recording<'a> {
         let mut attachments = Attachments::prepare(setup, view, needs_depth)?;
         let depth_copy = if needs_depth { DepthCopy::prepare(setup, &mut attachments)? } else { None };
         if plan.part_count() > 0 {
-            part_sets.prepare(setup, plan, resident.stores(upload.as_ref()))?;
+            part_sets.prepare(setup, plan, parts, resident.stores(upload.as_ref()))?;
         }
         let lines = setup.frame.write(&plan.distance_lines)?;
         let mut round = |index| Round::prepare(setup, &mut attachments, (view, &camera, plan), index, lines);

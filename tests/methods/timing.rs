@@ -64,6 +64,8 @@ fn distance_scratch_is_at_most_16_bytes_a_pixel_at_4k() {
     list.add_part(character, Part::new(Geometry::Sprite));
     let mut fresh = on_gpu(|shared| Offscreen::new(shared.gpu()).unwrap());
     fresh.render(&canvas([3840, 2160], BLACK), &list).unwrap();
-    let per_pixel = fresh.renderer().memory().distance_scratch as f64 / (3840.0 * 2160.0);
+    // The guard band is one tile wide here, with a mask and seeds but no layers.
+    let guard_band = 8 * (3872 * 2192 - 3840 * 2160);
+    let per_pixel = (fresh.renderer().memory().distance_scratch - guard_band) as f64 / (3840.0 * 2160.0);
     assert!((15.0..=16.0).contains(&per_pixel), "{per_pixel}");
 }

@@ -18,6 +18,8 @@ use crate::{
 
 /// Filtering and blending round to 8 bits at several steps.
 const TOLERANCE: u8 = 4;
+/// A GPU may round a blend factor to 8 bits, which the sRGB curve magnifies in dark colours.
+const BLEND_ROUNDING: Vec4 = Vec4::new(0.002, 0.002, 0.002, 0.0);
 
 impl Sprite {
     fn region_or_all(&self) -> [u32; 4] {
@@ -161,7 +163,7 @@ fn paint_pixel(settings: &Settings, layers: &[Layer], index: usize, centre: Vec2
         low = over(low).into_iter().fold(Vec4::MAX, Vec4::min);
         high = over(high).into_iter().fold(Vec4::MIN, Vec4::max);
     }
-    [(low, high.w), (high, low.w)].map(|(pixel, divisor)| {
+    [(low - BLEND_ROUNDING, high.w), (high + BLEND_ROUNDING, low.w)].map(|(pixel, divisor)| {
         let straight = (pixel.xyz() / divisor.max(1e-6)).min(Vec3::ONE).extend(pixel.w).into();
         if settings.encoding == Encoding::Gamma { Color::srgb(straight) } else { Color::linear(straight) }
             .to_srgb8()
