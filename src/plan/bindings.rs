@@ -34,14 +34,7 @@ impl Bindings {
         self.all.push(Default::default());
     }
 
-    #[inline(always)]
     pub(super) fn index(&mut self, binding: Binding, bytes_read: [u64; 2]) -> u32 {
-        let is_ours =
-            matches!(binding, Binding { texture: None, clip_texture: None, vertices: None, indices: None });
-        if is_ours { 0 } else { self.intern(binding, bytes_read) }
-    }
-
-    fn intern(&mut self, binding: Binding, bytes_read: [u64; 2]) -> u32 {
         let index = *self.index_of.entry(binding).or_insert_with(|| {
             self.all.push((binding, [0; 2]));
             self.all.len() as u32 - 1

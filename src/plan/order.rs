@@ -102,17 +102,27 @@ impl Plan {
     fn assign_depths(&mut self, inputs: &Inputs) {
         let camera = &inputs.camera;
         let mut ladder = Ladder::from(camera, camera.farthest_depth());
+        // The distance and the depth of the layer before, if it is a blended part that climbed.
+        let mut shared: Option<(f32, f32)> = None;
         for index in 0..self.layers.len() {
             let layer = self.layers[index];
+            let Some(slot) = self.depth_slot(layer, inputs) else { continue };
+            let can_share = slot.climbs && !slot.stands_alone;
+            if let Some((_, depth)) =
+                shared.filter(|&(distance, _)| can_share && distance == layer.distance())
+            {
+                *slot.depth = depth;
+                continue;
+            }
             let depth = camera.depth_at(layer.distance()).clamp(0.0, 1.0);
             let away = camera.farness(camera.step_at(depth));
-            let Some(slot) = self.depth_slot(layer, inputs) else { continue };
             *slot.depth = if slot.climbs {
                 // A step in front of its true depth, to win against whatever the host has there.
                 ladder.climb(depth - away, slot.stands_alone)
             } else {
                 (depth + away * if layer.is(Kind::LineInFront) { -2.0 } else { 2.0 }).clamp(0.0, 1.0)
             };
+            shared = can_share.then_some((layer.distance(), *slot.depth));
         }
         // Art that lies on the near plane has no room in front, so there the ladder leans the other way.
         if !(0.0..=1.0).contains(&(ladder.last * ladder.sign)) {

@@ -142,8 +142,12 @@ impl Plan {
         let threshold = if let Blend::Masked(threshold) = part.blend { threshold } else { 0.0 };
         let unorm = |value: f32| u32::from((value * 65535.0 + 0.5) as u16);
         let rows = Mat4::from_cols_array_2d(&part.transform).transpose();
-        let binding =
-            Binding { texture: image.view, clip_texture, vertices: mesh.lent[0], indices: mesh.lent[1] };
+        let binding = match (image.view, clip_texture, mesh.lent) {
+            (None, None, [None, None]) => 0,
+            (texture, clip_texture, [vertices, indices]) => {
+                self.bindings.index(Binding { texture, clip_texture, vertices, indices }, mesh.lent_bytes)
+            }
+        };
         *record = PartRecord {
             rows: [rows.x_axis.into(), rows.y_axis.into(), rows.z_axis.into()],
             tint: part.tint.to_linear(),
@@ -162,7 +166,7 @@ impl Plan {
             line_depth: 0.0,
             distance,
             index_count: mesh.index_count,
-            binding: self.bindings.index(binding, mesh.lent_bytes),
+            binding,
             line,
             makes_line,
             is_clipped: clip_word != NO_WORD,

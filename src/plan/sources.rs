@@ -42,19 +42,10 @@ impl ImageSource {
             return Err(Error::UnknownId("texture"));
         };
         let size = texture.size;
+        if let Some(region) = &part.region {
+            check_region(region, size)?;
+        }
         let [x, y, width, height] = part.region.unwrap_or([0, 0, size[0], size[1]]);
-        require(
-            width > 0
-                && height > 0
-                && x.saturating_add(width) <= size[0]
-                && y.saturating_add(height) <= size[1],
-            move || {
-                format!(
-                    "the region {:?} is empty or outside its texture of {size:?} texels",
-                    [x, y, width, height]
-                )
-            },
-        )?;
 
         let mut flags =
             flag::TEXTURED | if part.filter == Filter::Nearest { flag::NEAREST } else { texture.levels - 1 };
@@ -82,6 +73,14 @@ impl ImageSource {
         let words = [pair([x, y]), pair([width, height]), pair(size), pair(origin)];
         Ok(Self { words, flags, view, region_size: [width, height], texture_size: size })
     }
+}
+
+#[inline(always)]
+fn check_region(region @ &[x, y, width, height]: &[u32; 4], size: [u32; 2]) -> Result<()> {
+    let fits = x.saturating_add(width) <= size[0] && y.saturating_add(height) <= size[1];
+    require(fits && width > 0 && height > 0, move || {
+        format!("the region {region:?} is empty or outside its texture of {size:?} texels")
+    })
 }
 
 #[derive(Clone, Copy)]
