@@ -190,3 +190,25 @@ fn what_multiplies_past_a_limit_is_refused_before_it_is_made() {
         &["texels", "limit"],
     );
 }
+
+#[test]
+fn slips_in_typing_toml_are_named_on_their_own_line() {
+    let folder = Folder::new();
+    for (line, advice) in [
+        ("outline = { method = \"stencil\", color = #fff }", "needs quotes"),
+        ("tint = #ffcc00", "needs quotes"),
+        ("outline = { color = “#fff” }", "curly quotes"),
+        ("[character.part]", "[[character.part]]"),
+    ] {
+        let text =
+            format!("[[character]] # tint = #fff\nname = \"a = #1\"\n{line}\nz = 1\n\n[[character]]\n");
+        let error = folder.try_scene(&text).unwrap_err();
+        assert!(error.line() == Some(3) && error.to_string().contains(advice), "{error}");
+    }
+}
+
+#[test]
+fn a_picture_in_another_format_is_told_which_ones_are_read() {
+    let error = Scene::open(Folder::new().write("hero.bmp", b"BM\xff\xfe")).unwrap_err();
+    assert!(error.to_string().contains("hero.bmp: it is not a PNG, JPEG"), "{error}");
+}

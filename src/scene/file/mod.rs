@@ -88,7 +88,7 @@ pub(super) fn open(path: &Path, files: Files) -> Result<Scene> {
     let mut library = Library::new(files);
     let source = if has_extension(path, &["gltf", "glb"]) {
         bare::model(path, &mut library)?
-    } else if has_extension(path, &["png", "jpg", "jpeg", "webp", "gif"]) {
+    } else if image::ImageFormat::from_path(path).is_ok() {
         bare::image(path, &mut library)?
     } else if has_extension(path, &["json", "atlas"]) {
         let cause = "an atlas is not a scene: name it in a scene file's part, with `atlas` and `frame`";

@@ -56,9 +56,10 @@ impl<'a> Table<'a> {
 
     /// The tables of a `[[key]]` list.
     pub fn rows(value: Value<'a>) -> Result<impl ExactSizeIterator<Item = Value<'a>> + Clone> {
-        value
-            .items()
-            .map_err(|_| value.expected(format!("a list of tables, such as [[{}]] makes", value.key)))
+        value.items().map_err(|_| {
+            let header = value.header().unwrap_or(format!("[{}]", value.key));
+            value.expected(format!("a list of tables, such as [{header}] makes"))
+        })
     }
 
     /// The last layer that has any of `keys`.

@@ -45,11 +45,25 @@ impl Source {
         let table = toml::de::DeTable::parse(&self.text).map_err(|error| {
             let at = self.text.floor_char_boundary(error.span().map_or(0, |span| span.start));
             let start = self.text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+            if let Some(error) = self.quoting_slip() {
+                return error;
+            }
             let line = self.quote(start..self.text.len());
             let advice = if line.contains('\\') { format!("; {BACKSLASH_ADVICE}") } else { String::new() };
             self.error(at, format!("{line}: {}{advice}", error.message()))
         })?;
         Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
+    }
+
+    /// A bare colour's `#` starts a comment, so the parser may stumble only lines later.
+    fn quoting_slip(&self) -> Option<Error> {
+        let mut start = 0;
+        self.text.split_inclusive('\n').find_map(|line| {
+            let span = start..start + line.len();
+            start = span.end;
+            let advice = quoting_advice(line)?;
+            Some(self.error(span.start, format!("{}: {advice}", self.quote(span))))
+        })
     }
 
     pub(super) fn error(&self, offset: usize, cause: impl Display) -> Error {
@@ -63,6 +77,24 @@ impl Source {
         let shown = &line[..line.floor_char_boundary(LONGEST_QUOTE * 4)];
         format!("{}{}", shown.replace(char::is_control, " "), if shown == line { "" } else { "..." })
     }
+}
+
+fn quoting_advice(line: &str) -> Option<&'static str> {
+    for unquoted in line.split('"').step_by(2) {
+        let comment = unquoted.split_once('#');
+        let code = comment.map_or(unquoted, |(code, _)| code);
+        if code.split('=').skip(1).any(|value| value.trim_start().starts_with(['“', '”', '„', '‘', '’']))
+        {
+            return Some("these are curly quotes, and TOML needs straight ones (\")");
+        }
+        if let Some((code, comment)) = comment {
+            let is_color =
+                code.trim_end().ends_with('=') && comment.starts_with(|c: char| c.is_ascii_hexdigit());
+            return is_color
+                .then_some("a colour needs quotes, such as \"#ffcc00\": a bare # starts a comment");
+        }
+    }
+    None
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +114,12 @@ impl<'a> Value<'a> {
 
     pub fn raw(self) -> &'a DeValue<'a> {
         self.node.get_ref()
+    }
+
+    /// `[character.part]`, say, for a table that is written with one.
+    pub fn header(self) -> Option<String> {
+        let written = self.source.quote(self.node.span());
+        (self.raw().is_table() && written.starts_with('[')).then_some(written)
     }
 
     pub fn error(self, cause: impl Display) -> Error {
