@@ -2,7 +2,11 @@
 
 use std::{io::Cursor, path::Path, sync::Arc};
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, metadata::Orientation};
+use image::{
+    AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbaImage,
+    codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
+    metadata::Orientation,
+};
 
 use super::{
     error::{Error, Result},
@@ -11,16 +15,17 @@ use super::{
 };
 use crate::{TextureData, limits::IMAGE_SIDE};
 
-/// A PNG, JPEG or WebP picture as 8-bit RGBA, turned the way its EXIF orientation says.
+/// A PNG, JPEG, WebP or GIF picture as 8-bit RGBA, turned the way its EXIF orientation says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     pub(super) image: Arc<RgbaImage>,
     has_alpha: bool,
+    is_animated: bool,
 }
 
 impl Picture {
     pub(super) fn new(image: RgbaImage) -> Self {
-        Self { image: image.into(), has_alpha: true }
+        Self { image: image.into(), has_alpha: true, is_animated: false }
     }
 
     pub(super) fn make_opaque(&mut self) {
@@ -42,7 +47,7 @@ impl Picture {
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let broken = |error| Error::new(format!("the image is damaged or cut off: {error}"));
         let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
-        let format = format.ok_or_else(|| Error::new("it is not a PNG, JPEG or WebP image"))?;
+        let format = format.ok_or_else(|| Error::new("it is not a PNG, JPEG, WebP or GIF image"))?;
         let mut decoder =
             ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
         let (width, height) = decoder.dimensions();
@@ -53,7 +58,8 @@ impl Picture {
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
         image.apply_orientation(orientation);
-        Ok(Self { has_alpha: image.color().has_alpha(), image: image.into_rgba8().into() })
+        let is_animated = is_animated(format, bytes).map_err(broken)?;
+        Ok(Self { has_alpha: image.color().has_alpha(), image: image.into_rgba8().into(), is_animated })
     }
 
     /// Width and height.
@@ -76,10 +82,25 @@ impl Picture {
         self.has_alpha
     }
 
+    /// Whether the file holds an animation, of which this is only the first picture.
+    pub fn is_animated(&self) -> bool {
+        self.is_animated
+    }
+
     /// The picture as [`Assets::add_texture`](crate::Assets::add_texture) takes it.
     pub fn texture_data(&self) -> TextureData<'_> {
         TextureData::new(self.size(), self.rgba())
     }
+}
+
+fn is_animated(format: ImageFormat, bytes: &[u8]) -> ImageResult<bool> {
+    let file = Cursor::new(bytes);
+    Ok(match format {
+        ImageFormat::Png => PngDecoder::new(file)?.is_apng()?,
+        ImageFormat::WebP => WebPDecoder::new(file)?.has_animation(),
+        ImageFormat::Gif => GifDecoder::new(file)?.into_frames().nth(1).is_some(),
+        _ => false,
+    })
 }
 
 /// The JPEG decoder fills what a cut-off file lacks with grey, and says nothing.

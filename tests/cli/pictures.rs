@@ -138,7 +138,7 @@ fn styles_count_toward_the_reach() {
 #[test]
 fn a_folder_keeps_its_shape_and_goes_on_past_bad_files() {
     let folder = Folder::new();
-    for name in ["art/a.png", "art/a.jpg", "art/b.WEBP", "art/deep/z.png"] {
+    for name in ["art/a.png", "art/a.jpg", "art/b.WEBP", "art/deep/z.gif"] {
         folder.save(name, &filled(8, 8, ART));
     }
     for name in ["art/0-broken.png", "art/notes.txt", "art/._a.png"] {

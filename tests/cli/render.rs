@@ -73,6 +73,31 @@ fn an_animation_becomes_numbered_frames() {
 }
 
 #[test]
+fn numbered_files_from_another_run_are_pointed_out() {
+    let folder = moving_square();
+    let notes = |flags| finish(&mut folder.command(&format!("render scene.toml {flags}")), 0)[1].clone();
+    for (first, second, stray) in [
+        ("--fps 4 -o walk-%d.png", "--fps 2 -o walk-%d.png", "walk-2.png"),
+        ("--method distance --passes passes", "--method stencil --passes passes", "distance"),
+    ] {
+        assert!([first, first].iter().all(|flags| !notes(*flags).contains("another run")));
+        assert_mentions(&notes(second), &["another run", stray]);
+    }
+}
+
+#[test]
+fn an_animated_picture_never_loses_its_frames_unsaid() {
+    let folder = moving_square();
+    for name in ["walk.png", "walk.gif"] {
+        folder.succeed(&format!("render scene.toml --fps 4 -o {name}"));
+        let [_, notes] = finish(&mut folder.command(&format!("render {name} --size 64x64 -o first.png")), 0);
+        assert_mentions(&notes, &[name, "first frame"]);
+        folder.fail(&format!("image {name} -o walk.png --overwrite"), 1, &[name, "animated", "--grid"]);
+    }
+    assert!(PngDecoder::new(Cursor::new(folder.read("walk.png"))).unwrap().is_apng().unwrap());
+}
+
+#[test]
 fn an_animation_becomes_a_png_or_a_gif() {
     let folder = moving_square();
     let bytes = |name| {

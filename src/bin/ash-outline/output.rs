@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashSet},
+    ffi::OsStr,
     fmt::Display,
     fs::{self, File},
     io::{self, BufWriter, Write},
@@ -87,6 +88,15 @@ impl Outputs {
         }
         self.staged.insert(path, temporary);
         Ok(file)
+    }
+
+    /// Warns if a folder has files that would pass for part of a numbered series staged there.
+    pub fn warn_of_strays(&self, folder: &Path, fits_series: impl Fn(&str) -> bool) {
+        let paths = identity(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let fits = |path: &PathBuf| path.file_name().and_then(OsStr::to_str).is_some_and(&fits_series);
+        if let Some(first) = paths.filter(|path| fits(path) && !self.staged.contains_key(path)).min() {
+            note(format_args!("warning: files from another run remain, starting with {}", first.display()));
+        }
     }
 
     /// Gives every file its name.

@@ -110,6 +110,10 @@ impl Library {
     }
 
     pub fn add_picture(&mut self, path: PathBuf, picture: Picture) {
+        if picture.is_animated() {
+            self.warnings
+                .push(format!("{}: it is animated, and only its first frame is used", path.display()));
+        }
         self.pictures.insert(path, picture);
     }
 

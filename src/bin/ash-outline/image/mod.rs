@@ -17,7 +17,7 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Error, Result, bail, ensure};
 use ash_outline::{scene::Picture, standalone};
 
 use self::{
@@ -37,7 +37,7 @@ const MOST_THREADS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// PNG, JPEG or WebP files, or folders to search for them
+    /// PNG, JPEG, WebP or GIF files, or folders to search for them
     #[arg(required = true, value_name = "FILE_OR_FOLDER")]
     inputs: Vec<PathBuf>,
     /// A PNG file for one input, else a folder
@@ -92,6 +92,11 @@ impl<'a> Batch<'a> {
 
     fn decode(&self, job: &'a Job) -> Result<Decoded<'a>> {
         let picture = Picture::open(&job.input)?;
+        ensure!(
+            !picture.is_animated(),
+            "{}: it is animated, and all but one frame would be lost; export a sprite sheet, and use --grid",
+            job.input.display()
+        );
         let layout = Layout::new(picture.size(), self.args.grid, &self.style, !self.args.no_pad)
             .with_context(|| job.input.display().to_string())?;
         Ok(Decoded { job, source: Source::new(picture, &self.args.key), layout })

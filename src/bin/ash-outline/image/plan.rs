@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use crate::output::{check_png_name, identity};
 
-const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
+const EXTENSIONS: [&str; 7] = ["png", "apng", "jpg", "jpeg", "jfif", "webp", "gif"];
 
 pub struct Job {
     pub input: PathBuf,
@@ -66,7 +66,7 @@ impl Plan {
             let before = self.jobs.len() + self.failures.len();
             self.add_folder(input, if several_folders { &own_folder } else { out }, &identity(out));
             if before == self.jobs.len() + self.failures.len() {
-                self.failures.push(anyhow!("{}: it holds no PNG, JPEG or WebP file", input.display()));
+                self.failures.push(anyhow!("{}: it holds no PNG, JPEG, WebP or GIF file", input.display()));
             }
         }
         let mut seen = HashSet::new();

@@ -134,6 +134,11 @@ impl Flags {
         clip.play(|index, picture| {
             let path = path.with_file_name(format!("{before}{index:0digits$}{after}"));
             outputs.stage(&path, |file| output::write_png(file, picture.size(), picture.rgba()))
-        })
+        })?;
+        outputs.warn_of_strays(&path.with_file_name("."), |name| {
+            let number = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+            number.is_some_and(|number| number.parse::<u32>().is_ok())
+        });
+        Ok(())
     }
 }

@@ -36,5 +36,8 @@ pub fn write(
             outputs.stage(&path, |file| output::write_png(file, snapshot.color.size(), rgba))?;
         }
     }
+    outputs.warn_of_strays(folder, |name| {
+        matches!(name.as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'-', ..]) && name.ends_with(".png")
+    });
     Ok(())
 }
