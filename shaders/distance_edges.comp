@@ -5,6 +5,7 @@
 
 // For each run. Its frontmost seed doubles as its witness: a point that its line surely has.
 shared uint frontSeeds[RUNS + 1u], seedCounts[RUNS], spreads[RUNS], spans[RUNS];
+shared uint lastRun[256];
 
 // What each pixel of a quad gives its line.
 struct Quad {
@@ -57,12 +58,24 @@ void addToRun(uint run, uint firstSlot, ivec2 tile, ivec2 local, inout Quad quad
     if (!any(taken)) return;
 
     uvec4 listed = min(quad.seeds, uvec4(taken));
-    uint slot = firstSlot + atomicAdd(seedCounts[run], listed.x + listed.y + listed.z + listed.w);
+    uint at = atomicAdd(seedCounts[run], listed.x + listed.y + listed.z + listed.w);
     for (int k = 0; k < 4; k++) {
-        if (listed[k] != 0u) imageStore(seeds, tile * 16 + seedPixel(slot++), uvec4(quad.seeds[k]));
+        if (listed[k] == 0u) continue;
+        if (run + 1u == RUNS) lastRun[at++] = quad.seeds[k];
+        else imageStore(seeds, tile * 16 + seedPixel(firstSlot + at++), uvec4(quad.seeds[k]));
     }
     atomicMax(spreads[run], ~least(~(quad.spreads * uvec4(taken))));
     atomicOr(spans[run], quadSpan(taken, local));
+}
+
+// In order, so that the search finds one line's seeds without reading the others'.
+void storeLastRun(uint firstSlot, ivec2 tile) {
+    uint count = seedCounts[RUNS - 1u];
+    for (uint at = gl_LocalInvocationIndex; at < count; at += 64u) {
+        uint seed = lastRun[at], slot = firstSlot;
+        for (uint other = 0u; other < count; other++) slot += uint(lastRun[other] < seed);
+        imageStore(seeds, tile * 16 + seedPixel(slot), uvec4(seed));
+    }
 }
 
 void queueTilesInReach(ivec2 tile, uint span, int spread) {
@@ -101,6 +114,7 @@ void main() {
         addToRun(run, slot, tile, local, quad);
         barrier();
         if (lane == 0u) storeRun(tile, run, frontSeeds[run], spans[run], seedCounts[run], spreads[run], frontSeeds[run + 1u] != ~0u);
+        if (run + 1u == RUNS) storeLastRun(slot, tile);
         slot += seedCounts[run];
         span |= spans[run];
         spread = max(spread, spreads[run]);

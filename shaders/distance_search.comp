@@ -45,6 +45,17 @@ uint candidate(uint id, ivec2 from, uint seed, bool isWitness) {
     return id << 16 | (isWitness ? uint(length(farthest) * 8.0 + 1.0) : 0xffffu);
 }
 
+uint loadSeed(ivec2 from, uint slot) { return imageLoad(seeds, from * 16 + seedPixel(slot)).x; }
+
+// The first of a tile's slots, from `slot` to `end`, whose line is `id` or behind it.
+uint firstSlotOf(uint id, ivec2 from, uint slot, uint end) {
+    while (slot < end) {
+        uint middle = (slot + end) / 2u;
+        if (loadSeed(from, middle) >> 16 < id) slot = middle + 1u; else end = middle;
+    }
+    return slot;
+}
+
 // The frontmost line from `firstId` on that reaches this tile from another.
 uint candidateFrom(ivec2 other, uint firstId) {
     for (uint index = 0u, slot = 0u;; index++) {
@@ -54,12 +65,13 @@ uint candidateFrom(ivec2 other, uint firstId) {
         if (reaches && runId(run) >= firstId) return candidate(runId(run), other, run.y, (run.y & RUN_NO_WITNESS) == 0u);
         if ((run.y & RUN_MORE) == 0u) return ~0u;
         if (index + 1u == RUNS) {
-            uint best = ~0u;
-            for (uint end = reaches ? slot + runCount(run) : 0u; slot < end; slot++) {
-                uint seed = imageLoad(seeds, other * 16 + seedPixel(slot)).x;
-                if (seed >> 16 >= firstId) best = min(best, candidate(seed >> 16, other, seed, (seed & SEED_CUT) == 0u));
+            uint end = reaches ? slot + runCount(run) : 0u;
+            for (slot = firstSlotOf(firstId, other, slot, end); slot < end; slot++) {
+                uint seed = loadSeed(other, slot);
+                if (gapSquared(boxOf(tile), (other * 16 + seedPixel(seed)).xyxy) > runSpread(run) * runSpread(run)) continue;
+                return candidate(seed >> 16, other, seed, (seed & SEED_CUT) == 0u);
             }
-            return best;
+            return ~0u;
         }
         slot += runCount(run);
     }
@@ -82,15 +94,20 @@ int listRows(int cursor, uint id, ivec4 box, int reachSquared) {
     for (cursor = nextLiveTile(cursor); cursor < window.count; cursor = nextLiveTile(cursor + 64)) {
         ivec2 other = tileOf(window, cursor);
         uvec2 run = loadRun(other, 0u);
-        uint slot = 0u;
-        for (uint index = 1u; index < RUNS && runId(run) < id && (run.y & RUN_MORE) != 0u; index++) {
+        uint slot = 0u, index = 1u;
+        for (; index < RUNS && runId(run) < id && (run.y & RUN_MORE) != 0u; index++) {
             slot += runCount(run);
             run = loadRun(other, index);
         }
         bool mayHold = runId(run) == id || runId(run) < id && (run.y & RUN_MORE) != 0u;
         if (!mayHold || gapSquared(box, runBox(other, run)) > reachSquared) continue;
 
-        uint count = runCount(run), needed = (count + 15u) / 16u, first = atomicAdd(rowCount, needed);
+        uint end = slot + runCount(run);
+        if (index == RUNS && (run.y & RUN_MORE) != 0u) {
+            slot = firstSlotOf(id, other, slot, end);
+            end = firstSlotOf(id + 1u, other, slot, end);
+        }
+        uint count = end - slot, needed = (count + 15u) / 16u, first = atomicAdd(rowCount, needed);
         if (first + needed > ROW_ROOM) {
             atomicMin(firstRefusedRow, first);
             break;
@@ -103,12 +120,12 @@ int listRows(int cursor, uint id, ivec4 box, int reachSquared) {
     return cursor;
 }
 
-void listDisc(uint row, uint column, uint id, ivec4 box, int reachSquared, Ruler ruler) {
+void listDisc(uint row, uint column, ivec4 box, int reachSquared, Ruler ruler) {
     if (column > (row & 15u)) return;
     ivec2 corner = (window.first + ivec2(row >> 12 & 0x3ffu, row >> 22)) * 16;
     uint seed = imageLoad(seeds, corner + seedPixel((row >> 4) + column)).x;
     ivec2 pixel = corner + seedPixel(seed);
-    if (seed >> 16 != id || gapSquared(box, pixel.xyxy) > reachSquared) return;
+    if (gapSquared(box, pixel.xyxy) > reachSquared) return;
     ivec4 disc = packDisc(ruler, pixel - box.xy, seed >> 8 & 0x7fu, (seed & SEED_CUT) != 0u);
     discs[atomicAdd(discCount, 1u) % DISC_ROOM] = disc;
 }
@@ -125,7 +142,7 @@ vec4 measure(uint id, Ruler ruler, ivec4 box, float reach) {
         more = firstRefusedRow != ~0u;
         for (uint firstRow = 0u; firstRow < listed; firstRow += DISC_ROOM / 16u) {
             uint row = firstRow + lane / 16u;
-            if (row < listed) listDisc(rows[row], lane % 16u, id, box, reachSquared, ruler);
+            if (row < listed) listDisc(rows[row], lane % 16u, box, reachSquared, ruler);
             barrier();
             uint end = discCount;
             if (ruler.ranks) {
@@ -242,7 +259,7 @@ void main() {
     }
 
     Stack stack = Stack(uvec4(NO_LINE << 12), uvec4(NO_LINE << 12), vec4(0.0), vec4(0.0), vec4(1.0));
-    for (uint firstId = 0u;;) {
+    for (uint firstId = 0u, found = 0u;;) {
         barrier();
         // A silhouette hides every line behind it, so a pixel's own id is the last that it can take.
         bvec4 open = greaterThan(stack.through, weakestShare(stack));
@@ -256,7 +273,8 @@ void main() {
         barrier();
         limit = lineLimit;
         if (limit <= firstId) break;
-        uint found = findNextLine(firstId);
+        // A candidate that has not been taken is still this thread's best.
+        if (firstId == 0u || found >> 16 < firstId) found = findNextLine(firstId);
         if (found < nextLine) atomicMin(nextLine, found);
         barrier();
         uint id = nextLine >> 16;

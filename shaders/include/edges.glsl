@@ -65,7 +65,8 @@ const uint SEED_CUT = 0x8000u;
 
 ivec2 seedPixel(uint seed) { return ivec2(seed & 15u, seed >> 4 & 15u); }
 
-// A tile's seeds lie in runs, one for each line from front to back. The last run holds all further lines too.
+// A tile's seeds lie in runs, one for each line from front to back. The last run holds all further lines too,
+// in the same order.
 const uint RUNS = 4u;
 const uint RUN_NO_WITNESS = 0x100u;
 // Another line follows: in the next run, or within the last.

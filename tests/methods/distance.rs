@@ -210,6 +210,23 @@ fn noise_overflows_nothing() {
 }
 
 #[test]
+fn a_character_on_every_pixel_drops_no_line() {
+    let (size, art) = ([80, 80], block([1, 1], BLACK));
+    let mut owners: Vec<_> = (0..80 * 80).map(Some).collect();
+    fastrand::Rng::with_seed(5).shuffle(&mut owners);
+    // Only the front few are wide, so every tile's search runs through hundreds of lines.
+    let line = |index: usize| {
+        let color = [255, (index / 80) as u8, (index % 80) as u8, 255];
+        (distance(if index < 100 { 7.0 } else { 1.0 }, color), color)
+    };
+    let lines: Vec<_> = (0..owners.len()).map(line).collect();
+    let figures = owners.iter().flatten().zip(0..).map(|(&owner, at)| {
+        sprite(&art, (at % 80) as f32, (at / 80) as f32).at_z(owner as f32 / 8.0).alone(lines[owner].0)
+    });
+    check_by_pixels(size, &owners, &lines, &draw(&canvas(size, GREY), &figures.collect::<Vec<_>>()));
+}
+
+#[test]
 fn the_widest_lines_over_a_crowd_drop_no_edge() {
     let mut random = fastrand::Rng::with_seed(4);
     let size = [900, 500];
