@@ -13,7 +13,7 @@ void main() {
     Corner corner = fetchCorner(part, item.vertex);
     vWorld = toWorld(part, vec4(corner.position, 1.0));
     gl_Position = view.viewProjection * vec4(vWorld, 1.0);
-    if (has(part.flags, PART_FLAT)) gl_Position.z = part.depth * gl_Position.w;
+    gl_Position.z = partZ(part, gl_Position);
     emitPart(part, corner, gl_Position.w, part.own.clipWord);
     // Not an `if`: lavapipe 22 recompiles a vertex shader at every draw if it branches on a uniform.
     vColor.rgb = mix(vColor.rgb, encodeSrgb(vColor.rgb), bvec3(viewHas(VIEW_GAMMA)));

@@ -9,7 +9,7 @@ void main() {
     Part part = loadPart(item.part);
     Corner corner = fetchCorner(part, item.vertex);
     vec4 clip = toClip(part, vec4(corner.position, 1.0));
-    if (has(part.flags, PART_FLAT)) clip.z = part.depth * clip.w;
+    clip.z = partZ(part, clip);
     emitPart(part, corner, clip.w, floatBitsToUint(part.own.taps.x));
     gl_Position = ashOutlineMaskPosition(clip, batch.clipTransform);
 }

@@ -46,6 +46,7 @@ void main() {
     }
 
     emitPart(part, corner, clip.w, part.own.firstVertex);
+    clip.z = partZ(part, clip);
     vTrueDepth = has(part.flags, PART_FLAT) ? vec2(0.0, 1.0) : clip.zw;
     bool collapsed = grown && abs(determinant(toPixels)) < 1e-9;
     gl_Position = collapsed ? vec4(0, 0, 0, 1) : vec4(clip.xy, lineZ(part, clip), clip.w);

@@ -94,6 +94,9 @@ vec3 toWorld(Part part, vec4 local) { return local * mat3x4(part.own.rows[0], pa
 
 vec4 toClip(Part part, vec4 local) { return view.viewProjection * vec4(toWorld(part, local), local.w); }
 
+// A flat part's depth replaces that of its vertices, and any other's adds to it.
+float partZ(Part part, vec4 clip) { return (has(part.flags, PART_FLAT) ? 0.0 : clip.z) + part.depth * clip.w; }
+
 // How many pixels one unit along the part's x and y spans, at a point with this clip w.
 mat2 pixelsPerUnit(Part part, float w) {
     vec2 scale = 0.5 * vec2(view.size) / w;

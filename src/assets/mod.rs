@@ -15,7 +15,7 @@ pub(crate) use footprint::footprint;
 pub(crate) use mesh::{LENT_WINDOW_BYTES, MeshStorage, Meshes};
 pub use mesh::{LentMesh, MeshId};
 pub use shape::Bounds;
-pub(crate) use shape::{MeshShape, check_mesh};
+pub(crate) use shape::{MeshShape, PlacedBox, check_mesh};
 pub use texture::{LentTexture, TextureData, TextureId};
 pub(crate) use texture::{Texture, TextureStorage, Textures};
 pub use vertex::Vertex;

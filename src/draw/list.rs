@@ -55,6 +55,11 @@ pub struct Character {
     pub group: Option<u32>,
     /// Fades the art and a distance line together, 0 to 1. The silhouette does not change.
     pub opacity: f32,
+    /// For a solid or turning character in a 2D game: to everything else it is as flat as a sprite at this point
+    /// of the world, so it cuts through no backdrop. Its own parts still hide one another by depth.
+    ///
+    /// It holds in a parallel projection with [`Art::Ours`](crate::Art::Ours), and no depth or id image of the host's.
+    pub layer: Option<[f32; 3]>,
 }
 
 impl Character {
@@ -65,7 +70,7 @@ impl Character {
 
     /// A character with no line.
     pub fn scenery() -> Self {
-        Self { outline: None, group: None, opacity: 1.0 }
+        Self { outline: None, group: None, opacity: 1.0, layer: None }
     }
 }
 

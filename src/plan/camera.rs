@@ -20,6 +20,8 @@ pub(crate) struct Camera {
     pub w_near: f32,
     pub reverse_z: bool,
     pub depth_step: [f32; 2],
+    /// Whether it looks along an axis, so that parts in one plane get exactly one distance.
+    pub is_along_axis: bool,
 }
 
 impl Camera {
@@ -45,6 +47,7 @@ impl Camera {
             w_near: 1.0,
             reverse_z,
             depth_step,
+            is_along_axis: forward.cmpne(Vec3::ZERO).bitmask().is_power_of_two(),
         };
         if w_slope > 0.0 {
             camera.origin_distance = w.w / w_slope;
@@ -57,6 +60,15 @@ impl Camera {
             )?;
         }
         Ok(camera)
+    }
+
+    /// A parallel camera with its far plane moved back by `extra`.
+    pub fn deepened(&self, extra: f32) -> Self {
+        let (share, nearest) = (1.0 / (1.0 + extra * self.depth_slope.abs()), self.nearest_depth());
+        let squeeze = Mat4::from_translation(Vec3::Z * nearest * (1.0 - share))
+            * Mat4::from_scale(Vec3::new(1.0, 1.0, share));
+        let matrix = squeeze * self.matrix;
+        Self { matrix, horizon_depth: matrix.w_axis.z, depth_slope: self.depth_slope * share, ..*self }
     }
 
     pub fn is_perspective(&self) -> bool {

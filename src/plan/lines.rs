@@ -81,7 +81,15 @@ impl Line {
     }
 
     #[inline]
-    pub fn include(&mut self, index: u32, [near, far]: [f32; 2], is_flat: bool, writes_depth: bool) {
+    pub fn include(&mut self, index: u32, reach: [f32; 2], is_flat: bool, writes_depth: bool) {
+        self.span(index, reach);
+        self.all_flat &= is_flat;
+        self.all_write_depth &= writes_depth;
+        self.any_writes_depth |= writes_depth;
+    }
+
+    #[inline]
+    fn span(&mut self, index: u32, [near, far]: [f32; 2]) {
         // At equal distance, the later part is in front.
         if near <= self.nearest.0 {
             self.nearest = (near, index);
@@ -89,9 +97,6 @@ impl Line {
         if far > self.farthest.0 {
             self.farthest = (far, index);
         }
-        self.all_flat &= is_flat;
-        self.all_write_depth &= writes_depth;
-        self.any_writes_depth |= writes_depth;
     }
 
     /// The z-bias of a stencil line that follows each part. Other lines are one flat shape.
@@ -162,6 +167,9 @@ impl Plan {
         }
         for (character, index) in inputs.list.characters.iter().zip(0..) {
             within("a character's opacity", character.opacity, 0.0, 1.0)?;
+            require(character.layer.is_none_or(|point| point.iter().all(|at| at.is_finite())), || {
+                format!("a character's layer is not finite: {:?}", character.layer)
+            })?;
             character.outline.as_ref().map_or(Ok(()), Outline::check)?;
             let shown =
                 character.outline.as_ref().filter(|outline| character.opacity > 0.0 && style::shows(outline));
@@ -180,6 +188,15 @@ impl Plan {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn span_lines_again(&mut self) {
+        for line in &mut self.lines {
+            (line.nearest.0, line.farthest.0) = (f32::INFINITY, f32::NEG_INFINITY);
+        }
+        for (part, index) in self.parts.iter().zip(0..).filter(|(part, _)| part.makes_line) {
+            self.lines[part.line as usize].span(index, part.reach);
+        }
     }
 
     /// Writes each line's style, numbering the distance lines from the front.

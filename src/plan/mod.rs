@@ -9,6 +9,8 @@ mod lines;
 mod order;
 mod parts;
 pub(crate) mod records;
+mod sheets;
+mod slabs;
 mod sources;
 mod style;
 
@@ -56,21 +58,39 @@ pub(crate) struct Plan {
     line_of_character: Vec<u32>,
     line_of_group: HashMap<(u32, bool), u32>,
     sources: sources::Sources,
+    sheets: sheets::Sheets,
+    slabs: slabs::Slabs,
     layers: Vec<order::Layer>,
 }
 
 impl Plan {
     /// `records` has room for every part of the list. It is the GPU's memory, so it is written once and not read.
-    pub fn build(&mut self, inputs: &Inputs, records: &mut [PartRecord]) -> Result<()> {
+    ///
+    /// Returns the camera to draw with, whose depth range may have grown.
+    pub fn build(&mut self, inputs: &Inputs, records: &mut [PartRecord]) -> Result<Camera> {
         self.words.clear();
         self.bindings.clear();
         self.collect_lines(inputs)?;
         self.sources.collect(inputs, &mut self.words)?;
         self.place_parts(inputs, records)?;
+        let inputs = &Inputs { camera: self.settle_distances(inputs), ..*inputs };
         self.order_layers(inputs);
         self.style_lines(inputs)?;
         self.write_placements();
-        self.list_items(inputs)
+        self.list_items(inputs)?;
+        Ok(inputs.camera)
+    }
+
+    /// Corrects the distances of parts whose middles do not tell their order.
+    fn settle_distances(&mut self, inputs: &Inputs) -> Camera {
+        let has_slabs =
+            (0..inputs.list.characters.len() as u32).any(|at| inputs.layer_distance(at).is_some());
+        let has_sheets = self.sheets.stack(&mut self.parts, &inputs.camera, !has_slabs);
+        let camera = if has_slabs { self.slabs.make_room(&mut self.parts, inputs) } else { inputs.camera };
+        if has_slabs || has_sheets {
+            self.span_lines_again();
+        }
+        camera
     }
 }
 

@@ -29,7 +29,12 @@ impl Layer {
         Self(u64::from(flip_order((distance + 0.0).to_bits())) << 32 | u64::from(part << 2 | kind as u32))
     }
 
-    fn distance(self) -> f32 {
+    #[inline]
+    pub fn of_part(distance: f32, part: u32) -> Self {
+        Self::new(distance, part, Kind::Part)
+    }
+
+    pub fn distance(self) -> f32 {
         f32::from_bits(flip_order((self.0 >> 32) as u32))
     }
 
@@ -93,7 +98,7 @@ impl Plan {
                     self.layers.push(Layer::new(line.farthest.0 + bias, index, Kind::LineBehind));
                 }
             }
-            self.layers.push(Layer::new(part.distance, index, Kind::Part));
+            self.layers.push(Layer::of_part(part.distance, index));
         }
         self.layers.sort_unstable();
         self.assign_depths(inputs);

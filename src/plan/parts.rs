@@ -12,15 +12,19 @@ use super::{
 use crate::{Art, Blend, Error, Geometry, Part, Result, Shading, Unit, error::require};
 
 /// A part's depth may vary by this share of its distance and size, and still count as one depth.
-const FLAT_TOLERANCE: f32 = 2e-6;
+pub(super) const FLAT_TOLERANCE: f32 = 2e-6;
 
 /// What the later steps need of a part. It is small, so that their walks over all parts stay in the cache.
 pub(super) struct Placed {
     pub flags: u32,
+    /// A flat part's depth, or what any other adds to that of its vertices.
     pub depth: f32,
     pub line_depth: f32,
-    /// Of its middle.
+    /// What it sorts by: that of its middle, unless `settle_distances` knows better.
     pub distance: f32,
+    /// The distances of its nearest and its farthest point.
+    pub reach: [f32; 2],
+    pub character: u32,
     pub index_count: u32,
     pub binding: u32,
     /// An index into the plan's lines: its character's, whether or not this part helps to make it.
@@ -41,6 +45,9 @@ impl Placed {
 /// What a part has from its character.
 #[derive(Clone, Copy)]
 struct Member {
+    character: u32,
+    /// Whether its `layer` is in view, which then holds for every part.
+    has_slab: bool,
     opacity: f32,
     line: u32,
     makes_line: bool,
@@ -49,14 +56,18 @@ struct Member {
 impl Plan {
     pub(super) fn place_parts(&mut self, inputs: &Inputs, records: &mut [PartRecord]) -> Result<()> {
         self.parts.clear();
+        self.sheets.clear();
         for (character, part) in &inputs.list.parts {
             let Some(&line) = self.line_of_character.get(character.0 as usize) else {
                 return Err(Error::UnknownId("character"));
             };
             let opacity = inputs.list.characters[character.0 as usize].opacity;
             let makes_line = line != NO_LINE && part.makes_line();
-            if opacity > 0.0 && (inputs.art == Art::Ours || makes_line) {
-                let member = Member { opacity, line, makes_line };
+            let layer = inputs.layer_distance(character.0);
+            let in_view = layer.is_none_or(|layer| (0.0..=1.0).contains(&inputs.camera.depth_at(layer)));
+            if opacity > 0.0 && in_view && (inputs.art == Art::Ours || makes_line) {
+                let member =
+                    Member { character: character.0, has_slab: layer.is_some(), opacity, line, makes_line };
                 let record = &mut records[self.parts.len()];
                 match part.geometry {
                     // A copy of `place` for sprites alone sheds all that only meshes need.
@@ -89,7 +100,7 @@ impl Plan {
     fn place(
         &mut self,
         part: &Part,
-        Member { opacity, line, makes_line }: Member,
+        Member { character, has_slab, opacity, line, makes_line }: Member,
         image: &ImageSource,
         mesh: &MeshSource,
         inputs: &Inputs,
@@ -108,10 +119,14 @@ impl Plan {
             format!("a part's transform, bounds or tint is not finite: {part:?}")
         })?;
         let is_flat = half_depth <= FLAT_TOLERANCE * (distance.abs() + size);
-        let half_depth = if is_flat { 0.0 } else { half_depth };
-        let depth = camera.depth_at(distance);
-        if is_flat && !(0.0..=1.0).contains(&depth) {
+        let reach = if is_flat { [distance; 2] } else { [distance - half_depth, distance + half_depth] };
+        let depth = if is_flat { camera.depth_at(distance) } else { 0.0 };
+        if !(0.0..=1.0).contains(&depth) && !has_slab {
             return Ok(());
+        }
+        let writes_depth = part.writes_depth() && opacity >= 1.0;
+        if (half_depth != 0.0 || !camera.is_along_axis) && (is_flat || !writes_depth) {
+            self.sheets.offer(self.parts.len() as u32, character, &placed);
         }
 
         let is_sprite = mesh.flags & flag::SPRITE != 0;
@@ -120,7 +135,6 @@ impl Plan {
         let mut taps = [0.0; 2];
         if makes_line {
             let line = &mut self.lines[line as usize];
-            let reach = [distance - half_depth, distance + half_depth];
             line.include(self.parts.len() as u32, reach, is_flat, part.writes_depth());
             (flags, taps) = (flags | line.part_flags, line.taps);
             if line.is_distance {
@@ -165,13 +179,15 @@ impl Plan {
             depth,
             line_depth: 0.0,
             distance,
+            reach,
+            character,
             index_count: mesh.index_count,
             binding,
             line,
             makes_line,
             is_clipped: clip_word != NO_WORD,
             blend: part.blend,
-            writes_depth: part.writes_depth() && opacity >= 1.0,
+            writes_depth,
         });
         Ok(())
     }

@@ -25,8 +25,6 @@ impl<'a> Recording<'a> {
             targets.get_mut(view.target.0).ok_or(Error::UnknownId("target"))?;
         let viewport = check::check_view(view, formats, &device.limits)?;
         let camera = check::camera(view, viewport, formats)?;
-        let view_record = check::view_record(view, viewport, &camera, formats, list)?;
-
         at_most("the number of parts", list.parts.len() as u64, limits::PARTS as u64)?;
 
         // First, because the plan names the images that this creates.
@@ -43,7 +41,8 @@ impl<'a> Recording<'a> {
             has_host_depth,
         };
         let (parts, records) = frame.reserve(list.parts.len())?;
-        plan.build(&inputs, records)?;
+        let camera = plan.build(&inputs, records)?;
+        let view_record = check::view_record(view, viewport, &camera, formats, list)?;
         if let Some(ids) = &view.ids {
             plan.use_style_table(ids.styles, &inputs)?;
         }

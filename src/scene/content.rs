@@ -68,6 +68,11 @@ impl Placement {
         self.position.moves() || self.z.moves() || self.scale.moves() || self.rotation.moves()
     }
 
+    pub fn leaves_plane(&self) -> bool {
+        let keyed = self.rotation.keys.iter().map(|key| &key.value);
+        keyed.chain([&self.rotation.rest]).any(|angles| angles.x != 0.0 || angles.y != 0.0)
+    }
+
     /// A turn about z alone takes fewer steps, and leaves depth exact, so that parts at equal `z` stay equal.
     #[inline(always)]
     fn under(&self, parent: &Affine3A, time: f32) -> Affine3A {
@@ -229,6 +234,8 @@ pub(super) struct Figure {
     pub pieces_period: f32,
     pub model: Option<usize>,
     pub model_is_lit: bool,
+    /// Whether it has depth of its own in a 2D scene, where `z` alone must decide what is in front.
+    pub is_layer: bool,
     pub instances: Vec<Instance>,
 }
 

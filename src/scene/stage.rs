@@ -83,7 +83,7 @@ impl Style {
     }
 
     #[inline]
-    fn character(&self, figure: &Figure, instance: &Instance, time: f32) -> Character {
+    fn character(&self, figure: &Figure, instance: &Instance, time: f32, root: &Affine3A) -> Character {
         let mut outline = self.line.as_ref().and_then(|line| line.drawn());
         if let Some(outline) = &mut outline {
             if let Some(width) = figure.outline_width.as_ref().filter(|_| !self.pins_width) {
@@ -94,7 +94,8 @@ impl Style {
                 instance.outline_color.or(keyed).filter(|_| !self.pins_color).unwrap_or(outline.color);
         }
         let group = self.line.as_ref().and_then(|line| line.group);
-        Character { outline, group, opacity: figure.opacity.at(time).clamp(0.0, 1.0) }
+        let layer = figure.is_layer.then(|| root.translation.into());
+        Character { outline, group, opacity: figure.opacity.at(time).clamp(0.0, 1.0), layer }
     }
 }
 
@@ -139,8 +140,8 @@ impl Stage {
             for instance in &figure.instances {
                 let clock = instance.clock(seconds);
                 let time = figure.timeline.local(clock);
-                let character = list.add_character(style.character(figure, instance, time));
                 let (root, tint) = (figure.root(instance, time), figure.tint.at(time) * instance.tint);
+                let character = list.add_character(style.character(figure, instance, time, &root));
                 if let Some(index) = figure.model {
                     let model = &content.models[index];
                     let copy = model::Instance {

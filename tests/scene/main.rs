@@ -9,5 +9,6 @@ mod every_key;
 mod images;
 mod motion;
 mod mutation;
+mod order;
 mod parts;
 mod support;

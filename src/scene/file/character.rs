@@ -8,7 +8,7 @@ use super::{Reader, crowd::Crowd, keyframes::Keyed, part::Draft, presets, table:
 use crate::{
     limits::LINE_WIDTH,
     scene::{
-        content::{Figure, Node, Piece},
+        content::{Figure, Node, Piece, Space},
         error::{Result, listing},
         limits::PART_DEPTH,
         model::{AnimationId, Model, ModelError},
@@ -50,9 +50,16 @@ fn depths(parents: &[Option<usize>], tables: &[Table]) -> Result<Vec<usize>> {
     (0..parents.len()).map(depth).collect()
 }
 
+struct Body {
+    nodes: Vec<Node>,
+    pieces: Vec<Piece>,
+    /// The longest loop among the pieces.
+    period: f32,
+    has_depth: bool,
+}
+
 impl Reader {
-    /// Also gives the longest loop among them.
-    fn pieces(&mut self, tables: &[Table], lit: Option<bool>) -> Result<(Vec<Node>, Vec<Piece>, f32)> {
+    fn body(&mut self, tables: &[Table], lit: Option<bool>) -> Result<Body> {
         let mut drafts: Vec<_> = tables.iter().map(|table| self.draft(table, lit)).collect::<Result<_>>()?;
         let names = || tables.iter().map(|table| table.get("name").and_then(|name| name.raw().as_str()));
         let mut by_name = HashMap::new();
@@ -81,12 +88,13 @@ impl Reader {
         let depths = depths(&parents, tables)?;
         let timelines = drafts.iter().flat_map(|draft| [draft.details.timeline, draft.details.cel_timeline]);
         let period = timelines.map(|timeline| timeline.period).fold(0.0, f32::max);
-        let split = |(piece, Draft { motion, finish, details })| {
+        let has_depth = drafts.iter().any(|draft| draft.has_depth);
+        let split = |(piece, Draft { motion, finish, details, .. })| {
             (Node { piece, parent: parents[piece], motion }, Piece::new(finish, details))
         };
         let (mut nodes, pieces): (Vec<_>, _) = drafts.into_iter().enumerate().map(split).unzip();
         nodes.sort_by_key(|node| depths[node.piece]);
-        Ok((nodes, pieces, period))
+        Ok(Body { nodes, pieces, period, has_depth })
     }
 
     /// The character, and what may change about it later. `written` is its own table.
@@ -109,11 +117,14 @@ impl Reader {
             None => table.refuse(&["animation"], "it needs `model`").map(|()| None)?,
         };
         let lit = table.optional("lit", Value::flag)?;
-        let (nodes, pieces, pieces_period) = self.pieces(&parts, lit)?;
+        let Body { nodes, pieces, period: pieces_period, has_depth } = self.body(&parts, lit)?;
+        let placement = keyed.placement(self.space, model.is_some())?;
         let speed = table.or("speed", 1.0, Value::number)?;
         let figure = Figure {
             name: table.optional("name", Value::text)?.map(String::from),
-            placement: keyed.placement(self.space, model.is_some())?,
+            is_layer: self.space == Space::Screen
+                && (model.is_some() || has_depth || placement.leaves_plane()),
+            placement,
             timeline: keyed.timeline,
             tint: keyed.track("tint", Vec4::ONE, Value::linear_color)?,
             opacity: keyed.track("opacity", 1.0, Value::share)?,

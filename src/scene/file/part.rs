@@ -36,6 +36,8 @@ pub(super) struct Draft {
     pub motion: Motion,
     pub finish: Finish,
     pub details: Details,
+    /// Whether it is a solid, or ever turns out of its parent's plane.
+    pub has_depth: bool,
 }
 
 fn finish(table: &Table, is_shape: bool) -> Result<Finish> {
@@ -185,6 +187,7 @@ impl Reader {
             _ => Shading::Unlit,
         };
         let placement = keyed.placement(self.space, solid)?;
+        let has_depth = solid || placement.leaves_plane();
         let motion = match placement.moves() {
             true => Motion::Keyed(keyed.timeline, placement.into()),
             false => Motion::Still(placement.at(0.0)),
@@ -200,7 +203,7 @@ impl Reader {
             clip: None,
             masks: Vec::new(),
         };
-        Ok(Draft { motion, finish, details })
+        Ok(Draft { motion, finish, details, has_depth })
     }
 
     /// The renderer clips by sprites alone, so a mesh's alpha is painted onto one.
