@@ -122,9 +122,9 @@ int listRows(int cursor, uint id, ivec4 box, int reachSquared) {
 
 void listDisc(uint row, uint column, ivec4 box, int reachSquared, Ruler ruler) {
     if (column > (row & 15u)) return;
-    ivec2 corner = (window.first + ivec2(row >> 12 & 0x3ffu, row >> 22)) * 16;
-    uint seed = imageLoad(seeds, corner + seedPixel((row >> 4) + column)).x;
-    ivec2 pixel = corner + seedPixel(seed);
+    ivec2 from = window.first + ivec2(row >> 12 & 0x3ffu, row >> 22);
+    uint seed = loadSeed(from, (row >> 4) + column);
+    ivec2 pixel = from * 16 + seedPixel(seed);
     if (gapSquared(box, pixel.xyxy) > reachSquared) return;
     ivec4 disc = packDisc(ruler, pixel - box.xy, seed >> 8 & 0x7fu, (seed & SEED_CUT) != 0u);
     discs[atomicAdd(discCount, 1u) % DISC_ROOM] = disc;

@@ -81,8 +81,7 @@ impl Line {
     }
 
     #[inline]
-    pub fn include(&mut self, index: u32, reach: [f32; 2], is_flat: bool, writes_depth: bool) {
-        self.span(index, reach);
+    pub fn include(&mut self, is_flat: bool, writes_depth: bool) {
         self.all_flat &= is_flat;
         self.all_write_depth &= writes_depth;
         self.any_writes_depth |= writes_depth;
@@ -167,9 +166,6 @@ impl Plan {
         }
         for (character, index) in inputs.list.characters.iter().zip(0..) {
             within("a character's opacity", character.opacity, 0.0, 1.0)?;
-            require(character.layer.is_none_or(|point| point.iter().all(|at| at.is_finite())), || {
-                format!("a character's layer is not finite: {:?}", character.layer)
-            })?;
             character.outline.as_ref().map_or(Ok(()), Outline::check)?;
             let shown =
                 character.outline.as_ref().filter(|outline| character.opacity > 0.0 && style::shows(outline));
@@ -190,10 +186,8 @@ impl Plan {
         Ok(())
     }
 
-    pub(super) fn span_lines_again(&mut self) {
-        for line in &mut self.lines {
-            (line.nearest.0, line.farthest.0) = (f32::INFINITY, f32::NEG_INFINITY);
-        }
+    /// Finds each line's nearest and farthest point, once the parts' distances are final.
+    pub(super) fn span_lines(&mut self) {
         for (part, index) in self.parts.iter().zip(0..).filter(|(part, _)| part.makes_line) {
             self.lines[part.line as usize].span(index, part.reach);
         }

@@ -71,26 +71,17 @@ impl Plan {
         self.words.clear();
         self.bindings.clear();
         self.collect_lines(inputs)?;
+        self.slabs.collect(inputs)?;
         self.sources.collect(inputs, &mut self.words)?;
         self.place_parts(inputs, records)?;
-        let inputs = &Inputs { camera: self.settle_distances(inputs), ..*inputs };
+        self.sheets.stack(&mut self.parts, &inputs.camera, self.slabs.is_empty());
+        let inputs = &Inputs { camera: self.slabs.make_room(&mut self.parts, &inputs.camera), ..*inputs };
+        self.span_lines();
         self.order_layers(inputs);
         self.style_lines(inputs)?;
         self.write_placements();
         self.list_items(inputs)?;
         Ok(inputs.camera)
-    }
-
-    /// Corrects the distances of parts whose middles do not tell their order.
-    fn settle_distances(&mut self, inputs: &Inputs) -> Camera {
-        let has_slabs =
-            (0..inputs.list.characters.len() as u32).any(|at| inputs.layer_distance(at).is_some());
-        let has_sheets = self.sheets.stack(&mut self.parts, &inputs.camera, !has_slabs);
-        let camera = if has_slabs { self.slabs.make_room(&mut self.parts, inputs) } else { inputs.camera };
-        if has_slabs || has_sheets {
-            self.span_lines_again();
-        }
-        camera
     }
 }
 

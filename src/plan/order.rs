@@ -34,7 +34,7 @@ impl Layer {
         Self::new(distance, part, Kind::Part)
     }
 
-    pub fn distance(self) -> f32 {
+    fn distance(self) -> f32 {
         f32::from_bits(flip_order((self.0 >> 32) as u32))
     }
 

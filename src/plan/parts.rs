@@ -20,7 +20,7 @@ pub(super) struct Placed {
     /// A flat part's depth, or what any other adds to that of its vertices.
     pub depth: f32,
     pub line_depth: f32,
-    /// What it sorts by: that of its middle, unless `settle_distances` knows better.
+    /// What it sorts by: that of its middle, until `sheets` and `slabs` correct it.
     pub distance: f32,
     /// The distances of its nearest and its farthest point.
     pub reach: [f32; 2],
@@ -46,7 +46,6 @@ impl Placed {
 #[derive(Clone, Copy)]
 struct Member {
     character: u32,
-    /// Whether its `layer` is in view, which then holds for every part.
     has_slab: bool,
     opacity: f32,
     line: u32,
@@ -63,11 +62,11 @@ impl Plan {
             };
             let opacity = inputs.list.characters[character.0 as usize].opacity;
             let makes_line = line != NO_LINE && part.makes_line();
-            let layer = inputs.layer_distance(character.0);
-            let in_view = layer.is_none_or(|layer| (0.0..=1.0).contains(&inputs.camera.depth_at(layer)));
+            let slab = self.slabs.of(character.0);
+            let in_view = slab.is_none_or(|slab| slab.in_view);
             if opacity > 0.0 && in_view && (inputs.art == Art::Ours || makes_line) {
                 let member =
-                    Member { character: character.0, has_slab: layer.is_some(), opacity, line, makes_line };
+                    Member { character: character.0, has_slab: slab.is_some(), opacity, line, makes_line };
                 let record = &mut records[self.parts.len()];
                 match part.geometry {
                     // A copy of `place` for sprites alone sheds all that only meshes need.
@@ -135,7 +134,7 @@ impl Plan {
         let mut taps = [0.0; 2];
         if makes_line {
             let line = &mut self.lines[line as usize];
-            line.include(self.parts.len() as u32, reach, is_flat, part.writes_depth());
+            line.include(is_flat, part.writes_depth());
             (flags, taps) = (flags | line.part_flags, line.taps);
             if line.is_distance {
                 self.rounds[line.round].bounds.include_box(&placed);

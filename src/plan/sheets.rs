@@ -55,15 +55,14 @@ impl Sheets {
         }
     }
 
-    /// Gives the sheets the distances that they sort by. Returns whether there are any.
-    pub fn stack(&mut self, parts: &mut [Placed], camera: &Camera, across_characters: bool) -> bool {
-        let Some(normal) = self.0.first().map(|sheet| sheet.normal) else { return false };
+    /// Gives the sheets the distances that they sort by.
+    pub fn stack(&mut self, parts: &mut [Placed], camera: &Camera, across_characters: bool) {
+        let Some(normal) = self.0.first().map(|sheet| sheet.normal) else { return };
         let only_sheets_blend = self.add_facing_parts(parts, camera);
         let eye = camera.eye();
         let eye = (eye.w != 0.0).then(|| eye.xyz().into());
         if across_characters && only_sheets_blend && self.0.iter().all(|sheet| sheet.is_along(normal)) {
-            stack(&mut self.0, parts, camera, eye);
-            return true;
+            return sort_by_planes(&mut self.0, parts, camera, eye);
         }
         self.0.sort_unstable_by_key(|sheet| (sheet.character, sheet.part));
         for mut rest in self.0.chunk_by_mut(|a, b| a.character == b.character) {
@@ -71,11 +70,10 @@ impl Sheets {
                 let parallel;
                 (parallel, rest) = split_off_parallel(rest);
                 if is_compact(parallel) {
-                    stack(parallel, parts, camera, eye);
+                    sort_by_planes(parallel, parts, camera, eye);
                 }
             }
         }
-        true
     }
 
     /// Adds the flat parts that were not offered. Returns whether every blended part is now a sheet.
@@ -123,7 +121,7 @@ fn middle(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// Sets parallel sheets at the distances where their planes cross a line through their middle.
-fn stack(sheets: &mut [Sheet], parts: &mut [Placed], camera: &Camera, eye: Option<Vec3A>) {
+fn sort_by_planes(sheets: &mut [Sheet], parts: &mut [Placed], camera: &Camera, eye: Option<Vec3A>) {
     let facing = sheets[0].normal.dot(camera.forward);
     let away = sheets[0].normal * facing.signum();
     let mut scale = 0.0_f32;

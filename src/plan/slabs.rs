@@ -3,63 +3,103 @@
 //! Such a character gets a *slab* as thick as itself. All that is behind moves back by as much, in depth alone,
 //! and the camera's range grows to match.
 
+use glam::Vec3A;
+
 use super::{Camera, Inputs, order::Layer, parts::Placed, records::part_flag};
-use crate::Art;
+use crate::{Art, Result, error::require};
 
 /// The space on each side of a slab is at most this share of the range: room for lines, and for ties outside.
 const MARGIN: f32 = 1.0 / 2048.0;
 
-struct Slab {
-    /// Where a flat part at its `layer` would sort.
-    place: Layer,
-    character: u32,
+pub(super) struct Slab {
+    /// Of its character's `layer`.
+    distance: f32,
+    /// Whether that is in view, which then holds for every part.
+    pub in_view: bool,
+    /// Where a flat part at that distance would sort. `None` while it has no part.
+    place: Option<Layer>,
     reach: [f32; 2],
+    shift: f32,
     /// The thickness of this slab and all in front of it.
     total: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Slabs {
-    front_to_back: Vec<Slab>,
-    /// For each character that has a slab: its index there, until they are sorted.
-    slab_of_character: Vec<Option<usize>>,
-    /// And how far it moves.
-    shift_of_character: Vec<Option<f32>>,
-}
-
-impl Inputs<'_> {
-    /// The distance of a character's `layer`, in a view whose depth is ours to rearrange.
-    #[inline]
-    pub(super) fn layer_distance(&self, character: u32) -> Option<f32> {
-        let (point, camera) = (self.list.characters[character as usize].layer?, &self.camera);
-        let is_ours = self.art == Art::Ours && !self.has_host_depth && !self.has_ids;
-        (is_ours && !camera.is_perspective() && camera.depth_slope != 0.0)
-            .then(|| camera.forward.dot(point.into()) + camera.origin_distance)
-    }
+    all: Vec<Slab>,
+    /// Indices into `all`. It ends with the last character that has a slab.
+    of_character: Vec<Option<usize>>,
+    front_to_back: Vec<usize>,
 }
 
 impl Slabs {
+    /// Starts a slab for each `layer`, in a view whose depth is ours to rearrange.
+    pub fn collect(&mut self, inputs: &Inputs) -> Result<()> {
+        self.all.clear();
+        self.of_character.clear();
+        let camera = &inputs.camera;
+        let is_ours = inputs.art == Art::Ours && !inputs.has_host_depth && !inputs.has_ids;
+        let applies = is_ours && !camera.is_perspective() && camera.depth_slope != 0.0;
+        for (index, character) in inputs.list.characters.iter().enumerate() {
+            let Some(point) = character.layer.map(Vec3A::from) else { continue };
+            require(point.is_finite(), || {
+                format!("a character's layer is not finite: {:?}", character.layer)
+            })?;
+            if applies {
+                let distance = camera.forward.dot(point) + camera.origin_distance;
+                self.of_character.resize(index, None);
+                self.of_character.push(Some(self.all.len()));
+                self.all.push(Slab {
+                    distance,
+                    in_view: (0.0..=1.0).contains(&camera.depth_at(distance)),
+                    place: None,
+                    reach: [f32::INFINITY, f32::NEG_INFINITY],
+                    shift: 0.0,
+                    total: 0.0,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    #[inline]
+    fn index_of(&self, character: u32) -> Option<usize> {
+        *self.of_character.get(character as usize)?
+    }
+
+    #[inline]
+    pub fn of(&self, character: u32) -> Option<&Slab> {
+        self.index_of(character).map(|index| &self.all[index])
+    }
+
     /// Moves the parts, and returns the camera that sees them all.
-    pub fn make_room(&mut self, parts: &mut [Placed], inputs: &Inputs) -> Camera {
-        self.measure(parts, inputs);
-        let thickness: f32 = self.front_to_back.iter().map(|slab| slab.reach[1] - slab.reach[0]).sum();
-        let range = 1.0 / inputs.camera.depth_slope.abs() + thickness;
+    pub fn make_room(&mut self, parts: &mut [Placed], camera: &Camera) -> Camera {
+        if self.is_empty() {
+            return *camera;
+        }
+        self.measure(parts);
+        let reaches = self.front_to_back.iter().map(|&index| self.all[index].reach);
+        let range = 1.0 / camera.depth_slope.abs() + reaches.map(|[near, far]| far - near).sum::<f32>();
         let margin = range * MARGIN.min(1.0 / self.front_to_back.len() as f32);
 
-        self.shift_of_character.clear();
-        self.shift_of_character.resize(inputs.list.characters.len(), None);
         let mut total = 0.0;
-        for slab in &mut self.front_to_back {
-            let front = slab.place.distance() + total + margin;
-            self.shift_of_character[slab.character as usize] = Some(front - slab.reach[0]);
+        for &index in &self.front_to_back {
+            let slab = &mut self.all[index];
+            slab.shift = slab.distance + total + margin - slab.reach[0];
             total += slab.reach[1] - slab.reach[0] + 2.0 * margin;
             slab.total = total;
         }
 
-        let camera = inputs.camera.deepened(total);
+        let camera = camera.deepened(total);
         for (part, index) in parts.iter_mut().zip(0..) {
-            let shift = self.shift_of_character[part.character as usize]
-                .unwrap_or_else(|| self.thickness_before(Layer::of_part(part.distance, index)));
+            let shift = match self.of(part.character) {
+                Some(slab) => slab.shift,
+                None => self.thickness_before(Layer::of_part(part.distance, index)),
+            };
             part.distance += shift;
             part.reach = part.reach.map(|distance| distance + shift);
             if !part.has(part_flag::FLAT) {
@@ -69,27 +109,21 @@ impl Slabs {
         camera
     }
 
-    fn measure(&mut self, parts: &[Placed], inputs: &Inputs) {
-        let Self { front_to_back: slabs, slab_of_character, .. } = self;
-        slabs.clear();
-        slab_of_character.clear();
-        slab_of_character.resize(inputs.list.characters.len(), None);
+    fn measure(&mut self, parts: &[Placed]) {
         for (part, index) in parts.iter().zip(0..) {
-            let Some(distance) = inputs.layer_distance(part.character) else { continue };
-            let slab = *slab_of_character[part.character as usize].get_or_insert_with(|| {
-                let place = Layer::of_part(distance, index);
-                slabs.push(Slab { place, character: part.character, reach: part.reach, total: 0.0 });
-                slabs.len() - 1
-            });
-            let [near, far] = &mut slabs[slab].reach;
+            let Some(slab) = self.index_of(part.character).map(|at| &mut self.all[at]) else { continue };
+            slab.place.get_or_insert(Layer::of_part(slab.distance, index));
+            let [near, far] = &mut slab.reach;
             *near = near.min(part.reach[0]).min(part.distance);
             *far = far.max(part.reach[1]).max(part.distance);
         }
-        slabs.sort_unstable_by_key(|slab| std::cmp::Reverse(slab.place));
+        self.front_to_back.clear();
+        self.front_to_back.extend((0..self.all.len()).filter(|&index| self.all[index].place.is_some()));
+        self.front_to_back.sort_unstable_by_key(|&index| std::cmp::Reverse(self.all[index].place));
     }
 
     fn thickness_before(&self, place: Layer) -> f32 {
-        let in_front = self.front_to_back.partition_point(|slab| slab.place > place);
-        self.front_to_back[..in_front].last().map_or(0.0, |slab| slab.total)
+        let in_front = self.front_to_back.partition_point(|&index| self.all[index].place > Some(place));
+        self.front_to_back[..in_front].last().map_or(0.0, |&index| self.all[index].total)
     }
 }

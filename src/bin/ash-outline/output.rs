@@ -130,6 +130,10 @@ pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) 
     outputs.commit()
 }
 
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
 /// Refuses a name that promises another format than the PNG that it would get.
 pub fn check_png_name(path: &Path) -> Result<()> {
     let is_png = image::ImageFormat::from_path(path).map_or(true, |format| format == image::ImageFormat::Png);

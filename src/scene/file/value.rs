@@ -43,11 +43,11 @@ impl Source {
             );
         }
         let table = toml::de::DeTable::parse(&self.text).map_err(|error| {
+            if let Some(slip) = self.quoting_slip() {
+                return slip;
+            }
             let at = self.text.floor_char_boundary(error.span().map_or(0, |span| span.start));
             let start = self.text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-            if let Some(error) = self.quoting_slip() {
-                return error;
-            }
             let line = self.quote(start..self.text.len());
             let advice = if line.contains('\\') { format!("; {BACKSLASH_ADVICE}") } else { String::new() };
             self.error(at, format!("{line}: {}{advice}", error.message()))

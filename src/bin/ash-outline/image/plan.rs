@@ -7,9 +7,7 @@ use std::{
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
-use crate::output::{check_png_name, identity};
-
-const EXTENSIONS: [&str; 7] = ["png", "apng", "jpg", "jpeg", "jfif", "webp", "gif"];
+use crate::output::{check_png_name, has_extension, identity};
 
 pub struct Job {
     pub input: PathBuf,
@@ -23,8 +21,8 @@ pub struct Plan {
     pub failures: Vec<Error>,
 }
 
-fn has_extension(path: &Path, any_of: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| any_of.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+fn is_named_as_picture(path: &Path) -> bool {
+    image::ImageFormat::from_path(path).is_ok_and(|format| format.reading_enabled())
 }
 
 impl Plan {
@@ -84,7 +82,7 @@ impl Plan {
         entries.sort_by_key(|entry| entry.file_name());
         for entry in entries {
             let (input, output) = (entry.path(), out.join(entry.file_name()));
-            if !input.is_dir() && has_extension(&input, &EXTENSIONS) {
+            if !input.is_dir() && is_named_as_picture(&input) {
                 self.jobs.push(Job { input, output });
             } else if input.is_dir() && !input.is_symlink() && identity(&input) != results {
                 self.add_folder(&input, &output, results);
@@ -98,7 +96,7 @@ impl Plan {
         for job in &self.jobs {
             *wanted.entry(job.output.with_extension("png")).or_default() += 1;
         }
-        for job in self.jobs.iter_mut().filter(|job| !has_extension(&job.output, &["png"])) {
+        for job in self.jobs.iter_mut().filter(|job| !has_extension(&job.output, "png")) {
             let plain = job.output.with_extension("png");
             job.output = if wanted[&plain] == 1 { plain } else { job.output.with_added_extension("png") };
         }

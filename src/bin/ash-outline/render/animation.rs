@@ -16,7 +16,7 @@ use super::MOST_FRAMES;
 use crate::{
     input::Player,
     options::number,
-    output::{self, Outputs},
+    output::{self, Outputs, has_extension},
 };
 
 /// It divides a GIF's hundredths of a second.
@@ -36,10 +36,6 @@ pub struct Flags {
     #[arg(long, requires = "output", help_heading = "Animation")]
     #[arg(allow_negative_numbers = true, value_parser = number(0.1..=600.0))]
     fps: Option<f32>,
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Splits a file name at `%d` or `%0Nd` into what comes before, the least number of digits, and the rest.
