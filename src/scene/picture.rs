@@ -3,8 +3,8 @@
 use std::{io::Cursor, path::Path, sync::Arc};
 
 use image::{
-    AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbaImage,
-    codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
+    DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbaImage,
+    codecs::{png::PngDecoder, webp::WebPDecoder},
     metadata::Orientation,
 };
 
@@ -98,9 +98,16 @@ fn is_animated(format: ImageFormat, bytes: &[u8]) -> ImageResult<bool> {
     Ok(match format {
         ImageFormat::Png => PngDecoder::new(file)?.is_apng()?,
         ImageFormat::WebP => WebPDecoder::new(file)?.has_animation(),
-        ImageFormat::Gif => GifDecoder::new(file)?.into_frames().nth(1).is_some(),
+        ImageFormat::Gif => has_second_frame(bytes),
         _ => false,
     })
+}
+
+/// Reads headers alone, so a frame that claims to be huge takes no memory.
+fn has_second_frame(gif: &[u8]) -> bool {
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    options.read_info(gif).is_ok_and(|mut gif| (0..2).all(|_| matches!(gif.next_frame_info(), Ok(Some(_)))))
 }
 
 /// The JPEG decoder fills what a cut-off file lacks with grey, and says nothing.

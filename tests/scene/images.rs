@@ -66,3 +66,15 @@ fn an_oversized_picture_is_refused_from_its_header() {
     fs::File::create(folder.path("huge.png")).unwrap().set_len(1 << 31).unwrap();
     assert!(Picture::open(folder.path("huge.png")).unwrap_err().to_string().contains("2147483648 bytes"));
 }
+
+#[test]
+fn a_gif_is_animated_by_a_second_frame_of_any_size_and_not_by_a_missing_trailer() {
+    let still = encoded(RgbImage::from_pixel(8, 8, Rgb([255, 0, 0])), ImageFormat::Gif);
+    let open_ended = &still[..still.len() - 1];
+    let huge_frame = [0x2c, 0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0x80, 0, 0, 0, 0, 0, 0, 2, 1, 0x2c, 0, 0x3b];
+    let animated = [open_ended, &huge_frame].concat();
+    for (bytes, is_animated) in [(&still[..], false), (open_ended, false), (&animated, true)] {
+        let picture = Picture::decode(bytes).unwrap();
+        assert_eq!((&picture.rgba()[..4], picture.is_animated()), (&RED[..], is_animated));
+    }
+}
