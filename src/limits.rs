@@ -2,7 +2,11 @@
 
 /// A line's width, its gap and each axis of its offset, in pixels before [`View::scale`](crate::View::scale).
 pub const LINE_WIDTH: f32 = 256.0;
-/// Characters or groups with a distance line in one view.
+/// A line's width and gap in [`Unit::World`](crate::Unit::World), and [`Outline::inner`](crate::Outline::inner).
+pub const WORLD_LENGTH: f32 = 1e6;
+/// Lines on one character.
+pub const STACKED_LINES: usize = 4;
+/// Distance lines in one view. Each line of a stack counts, and so does a `hidden_fill`.
 pub const DISTANCE_LINES: usize = 65_535;
 /// Parts in one view.
 pub const PARTS: usize = 1 << 20;

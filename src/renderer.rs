@@ -100,6 +100,15 @@ impl Renderer {
         Ok(MaskPass { render_pass: mask.raw.handle, samples: mask.samples })
     }
 
+    /// The same for parts with [`Geometry::HostSurface`](crate::Geometry::HostSurface).
+    ///
+    /// This render pass has an `R32_SFLOAT` colour attachment, which takes the value of `ashOutlineMaskDepth`
+    /// unblended, and a depth attachment, which is tested and written as the view's own depth is.
+    pub fn surface_pass(&self, id: TargetId) -> Result<MaskPass> {
+        let surface = &self.targets.get(id.0).ok_or(Error::UnknownId("target"))?.render_passes.surface;
+        Ok(MaskPass { render_pass: surface.raw.handle, samples: surface.samples })
+    }
+
     /// Rebuilds every pipeline from these shaders. If any fails, all the old ones stay.
     pub fn set_shaders(&mut self, shaders: &Shaders) -> Result<()> {
         let rebuilt = self.targets.values().map(|Target { formats, render_passes, .. }| {

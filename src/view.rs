@@ -23,8 +23,10 @@ pub enum Art {
 /// Silhouettes that the host rendered as ids, to outline by the distance method.
 ///
 /// The image has the target's size, `SAMPLED` usage, and the format `R8_UINT`, `R16_UINT` or `R32_UINT`.
-/// 0 is empty, and id `n` takes `styles[n - 1]`; an id past the table counts as empty. Each line lies just
-/// behind the farthest depth that its id shows. Without any depth, lower ids are in front.
+/// 0 is empty, and id `n` takes `styles[n - 1]`; an id past the table counts as empty.
+///
+/// With depth and [`View::view_projection`], lines follow the surfaces of their ids. With the default 2D camera, each
+/// lies just behind the farthest depth that its id shows. Without any depth, lower ids are in front.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct IdImage<'a> {
@@ -36,12 +38,20 @@ pub struct IdImage<'a> {
     pub styles: &'a [Outline],
     /// Whether the image has the target's sample count. Otherwise (the default) it has one sample.
     pub multisampled: bool,
+    /// The ids' own depth and its format, for ids that were drawn apart from what covers them. That is what
+    /// `hidden_color` and `hidden_fill` need. It has the ids' sample count and `SAMPLED` usage, and the view must
+    /// have a depth image too.
+    pub depth: Option<(HostImage, vk::Format)>,
+    /// More lines for some ids, each behind those before it, as [`DrawList::add_outline`](crate::DrawList::add_outline).
+    pub stacked: &'a [(u32, Outline)],
+    /// The ids that [block x-ray](crate::Character::blocks_xray).
+    pub blocks_xray: &'a [u32],
 }
 
 impl<'a> IdImage<'a> {
     /// An id image with one sample.
     pub fn new(image: HostImage, format: vk::Format, styles: &'a [Outline]) -> Self {
-        Self { image, format, styles, multisampled: false }
+        Self { image, format, styles, multisampled: false, depth: None, stacked: &[], blocks_xray: &[] }
     }
 }
 

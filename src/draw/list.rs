@@ -49,12 +49,16 @@ list_id!(
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character {
-    /// The line round it.
+    /// The line round it. [`DrawList::add_outline`] stacks more behind this one.
     pub outline: Option<Outline>,
     /// Outlined characters with the same group and method share one silhouette, and the first one's line.
     pub group: Option<u32>,
-    /// Fades the art and a distance line together, 0 to 1. The silhouette does not change.
+    /// Mixes the finished character, lines included, with what is behind it, 0 to 1.
     pub opacity: f32,
+    /// True by default. False draws the lines alone, and the character hides nothing.
+    pub art: bool,
+    /// Keeps other characters' `hidden_color` and `hidden_fill` from showing through this one.
+    pub blocks_xray: bool,
     /// For a solid or turning character in a 2D game: to everything else it is as flat as a sprite at this point
     /// of the world, so it cuts through no backdrop. Its own parts still hide one another by depth.
     ///
@@ -70,7 +74,7 @@ impl Character {
 
     /// A character with no line.
     pub fn scenery() -> Self {
-        Self { outline: None, group: None, opacity: 1.0, layer: None }
+        Self { outline: None, group: None, opacity: 1.0, art: true, blocks_xray: false, layer: None }
     }
 }
 
@@ -94,6 +98,7 @@ pub(crate) struct PosedMesh {
 #[derive(Clone, Debug, Default)]
 pub struct DrawList {
     pub(crate) characters: Vec<Character>,
+    pub(crate) stacked: Vec<(CharacterId, Outline)>,
     pub(crate) parts: Vec<(CharacterId, Part)>,
     pub(crate) posed: Vec<PosedMesh>,
     pub(crate) vertices: Vec<Vertex>,
@@ -113,6 +118,7 @@ impl DrawList {
     /// Empties the list. Every id that it gave out ends here.
     pub fn clear(&mut self) {
         self.characters.clear();
+        self.stacked.clear();
         self.parts.clear();
         self.posed.clear();
         self.vertices.clear();
@@ -127,6 +133,13 @@ impl DrawList {
     pub fn add_character(&mut self, character: Character) -> CharacterId {
         self.characters.push(character);
         CharacterId(self.characters.len() as u32 - 1)
+    }
+
+    /// Stacks another line behind those that a character has, up to
+    /// [`limits::STACKED_LINES`](crate::limits::STACKED_LINES) in all. All are distance lines, measured from one
+    /// silhouette, whose `cutoff` is the first line's. A character whose own `outline` is `None` draws none.
+    pub fn add_outline(&mut self, character: CharacterId, outline: Outline) {
+        self.stacked.push((character, outline));
     }
 
     /// Adds a part to a character.
@@ -172,6 +185,11 @@ impl DrawList {
     /// The characters in the order added, to restyle before drawing.
     pub fn characters_mut(&mut self) -> &mut [Character] {
         &mut self.characters
+    }
+
+    /// The lines from [`add_outline`](Self::add_outline) in the order added, each with its character.
+    pub fn added_outlines(&self) -> impl ExactSizeIterator<Item = (CharacterId, &Outline)> {
+        self.stacked.iter().map(|(character, outline)| (*character, outline))
     }
 
     /// The parts in the order added, each with its character.

@@ -28,13 +28,16 @@ pub enum Unit {
     Texels,
     /// Fractions of each texture's size.
     Uv,
+    /// World units, so that the line shrinks with distance.
+    World,
 }
 
 /// How far behind its character a line lies.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum ZBias {
-    /// Just behind the rearmost part, and in front of whatever that part covers.
+    /// A distance line round a solid follows its surface. Any other lies just behind the rearmost part, and
+    /// in front of whatever that part covers.
     #[default]
     Auto,
     /// World units behind each part (stencil), or behind the rearmost part (distance).
@@ -61,7 +64,7 @@ pub enum Occlusion {
     /// Whatever is nearer than the line.
     #[default]
     Depth,
-    /// Opaque things hide the line only by hiding the art that casts it, so a floor does not.
+    /// Opaque scenery hides the line only by hiding the art that casts it.
     Source,
     /// Nothing.
     None,
@@ -91,8 +94,12 @@ pub enum Corners {
 pub struct Outline {
     /// Distance by default.
     pub method: Method,
-    /// From 0 to [`limits::LINE_WIDTH`], in `unit`.
+    /// In `unit`, from 0 to [`limits::LINE_WIDTH`], or to [`limits::WORLD_LENGTH`] in world units.
     pub width: f32,
+    /// The least width in pixels, whatever the unit. 0 by default.
+    pub min_width: f32,
+    /// The most width in pixels, whatever the unit. It is not below `min_width`.
+    pub max_width: Option<f32>,
     /// The stencil method ignores its alpha.
     pub color: Color,
     /// Pixels by default.
@@ -118,8 +125,12 @@ pub struct Outline {
     pub side: Side,
     /// Moves the line right and down by whole pixels. Without a gap it is filled, as a drop shadow.
     pub offset: [f32; 2],
-    /// The line's colour where scenery covers it.
+    /// The line's colour where something covers it.
     pub hidden_color: Option<Color>,
+    /// The silhouette's colour where something covers it.
+    pub hidden_fill: Option<Color>,
+    /// Also draws the line where a solid passes at least this many world units in front of itself.
+    pub inner: Option<f32>,
     /// By depth by default.
     pub occlusion: Occlusion,
 }
@@ -137,6 +148,8 @@ impl Outline {
         Self {
             method: Method::Distance,
             width,
+            min_width: 0.0,
+            max_width: None,
             color,
             unit: Unit::Pixels,
             z_bias: ZBias::Auto,
@@ -150,6 +163,8 @@ impl Outline {
             side: Side::Outside,
             offset: [0.0; 2],
             hidden_color: None,
+            hidden_fill: None,
+            inner: None,
             occlusion: Occlusion::Depth,
         }
     }
@@ -161,8 +176,18 @@ impl Outline {
 
     /// Names the first field that is out of range. Recording a view makes the same check.
     pub fn check(&self) -> Result<()> {
-        within("width", self.width, 0.0, limits::LINE_WIDTH)?;
-        within("gap", self.gap, 0.0, limits::LINE_WIDTH)?;
+        let longest = if self.unit == Unit::World { limits::WORLD_LENGTH } else { limits::LINE_WIDTH };
+        within("width", self.width, 0.0, longest)?;
+        within("gap", self.gap, 0.0, longest)?;
+        within("min_width", self.min_width, 0.0, limits::LINE_WIDTH)?;
+        if let Some(most) = self.max_width {
+            within("max_width", most, self.min_width, limits::LINE_WIDTH)?;
+        }
+        if let Some(step) = self.inner {
+            require(step > 0.0 && step <= limits::WORLD_LENGTH, || {
+                format!("inner is {step}, and must be above 0 and at most {}", limits::WORLD_LENGTH)
+            })?;
+        }
         within("softness", self.softness, 0.0, 1.0)?;
         require(self.cutoff > 0.0 && self.cutoff <= 1.0, || {
             format!("cutoff is {}, and must be above 0 and at most 1", self.cutoff)
@@ -173,7 +198,9 @@ impl Outline {
         if let ZBias::World(bias) = self.z_bias {
             require(bias.is_finite(), || format!("z_bias is {bias}, and must be a finite number"))?;
         }
-        let finite = self.color.is_finite() && self.hidden_color.is_none_or(Color::is_finite);
+        let finite = self.color.is_finite()
+            && self.hidden_color.is_none_or(Color::is_finite)
+            && self.hidden_fill.is_none_or(Color::is_finite);
         require(finite, || "a line's color is not finite".into())
     }
 }

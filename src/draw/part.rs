@@ -16,7 +16,12 @@ pub enum Geometry {
     Posed(PosedId),
     /// A silhouette within these bounds that the host draws into the distance mask itself: see
     /// [`Recording::with_silhouettes`](crate::Recording::with_silhouettes).
+    ///
+    /// That mask holds no depth, so whatever the view's depth shows within the bounds is taken for the part.
     HostDrawn(Bounds),
+    /// The same, drawn with its depth by a pipeline for [`Renderer::surface_pass`](crate::Renderer::surface_pass).
+    /// Take this for 3D. A character cannot have both kinds.
+    HostSurface(Bounds),
 }
 
 /// How a part meets what is behind it. The factors are (source, destination), on premultiplied colour.

@@ -104,6 +104,8 @@ pub(crate) struct RenderPasses {
     pub color: RenderPass,
     pub single_sample_color: RenderPass,
     pub mask: RenderPass,
+    /// The mask of solids: a key, and its depth.
+    pub surface: RenderPass,
     pub resolve: Option<RenderPass>,
     /// The host's depth alone, where we write it by copying.
     pub host_depth: Option<RenderPass>,
@@ -125,6 +127,10 @@ impl RenderPasses {
                 &[color],
             )?,
             mask: create("distance mask", &[(Role::ClearedDepth, formats.mask)])?,
+            surface: create(
+                "distance surfaces",
+                &[(Role::Color, Format::R32_SFLOAT), (Role::ClearedDepth, formats.mask)],
+            )?,
             resolve: formats
                 .is_multisampled()
                 .then(|| create("resolve", &[color, (Role::Resolve, format)]))

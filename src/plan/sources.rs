@@ -186,7 +186,9 @@ impl Sources {
     ) -> Result<MeshSource<'a>> {
         match part.geometry {
             Geometry::Sprite => Ok(MeshSource::sprite(image)),
-            Geometry::HostDrawn(bounds) => Ok(MeshSource::new(MeshShape::unit_uv(bounds), 0, 0)),
+            Geometry::HostDrawn(bounds) | Geometry::HostSurface(bounds) => {
+                Ok(MeshSource::new(MeshShape::unit_uv(bounds), 0, 0))
+            }
             Geometry::Posed(id) => self.posed(id.0 as usize, wants_footprint, inputs, words),
             Geometry::Mesh(id) => {
                 let mesh = inputs.assets.meshes.slots.get(id.0).ok_or(Error::UnknownId("mesh"))?;

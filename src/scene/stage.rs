@@ -95,7 +95,13 @@ impl Style {
         }
         let group = self.line.as_ref().and_then(|line| line.group);
         let layer = figure.is_layer.then(|| root.translation.into());
-        Character { outline, group, opacity: figure.opacity.at(time).clamp(0.0, 1.0), layer }
+        Character {
+            outline,
+            group,
+            opacity: figure.opacity.at(time).clamp(0.0, 1.0),
+            layer,
+            ..Character::scenery()
+        }
     }
 }
 
