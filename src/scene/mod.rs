@@ -20,6 +20,7 @@ mod camera;
 mod content;
 mod error;
 mod extent;
+mod fields;
 mod file;
 mod files;
 mod lights;
@@ -40,6 +41,7 @@ use std::{
 
 pub use camera::Navigation;
 pub use error::Error;
+pub use fields::{FieldKind, FieldValue, OutlineField};
 pub use picture::Picture;
 pub use stage::Stage;
 pub use style::LineMethod;

@@ -1,6 +1,7 @@
 //! Writes a scene back as a scene file: its own text, with what has changed since.
 
 use std::{
+    collections::HashMap,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -30,18 +31,17 @@ fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
     }
 }
 
-/// Sets the keys whose value differs from `before`, or all of them.
-fn update(item: &mut Item, now: Vec<(&str, Value)>, before: Option<Vec<(&str, Value)>>) {
-    let Some(table) = item.as_table_like_mut() else { return };
+/// Sets the keys whose value differs from `before`.
+fn update(table: &mut dyn TableLike, now: Vec<(&str, Value)>, before: &[(&str, Value)]) {
     let keys = table.len();
-    for (index, (key, value)) in now.into_iter().enumerate() {
-        if before.as_ref().is_none_or(|before| before[index].1.to_string() != value.to_string()) {
+    for ((key, value), (_, old)) in now.into_iter().zip(before) {
+        if old.to_string() != value.to_string() {
             set(table, key, value);
         }
     }
-    // The space before the closing brace belongs to the value that was last.
-    if let Some(inline) = item.as_inline_table_mut().filter(|inline| inline.len() > keys)
-        && let Some((_, last)) = inline.iter_mut().take(keys).last()
+    // The space before a closing brace belongs to the value that was last.
+    if table.len() > keys
+        && let Some((_, Item::Value(last))) = table.iter_mut().take(keys).last()
         && last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
     {
         last.decor_mut().set_suffix("");
@@ -59,23 +59,60 @@ fn rows(list: Option<&mut Item>) -> Vec<&mut dyn TableLike> {
     }
 }
 
-fn write_style(character: &mut dyn TableLike, now: &Style, before: &Style) {
-    if let Some(line) = now.line.filter(|_| now.line != before.line) {
-        let usual = Line { method: LineMethod::Distance, outline: Outline::default(), group: None };
-        // A table in place of `outline = false` lets a preset's keys back in, so it must state them all.
-        let hides_preset =
-            before.line.is_none() && character.contains_key("preset") && character.contains_key("outline");
-        if !character.get("outline").is_some_and(Item::is_table_like) {
-            set(character, "outline", InlineTable::new().into());
+/// The keys of each line that is drawn, or of the first where none is.
+fn written_lines(line: &Line) -> Vec<Vec<(&'static str, Value)>> {
+    let lines = [&line.outline].into_iter().chain(line.drawn_behind());
+    lines.map(|outline| write_line(line.method, outline)).collect()
+}
+
+/// Changes the keys that differ where the file's own text can take them, and else writes the lines anew.
+fn write_outline(character: &mut dyn TableLike, now: &Line, before: Option<&Line>, group: Option<Value>) {
+    let lines = written_lines(now);
+    let has_preset = character.contains_key("preset");
+    let is_list = character.get("outline").is_some_and(|item| item.is_array() || item.is_array_of_tables());
+    if let Some(before) = before {
+        // A table lies over a preset's first line, and leaves the others.
+        if !is_list && now.behind == before.behind {
+            if !character.get("outline").is_some_and(Item::is_table_like) {
+                set(character, "outline", InlineTable::new().into());
+            }
+            if let Some(table) = character.get_mut("outline").and_then(Item::as_table_like_mut) {
+                update(table, write_line(now.method, &now.outline), &written_lines(before)[0]);
+            }
+            return;
         }
-        let known = (!hides_preset).then(|| write_line(before.line.unwrap_or(usual)));
-        let group =
-            line.group.filter(|_| before.line.is_none()).map(|group| ("group", i64::from(group).into()));
-        if let Some(outline) = character.get_mut("outline") {
-            update(outline, write_line(line), known);
-            update(outline, group.into_iter().collect(), None);
+        let tables = rows(character.get_mut("outline"));
+        if tables.len() == lines.len() {
+            let changes = tables.into_iter().zip(lines).zip(written_lines(before));
+            return changes.for_each(|((table, now), before)| update(table, now, &before));
         }
     }
+    let usual = write_line(LineMethod::Distance, &Outline::default());
+    let mut tables = vec![InlineTable::new(); lines.len()];
+    tables.iter_mut().zip(lines).for_each(|(table, line)| update(table, line, &usual));
+    tables[0].extend(group.map(|name| ("group", name)));
+    // Only a list keeps a preset's keys out.
+    let hides_preset = has_preset && (before.is_some() || character.contains_key("outline"));
+    let value = match tables.len() {
+        1 if !hides_preset => tables.remove(0).into(),
+        _ => tables.into_iter().collect(),
+    };
+    if !character.get("outline").is_some_and(Item::is_value) {
+        character.remove("outline");
+    }
+    set(character, "outline", value);
+}
+
+fn write_style(character: &mut dyn TableLike, now: &Style, before: &Style, groups: &HashMap<String, u32>) {
+    if let Some(line) = now.line.as_ref().filter(|_| now.line != before.line) {
+        let group = line.group.map(|group| {
+            let named = groups.iter().find(|(_, number)| **number == group);
+            named.map_or(i64::from(group).into(), |(name, _)| name.into())
+        });
+        write_outline(character, line, before.line.as_ref(), group);
+    }
+    let flags = |style: &Style| vec![("art", style.art.into()), ("blocks_xray", style.blocks_xray.into())];
+    update(character, flags(now), &flags(before));
     for keyframe in rows(character.get_mut("keyframes")) {
         for (key, pinned) in [("outline_width", now.pins_width), ("outline_color", now.pins_color)] {
             if pinned {
@@ -156,7 +193,7 @@ impl Scene {
         let origin = &self.origin;
         for (index, character) in rows(document.get_mut("character")).into_iter().enumerate() {
             let (now, before) = (&self.styles[index], &origin.styles[index]);
-            write_style(character, now, before);
+            write_style(character, now, before, &origin.groups);
             if let Some(model) =
                 self.content.figures[index].model.filter(|_| now.animation != before.animation)
             {
@@ -170,7 +207,9 @@ impl Scene {
                 let before =
                     origin.key_color.unwrap_or(KeyColor::new(usual_key(self.background()), Color::WHITE));
                 let table = document.entry("key_color").or_insert_with(toml_edit::table);
-                update(table, write_key_color(pass), Some(write_key_color(before)));
+                if let Some(table) = table.as_table_like_mut() {
+                    update(table, write_key_color(pass), &write_key_color(before));
+                }
             }
             None => drop(document.remove("key_color")),
         }

@@ -7,9 +7,10 @@ use glam::{Affine3A, Mat4, Vec4};
 use super::{
     Scene,
     content::{Cel, Content, Details, Figure, Finish, Instance, Piece, model_transform},
+    fields::longest,
     lights::studio,
     model::{self, Model, ModelAssets, Pose, Scratch},
-    style::Style,
+    style::{Line, Style},
     track::Timeline,
 };
 use crate::{
@@ -87,7 +88,7 @@ impl Style {
         let mut outline = self.line.as_ref().and_then(|line| line.drawn());
         if let Some(outline) = &mut outline {
             if let Some(width) = figure.outline_width.as_ref().filter(|_| !self.pins_width) {
-                outline.width = width.at(time).clamp(0.0, crate::limits::LINE_WIDTH);
+                outline.width = width.at(time).clamp(0.0, longest(outline.unit));
             }
             let keyed = figure.outline_color.as_ref().map(|color| Color::linear(color.at(time).into()));
             outline.color =
@@ -99,8 +100,9 @@ impl Style {
             outline,
             group,
             opacity: figure.opacity.at(time).clamp(0.0, 1.0),
+            art: self.art,
+            blocks_xray: self.blocks_xray,
             layer,
-            ..Character::scenery()
         }
     }
 }
@@ -148,6 +150,9 @@ impl Stage {
                 let time = figure.timeline.local(clock);
                 let (root, tint) = (figure.root(instance, time), figure.tint.at(time) * instance.tint);
                 let character = list.add_character(style.character(figure, instance, time, &root));
+                for &outline in style.line.iter().flat_map(Line::drawn_behind) {
+                    list.add_outline(character, outline);
+                }
                 if let Some(index) = figure.model {
                     let model = &content.models[index];
                     let copy = model::Instance {

@@ -8,7 +8,10 @@ use super::{
     file::{find_animation, usual_key},
     model::AnimationId,
 };
-use crate::{CharacterId, Color, KeyColor, Method, Outline, Unit};
+use crate::{
+    CharacterId, Color, KeyColor, Method, Outline, Unit,
+    limits::{LINE_WIDTH, STACKED_LINES},
+};
 
 /// What an outline's `method` key may say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +57,14 @@ pub(super) fn same_word(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
-/// A character's `outline` table.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A character's `outline`.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Line {
     /// It decides, whatever `outline.method` says.
     pub method: LineMethod,
     pub outline: Outline,
+    /// The rest of a stack. It is kept while another method draws the first line alone.
+    pub behind: Vec<Outline>,
     pub group: Option<u32>,
 }
 
@@ -73,6 +78,11 @@ impl Line {
             LineMethod::KeyColor | LineMethod::None => None,
         }
     }
+
+    #[inline]
+    pub fn drawn_behind(&self) -> &[Outline] {
+        if self.method == LineMethod::Distance { &self.behind } else { &[] }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,13 +91,9 @@ pub(super) struct Style {
     /// A width or colour set from outside beats the file's keyframes and crowd colours.
     pub pins_width: bool,
     pub pins_color: bool,
+    pub art: bool,
+    pub blocks_xray: bool,
     pub animation: Option<AnimationId>,
-}
-
-impl Style {
-    pub fn new(line: Option<Line>, animation: Option<AnimationId>) -> Self {
-        Self { line, pins_width: false, pins_color: false, animation }
-    }
 }
 
 impl Scene {
@@ -110,29 +116,75 @@ impl Scene {
         })
     }
 
-    /// A character's stencil or distance line, before keyframes.
-    pub fn outline(&self, character: usize) -> Option<Outline> {
-        self.styles.get(character)?.line?.drawn()
-    }
-
-    /// Gives a character another line, or none. A new width or colour beats keyframes.
-    pub fn set_outline(&mut self, character: usize, outline: Option<Outline>) -> Result<()> {
+    fn style_mut(&mut self, character: usize) -> Result<&mut Style> {
         let count = self.styles.len();
         let style = self.styles.get_mut(character);
-        let style =
-            style.ok_or_else(|| Error::new(format!("there is no character {character} among {count}")))?;
+        style.ok_or_else(|| Error::new(format!("there is no character {character} among {count}")))
+    }
+
+    /// A character's stencil or distance line, or the first of its stack, before keyframes.
+    pub fn outline(&self, character: usize) -> Option<Outline> {
+        self.styles.get(character)?.line.as_ref()?.drawn()
+    }
+
+    /// Gives a character another first line, or no line at all. A new width or colour beats keyframes.
+    pub fn set_outline(&mut self, character: usize, outline: Option<Outline>) -> Result<()> {
+        let style = self.style_mut(character)?;
         let Some(outline) = outline else {
             style.line.iter_mut().for_each(|line| line.method = LineMethod::None);
             return Ok(());
         };
         outline.check().map_err(Error::new)?;
-        let before = style.line.map_or(outline, |line| line.outline);
-        style.pins_width |= outline.width != before.width;
-        style.pins_color |= outline.color != before.color;
         let method =
             if outline.method == Method::Stencil { LineMethod::Stencil } else { LineMethod::Distance };
-        style.line = Some(Line { method, outline, group: style.line.and_then(|line| line.group) });
+        let line = style.line.get_or_insert(Line { method, outline, behind: Vec::new(), group: None });
+        style.pins_width |= outline.width != line.outline.width;
+        style.pins_color |= outline.color != line.outline.color;
+        (line.method, line.outline) = (method, outline);
         Ok(())
+    }
+
+    /// All of a character's lines, front first, before keyframes.
+    pub fn outlines(&self, character: usize) -> Vec<Outline> {
+        let line = self.styles.get(character).and_then(|style| style.line.as_ref());
+        line.map_or(Vec::new(), |line| line.drawn().iter().chain(line.drawn_behind()).copied().collect())
+    }
+
+    /// Gives a character no line, one line, or a stack of up to [`STACKED_LINES`] distance lines.
+    pub fn set_outlines(&mut self, character: usize, outlines: &[Outline]) -> Result<()> {
+        let count = outlines.len();
+        if count > STACKED_LINES {
+            return Err(Error::new(format!("there are {count} lines, and the limit is {STACKED_LINES}")));
+        }
+        if count > 1 && outlines.iter().any(|outline| outline.method != Method::Distance) {
+            return Err(Error::new("only distance lines can be stacked"));
+        }
+        outlines.iter().try_for_each(Outline::check).map_err(Error::new)?;
+        self.set_outline(character, outlines.first().copied())?;
+        if let (Some(line), [_, behind @ ..]) = (&mut self.style_mut(character)?.line, outlines) {
+            line.behind = behind.into();
+        }
+        Ok(())
+    }
+
+    /// A character's `art` key: false where it draws its lines alone.
+    pub fn draws_art(&self, character: usize) -> bool {
+        self.styles.get(character).is_some_and(|style| style.art)
+    }
+
+    /// Changes that key.
+    pub fn set_draws_art(&mut self, character: usize, art: bool) -> Result<()> {
+        self.style_mut(character).map(|style| style.art = art)
+    }
+
+    /// A character's `blocks_xray` key.
+    pub fn blocks_xray(&self, character: usize) -> bool {
+        self.styles.get(character).is_some_and(|style| style.blocks_xray)
+    }
+
+    /// Changes that key.
+    pub fn set_blocks_xray(&mut self, character: usize, blocks: bool) -> Result<()> {
+        self.style_mut(character).map(|style| style.blocks_xray = blocks)
     }
 
     fn lines(&self) -> impl Iterator<Item = &Line> {
@@ -160,7 +212,8 @@ impl Scene {
         Ok(())
     }
 
-    /// Changes every line, the key-colour pass's included. `width` is in pixels.
+    /// Changes every line, those of a stack and the key-colour pass's included. `width` is in pixels, and
+    /// beats `min_width` and `max_width`. Any method but distance draws the first line of a stack alone.
     ///
     /// Scenery stays scenery. But where the key-colour pass was the only line, a mesh method takes its
     /// place round all the characters together.
@@ -180,9 +233,9 @@ impl Scene {
             (Some(method), pass) => {
                 if let Some(pass) = pass.filter(|_| !has_lines && method != LineMethod::None) {
                     let outline = Outline { effect: pass.effect, ..Outline::distance(pass.size, pass.color) };
-                    self.styles
-                        .iter_mut()
-                        .for_each(|style| style.line = Some(Line { method, outline, group: Some(0) }));
+                    self.styles.iter_mut().for_each(|style| {
+                        style.line = Some(Line { method, outline, behind: Vec::new(), group: Some(0) })
+                    });
                 }
                 self.key_color = None;
             }
@@ -193,9 +246,12 @@ impl Scene {
         for style in &mut self.styles {
             let Some(line) = &mut style.line else { continue };
             line.method = method.unwrap_or(line.method);
-            line.outline.color = color.unwrap_or(line.outline.color);
-            if let Some(width) = width {
-                (line.outline.width, line.outline.unit) = (width, Unit::Pixels);
+            for outline in [&mut line.outline].into_iter().chain(&mut line.behind) {
+                outline.color = color.unwrap_or(outline.color);
+                if let Some(width) = width {
+                    let (unit, gap) = (Unit::Pixels, outline.gap.min(LINE_WIDTH));
+                    *outline = Outline { width, unit, gap, min_width: 0.0, max_width: None, ..*outline };
+                }
             }
             style.pins_width |= width.is_some();
             style.pins_color |= color.is_some();

@@ -7,13 +7,16 @@ use std::{
     path::Path,
 };
 
-use ash_outline::scene::{LineMethod, Scene};
+use ash_outline::{
+    Outline,
+    scene::{LineMethod, Scene},
+};
 use toml::{Table, Value};
 
 use crate::support::*;
 
 pub const PRESETS: &str = "presets.toml";
-const SCENES: [&str; 4] = ["2d.toml", "3d.toml", "moving-camera.toml", "model-camera.toml"];
+const SCENES: [&str; 5] = ["2d.toml", "3d.toml", "moving-camera.toml", "model-camera.toml", "stacks.toml"];
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scene/fixture");
 
 /// Each file's name and text.
@@ -25,7 +28,7 @@ pub fn write_fixture(folder: &Folder) -> Vec<(&'static str, String)> {
     files
 }
 
-pub fn scenes(folder: &Folder) -> [Scene; 4] {
+pub fn scenes(folder: &Folder) -> [Scene; 5] {
     write_fixture(folder);
     SCENES.map(|name| Scene::open(folder.path(name)).unwrap_or_else(|error| panic!("{error}")))
 }
@@ -77,6 +80,17 @@ fn numbers(numbers: &[f32]) -> String {
     numbers.iter().map(|number| format!(" {:.3}", number + 0.0)).collect()
 }
 
+/// The second line is only for a style that has such fields, so that the record only grows.
+fn line_meaning(it: &Outline) -> Vec<String> {
+    let choices = (it.method, it.unit, it.z_bias, it.corners, it.side, it.occlusion, it.antialias, it.fill);
+    let amounts = numbers(&[it.width, it.cutoff, it.gap, it.softness, it.offset[0], it.offset[1]]);
+    let [hidden, fill] = [it.hidden_color, it.hidden_fill].map(|color| color.map(|color| color.to_string()));
+    let mut lines = vec![format!("line {choices:?} {} {hidden:?} {}{amounts}", it.color, it.effect)];
+    let solid = (it.min_width, it.max_width, it.inner, fill);
+    lines.extend((solid != (0.0, None, None, None)).then(|| format!("solid {solid:?}")));
+    lines
+}
+
 /// Lines of a label and words. What the public API does not show, a coarse picture does.
 fn meaning(scene: &Scene) -> Vec<String> {
     let mut lines = vec![format!(
@@ -109,14 +123,13 @@ fn meaning(scene: &Scene) -> Vec<String> {
         lines.push(format!("camera{}", numbers(scene.view_projection(seconds).as_flattened())));
         for character in list.characters_mut() {
             lines.push(format!("character {:?}{}", character.group, numbers(&[character.opacity])));
-            lines.extend(character.outline.map(|it| {
-                let choices =
-                    (it.method, it.unit, it.z_bias, it.corners, it.side, it.occlusion, it.antialias, it.fill);
-                let amounts =
-                    numbers(&[it.width, it.cutoff, it.gap, it.softness, it.offset[0], it.offset[1]]);
-                let hidden = it.hidden_color.map(|color| color.to_string());
-                format!("line {choices:?} {} {hidden:?} {}{amounts}", it.color, it.effect)
-            }));
+            lines.extend(character.outline.iter().flat_map(line_meaning));
+            lines.extend((!character.art).then(|| "no art".into()));
+            lines.extend(character.blocks_xray.then(|| "blocks x-ray".into()));
+        }
+        for (character, outline) in list.added_outlines() {
+            lines.push(format!("behind {}", character.index()));
+            lines.extend(line_meaning(outline));
         }
         for (character, it) in list.parts() {
             let choices =

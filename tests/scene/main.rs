@@ -11,4 +11,5 @@ mod motion;
 mod mutation;
 mod order;
 mod parts;
+mod stacks;
 mod support;

@@ -4,12 +4,15 @@ use std::collections::HashMap;
 
 use glam::Vec4;
 
-use super::{Reader, crowd::Crowd, keyframes::Keyed, part::Draft, presets, table::Table, value::Value};
+use super::{
+    Reader, crowd::Crowd, keyframes::Keyed, outline, part::Draft, presets, table::Table, value::Value,
+};
 use crate::{
-    limits::LINE_WIDTH,
+    Unit,
     scene::{
         content::{Figure, Node, Piece, Space},
         error::{Result, listing},
+        fields::longest,
         limits::PART_DEPTH,
         model::{AnimationId, Model, ModelError},
         style::Style,
@@ -19,7 +22,8 @@ use crate::{
 #[rustfmt::skip]
 pub(super) const KEYS: &[&str] = &[
     "name", "preset", "position", "z", "scale", "rotation", "outline", "opacity", "tint", "lit", "part",
-    "model", "animation", "speed", "time_offset", "instances", "keyframes", "loop", "ease",
+    "model", "animation", "speed", "time_offset", "instances", "keyframes", "loop", "ease", "art",
+    "blocks_xray",
 ];
 const KEYED: &[&str] =
     &["position", "z", "scale", "rotation", "tint", "opacity", "outline_width", "outline_color"];
@@ -100,7 +104,9 @@ impl Reader {
     /// The character, and what may change about it later. `written` is its own table.
     pub(super) fn figure(&mut self, table: &Table, written: Value) -> Result<(Figure, Style)> {
         let keyed = Keyed::read(table, KEYED, &mut self.library.budgets.keyframes)?;
-        let line = self.line(table)?;
+        let lines = outline::layers(table)?;
+        let line = self.line(&lines)?;
+        let widest = longest(line.as_ref().map_or(Unit::Pixels, |line| line.outline.unit));
         let crowd = Crowd::read(table.get("instances"))?;
         let parts = presets::parts(table)?;
         let blamed = table.get("instances").unwrap_or(written);
@@ -128,7 +134,7 @@ impl Reader {
             timeline: keyed.timeline,
             tint: keyed.track("tint", Vec4::ONE, Value::linear_color)?,
             opacity: keyed.track("opacity", 1.0, Value::share)?,
-            outline_width: keyed.optional("outline_width", |width| width.within(0.0..=LINE_WIDTH))?,
+            outline_width: keyed.optional("outline_width", |width| width.within(0.0..=widest))?,
             outline_color: keyed.optional("outline_color", Value::linear_color)?,
             speed,
             nodes,
@@ -138,6 +144,14 @@ impl Reader {
             model_is_lit: lit.unwrap_or(true),
             instances: crowd.instances(self.space, speed, table.or("time_offset", 0.0, Value::number)?)?,
         };
-        Ok((figure, Style::new(line, animation)))
+        let style = Style {
+            line,
+            pins_width: false,
+            pins_color: false,
+            art: table.or("art", true, Value::flag)?,
+            blocks_xray: table.or("blocks_xray", false, Value::flag)?,
+            animation,
+        };
+        Ok((figure, style))
     }
 }

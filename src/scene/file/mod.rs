@@ -57,6 +57,7 @@ pub(super) struct Origin {
     pub line_function: Option<PathBuf>,
     pub warnings: Vec<String>,
     pub styles: Vec<Style>,
+    pub groups: HashMap<String, u32>,
     pub key_color: Option<KeyColor>,
 }
 
@@ -147,6 +148,7 @@ fn read(source: Source, mut library: Library) -> Result<Scene> {
         line_function,
         warnings,
         styles: styles.clone(),
+        groups: reader.groups,
         key_color,
     };
     let extent = Extent::measure(&content, &styles);

@@ -1,51 +1,60 @@
 //! `outline` and `[key_color]`, read and written.
 
+use std::sync::LazyLock;
+
 use super::{Reader, table::Table, value::Value};
 use crate::{
-    Color, Corners, KeyColor, Occlusion, Outline, Side, Unit, ZBias,
-    limits::LINE_WIDTH,
+    Color, KeyColor, Outline, Unit,
+    limits::{LINE_WIDTH, STACKED_LINES},
     scene::{
-        error::Result,
+        FieldKind, FieldValue, OutlineField,
+        error::{Result, listing},
         style::{Line, LineMethod},
     },
 };
 
-#[rustfmt::skip]
-const KEYS: &[&str] = &[
-    "method", "width", "unit", "color", "z_bias", "corners", "group", "effect", "cutoff", "antialias", "fill",
-    "gap", "softness", "side", "offset", "hidden_color", "occlusion",
-];
 const KEY_COLOR_KEYS: &[&str] = &["key", "bias", "size", "color", "transparent", "effect"];
 
-// Where a choice has several words, the first is the one that we write.
-const UNITS: &[(&str, Unit)] = &[
-    ("px", Unit::Pixels),
-    ("texel", Unit::Texels),
-    ("uv", Unit::Uv),
-    ("pixel", Unit::Pixels),
-    ("pixels", Unit::Pixels),
-    ("texels", Unit::Texels),
-];
-const CORNERS: &[(&str, Corners)] = &[("round", Corners::Round), ("square", Corners::Square)];
-const SIDES: &[(&str, Side)] = &[
-    ("outside", Side::Outside),
-    ("inside", Side::Inside),
-    ("center", Side::Center),
-    ("centre", Side::Center),
-];
-const OCCLUSIONS: &[(&str, Occlusion)] =
-    &[("depth", Occlusion::Depth), ("source", Occlusion::Source), ("none", Occlusion::None)];
+static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    ["method", "group"].into_iter().chain(OutlineField::all().iter().map(|field| field.key)).collect()
+});
 
-/// A character's `outline` over those of its presets, or `None` for scenery.
-pub(super) fn layers<'a>(character: &Table<'a>) -> Result<Option<Table<'a>>> {
-    let mut outline: Option<Table> = None;
+fn method(table: &Table) -> Result<LineMethod> {
+    table.or("method", LineMethod::Distance, |value| value.choice(LineMethod::WORDS))
+}
+
+fn stack(list: Value<'_>) -> Result<Vec<Table<'_>>> {
+    let count = list.items()?.len();
+    if let Some(extra) = list.items()?.nth(STACKED_LINES) {
+        return Err(extra.error(format!("there are {count} lines, and the limit is {STACKED_LINES}")));
+    }
+    let lines = list.items()?.map(|row| {
+        let line = Table::new(row, &KEYS)?;
+        if count > 1 && method(&line)? != LineMethod::Distance {
+            line.refuse(&["method"], "only distance lines can be stacked")?;
+        }
+        Ok(line)
+    });
+    lines.collect()
+}
+
+/// A character's lines, front first; scenery has none. A list replaces its presets' lines, and a table lies
+/// over the first of them.
+pub(super) fn layers<'a>(character: &Table<'a>) -> Result<Vec<Table<'a>>> {
+    let mut lines = Vec::new();
     for value in character.all("outline") {
         match value.raw().as_bool() {
-            Some(wanted) => outline = wanted.then(|| outline.unwrap_or_default()),
-            None => outline.get_or_insert_default().lay(value, KEYS)?,
+            Some(false) => lines.clear(),
+            _ if value.raw().is_array() => lines = stack(value)?,
+            flag => {
+                lines.resize_with(lines.len().max(1), Table::default);
+                if flag.is_none() {
+                    lines[0].lay(value, &KEYS)?;
+                }
+            }
         }
     }
-    Ok(outline)
+    Ok(lines)
 }
 
 fn length(value: Value) -> Result<f32> {
@@ -56,44 +65,59 @@ fn color_or_none(value: Value) -> Result<Option<Color>> {
     if value.is_word("none") { Ok(None) } else { value.color().map(Some) }
 }
 
+fn field_value(field: &OutlineField, value: Value, unit: Unit) -> Result<FieldValue> {
+    if let Some(word) = value.raw().as_str().and_then(|text| field.word(text)) {
+        return Ok(word);
+    }
+    let range = field.range(unit);
+    let number = |value: Value| {
+        value.within(range.clone()).map_err(|_| {
+            let unset = field.unset.map_or(String::new(), |word| format!("{word:?} or "));
+            value.expected(match (*range.start(), range.end()) {
+                (least, most) if least > 0.0 => format!("{unset}a number above 0, and at most {most}"),
+                (least, most) => format!("{unset}a number from {least} to {most}"),
+            })
+        })
+    };
+    Ok(match field.kind {
+        FieldKind::Flag => FieldValue::Flag(value.flag()?),
+        FieldKind::Whole => FieldValue::Whole(value.natural()?),
+        FieldKind::Length | FieldKind::Pixels | FieldKind::World | FieldKind::Share => {
+            FieldValue::Number(number(value)?)
+        }
+        FieldKind::Pair => FieldValue::Pair(value.array("[x, y]", number)?),
+        FieldKind::Color => FieldValue::Color(value.color()?),
+        FieldKind::Choice(words) => {
+            return Err(value.expected(format!("one of {}", listing(words.iter().copied()))));
+        }
+    })
+}
+
+fn outline(table: &Table) -> Result<Outline> {
+    let mut outline = Outline::default();
+    for field in OutlineField::all() {
+        let Some(value) = table.get(field.key) else { continue };
+        let read = field_value(field, value, outline.unit)?;
+        field.set(&mut outline, read)?;
+        // What one key allows may depend on those before it.
+        value.blame(outline.check())?;
+    }
+    Ok(outline)
+}
+
 impl Reader {
-    pub(super) fn line(&mut self, character: &Table) -> Result<Option<Line>> {
-        let Some(table) = layers(character)? else { return Ok(None) };
-        let z_bias = |value: Value| match value.number() {
-            _ if value.is_word("auto") => Ok(ZBias::Auto),
-            number => number.map(ZBias::World).map_err(|_| value.expected("\"auto\" or a finite number")),
-        };
-        let offset = |value: Value| value.array("[x, y]", |axis| axis.within(-LINE_WIDTH..=LINE_WIDTH));
-        let cutoff = |value: Value| {
-            value
-                .within(f32::MIN_POSITIVE..=1.0)
-                .map_err(|_| value.expected("a number above 0, and at most 1"))
-        };
-        let usual = Outline::default();
-        let outline = Outline {
-            method: usual.method,
-            width: table.or("width", usual.width, length)?,
-            color: table.or("color", usual.color, Value::color)?,
-            unit: table.or("unit", usual.unit, |value| value.choice(UNITS))?,
-            z_bias: table.or("z_bias", usual.z_bias, z_bias)?,
-            corners: table.or("corners", usual.corners, |value| value.choice(CORNERS))?,
-            effect: table.or("effect", usual.effect, Value::natural)?,
-            cutoff: table.or("cutoff", usual.cutoff, cutoff)?,
-            antialias: table.or("antialias", usual.antialias, Value::flag)?,
-            fill: table.or("fill", usual.fill, Value::flag)?,
-            gap: table.or("gap", usual.gap, length)?,
-            softness: table.or("softness", usual.softness, Value::share)?,
-            side: table.or("side", usual.side, |value| value.choice(SIDES))?,
-            offset: table.or("offset", usual.offset, offset)?,
-            hidden_color: table.or("hidden_color", usual.hidden_color, color_or_none)?,
-            occlusion: table.or("occlusion", usual.occlusion, |value| value.choice(OCCLUSIONS))?,
-        };
-        let group = table.optional("group", |value| {
+    pub(super) fn line(&mut self, tables: &[Table]) -> Result<Option<Line>> {
+        let Some((front, behind)) = tables.split_first() else { return Ok(None) };
+        let mut group = None;
+        for value in tables.iter().filter_map(|table| table.get("group")) {
             let next = self.groups.len() as u32;
-            Ok(*self.groups.entry(value.name()?).or_insert(next))
-        })?;
-        let method = table.or("method", LineMethod::Distance, |value| value.choice(LineMethod::WORDS))?;
-        Ok(Some(Line { method, outline, group }))
+            let named = *self.groups.entry(value.name()?).or_insert(next);
+            if *group.get_or_insert(named) != named {
+                return Err(value.error("the lines of a stack share one silhouette, and so one group"));
+            }
+        }
+        let (outline, behind) = (outline(front)?, behind.iter().map(outline).collect::<Result<_>>()?);
+        Ok(Some(Line { method: method(front)?, outline, behind, group }))
     }
 }
 
@@ -130,25 +154,19 @@ fn color(value: Option<Color>) -> toml_edit::Value {
     value.map_or("none".into(), |color| color.to_string().into())
 }
 
-pub(in crate::scene) fn write_line(Line { method, outline, .. }: Line) -> Written {
-    vec![
-        ("method", word(LineMethod::WORDS, method)),
-        ("width", number(outline.width)),
-        ("unit", word(UNITS, outline.unit)),
-        ("color", color(Some(outline.color))),
-        ("z_bias", if let ZBias::World(bias) = outline.z_bias { number(bias) } else { "auto".into() }),
-        ("corners", word(CORNERS, outline.corners)),
-        ("effect", i64::from(outline.effect).into()),
-        ("cutoff", number(outline.cutoff)),
-        ("antialias", outline.antialias.into()),
-        ("fill", outline.fill.into()),
-        ("gap", number(outline.gap)),
-        ("softness", number(outline.softness)),
-        ("side", word(SIDES, outline.side)),
-        ("offset", outline.offset.into_iter().map(number).collect()),
-        ("hidden_color", color(outline.hidden_color)),
-        ("occlusion", word(OCCLUSIONS, outline.occlusion)),
-    ]
+pub(in crate::scene) fn write_line(method: LineMethod, outline: &Outline) -> Written {
+    let fields = OutlineField::all().iter().map(|field| {
+        let value = match field.get(outline) {
+            FieldValue::Flag(flag) => flag.into(),
+            FieldValue::Whole(whole) => i64::from(whole).into(),
+            FieldValue::Number(value) => number(value),
+            FieldValue::Pair(pair) => pair.into_iter().map(number).collect(),
+            FieldValue::Color(value) => color(Some(value)),
+            FieldValue::Word(word) => word.into(),
+        };
+        (field.key, value)
+    });
+    [("method", word(LineMethod::WORDS, method))].into_iter().chain(fields).collect()
 }
 
 pub(in crate::scene) fn write_key_color(pass: KeyColor) -> Written {
