@@ -12,15 +12,17 @@
 layout(set = 1, binding = 5) uniform sampler2D clipTexture;
 layout(location = 5) in vec3 vWorld;
 layout(location = 6) in vec3 vNormal;
+layout(location = 7) noperspective in vec4 vLevelPositions;
+layout(location = 8) flat in vec4 vSpriteTint;
 layout(location = 0) out vec4 outColor;
 
 vec4 inTargetEncoding(vec4 texel) {
     bool straight = has(vFlags, PART_STRAIGHT_ALPHA);
-    if (has(vFlags, PART_GAMMA_TEXELS) != viewHas(VIEW_GAMMA)) {
+    if (has(vFlags, PART_GAMMA_TEXELS) != GAMMA_TARGET) {
         // Colour above alpha is a glow, which this divisor keeps.
         float divisor = straight ? 1.0 : max(max(texel.r, texel.g), max(texel.b, max(texel.a, 1e-6)));
         vec3 color = texel.rgb / divisor;
-        texel.rgb = (viewHas(VIEW_GAMMA) ? encodeSrgb(color) : decodeSrgb(color)) * divisor;
+        texel.rgb = (GAMMA_TARGET ? encodeSrgb(color) : decodeSrgb(color)) * divisor;
     }
     if (straight && !has(vFlags, PART_OPAQUE)) texel.rgb *= texel.a;
     return has(vFlags, PART_OPAQUE) && straight ? vec4(texel.rgb, 1.0) : texel;
@@ -44,7 +46,7 @@ vec3 lighting(mat2x3 worldPerPixel) {
         normal = normalize(vNormal == vec3(0.0) ? face : faceforward(vNormal, -face, vNormal));
     }
     vec3 light = lightAt(vWorld, normal, toEye);
-    return viewHas(VIEW_GAMMA) ? encodeSrgb(light) : light;
+    return GAMMA_TARGET ? encodeSrgb(light) : light;
 }
 
 #ifdef BEHIND_LINES
@@ -64,28 +66,44 @@ vec4 giveWay(vec4 color) {
 }
 #endif
 
-void main() {
+vec4 ownTexel() {
+    mat2 texelsPerPixel = partTexelsPerPixel();
+    if (!has(vFlags, PART_TEXTURED)) return vec4(1.0);
+    if (!mayHave(PART_OPAQUE | PART_SHADED)) {
+        return readTexture(partTexture, beginLookup(partTexture, vImage, vFlags, texelsPerPixel), vTexel);
+    }
+    // Alpha that casts a line is filtered as the line's passes filter it.
+    bool isModel = has(vFlags, PART_OPAQUE) || has(vFlags, PART_SHADED) && vLine == NO_WORD;
+    return readAnisotropic(vTexel, texelsPerPixel, isModel && !has(vFlags, PART_FLAT));
+}
+
+vec4 partColor() {
     mat2x3 worldPerPixel = mat2x3(dFdx(vWorld), dFdy(vWorld));
-    Lookup lookup = beginLookup(partTexture, vImage, vFlags, partTexelsPerPixel());
-    vec4 color = inTargetEncoding(readTexture(partTexture, lookup, vTexel));
-    color.rgb *= vColor.rgb;
-    float share = vColor.a;
-#ifndef PLAIN
-    if (vExtra != NO_WORD) {
-        float clip = clipAlpha(worldPerPixel);
-        if (has(vFlags, PART_OPAQUE) && clip < 0.5) discard;
-        share *= clip;
+    vec4 color;
+    if (SPRITE_RUN) {
+        color = inTargetEncoding(readSprite(vLevelPositions)) * vSpriteTint;
+    } else {
+        color = mayHave(PART_TEXTURED) ? inTargetEncoding(ownTexel()) : vec4(1.0);
+        color.rgb *= vColor.rgb;
+        float share = vColor.a;
+        if (MAY_CLIP && vExtra != NO_WORD) {
+            float clip = clipAlpha(worldPerPixel);
+            if (has(vFlags, PART_OPAQUE) && clip < 0.5) discard;
+            share *= clip;
+        }
+        if (facesAway() || has(vFlags, PART_MASKED) && color.a * share < partThreshold()) discard;
+        if (has(vFlags, PART_OPAQUE | PART_MASKED)) {
+            color = vec4(color.rgb / max(color.a, 1e-4), 1.0);
+            share = 1.0;
+        }
+        color *= share * partOpacity();
     }
-    if (facesAway() || has(vFlags, PART_MASKED) && color.a * share < partThreshold()) discard;
-#endif
-    if (has(vFlags, PART_OPAQUE | PART_MASKED)) {
-        color = vec4(color.rgb / max(color.a, 1e-4), 1.0);
-        share = 1.0;
-    }
-#ifndef PLAIN
     if (has(vFlags, PART_LIT | PART_SHADED)) color.rgb *= lighting(worldPerPixel);
-#endif
-    outColor = color * (share * partOpacity());
+    return color;
+}
+
+void main() {
+    outColor = partColor();
 #ifdef BEHIND_LINES
     // A helper invocation may lie outside the viewport, where there is no tile to look up.
     if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor);

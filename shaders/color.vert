@@ -6,17 +6,28 @@
 
 layout(location = 5) out vec3 vWorld;
 layout(location = 6) out vec3 vNormal;
+// A run of sprites reads these two in place of most of a part's varyings, which are what its pixels cost.
+layout(location = 7) noperspective out vec4 vLevelPositions;
+layout(location = 8) flat out vec4 vSpriteTint;
 
 void main() {
     Item item = findItem();
     Part part = loadPart(item.part);
     Corner corner = fetchCorner(part, item.vertex);
-    vWorld = toWorld(part, vec4(corner.position, 1.0));
-    gl_Position = view.viewProjection * vec4(vWorld, 1.0);
-    gl_Position.z = partZ(part, gl_Position);
-    emitPart(part, corner, gl_Position.w, part.own.clipWord);
-    // Not an `if`: lavapipe 22 recompiles a vertex shader at every draw if it branches on a uniform.
-    vColor.rgb = mix(vColor.rgb, encodeSrgb(vColor.rgb), bvec3(viewHas(VIEW_GAMMA)));
+    trimSprite(part, corner);
+    vec3 world = toWorld(part, vec4(corner.position, 1.0));
+    vec4 clip = view.viewProjection * vec4(world, 1.0);
+    gl_Position = vec4(clip.xy, partZ(part, clip), clip.w);
+    emitPart(part, corner, clip.w, part.own.clipWord);
+    vec4 color = corner.color * part.own.tint;
+    if (GAMMA_TARGET) color.rgb = encodeSrgb(color.rgb);
+    vColor = color;
+    if (SPRITE_RUN) {
+        vLevelPositions = emitLevels(part, corner.position.xy, inverse(pixelsPerUnit(part, clip.w)));
+        vSpriteTint = vec4(color.rgb, 1.0) * (color.a * unpackUnorm2x16(part.own.thresholdAndOpacity).y);
+    }
+    if (MAY_CLIP || mayHave(PART_LIT | PART_SHADED)) vWorld = world;
+    if (!mayHave(PART_SHADED)) return;
 
     // Cofactors keep normals upright under any scale. The fragment stage settles their sign.
     vec3 x = part.own.rows[0].xyz, y = part.own.rows[1].xyz, z = part.own.rows[2].xyz;

@@ -38,15 +38,17 @@ bool isLine(mat2 texelsPerPixel) {
     bool grown = has(vFlags, PART_AFFINE);
     vec2 centre = grown ? vTexel : vTexel + texelsPerPixel * vTaps.xy;
     vec2 pixelSize = abs(texelsPerPixel[0]) + abs(texelsPerPixel[1]);
-    if (onPart(lookup, centre, pixelSize) && alphaAt(lookup, centre) > 0.5) return false;
+    // A grown sprite's centre is a tap as well, and a shifted copy's own texel is its only one.
+    float centreAlpha = alphaAt(lookup, centre);
+    if (centreAlpha > 0.5 && onPart(lookup, centre, pixelSize)) return false;
 
     float tint = (has(vFlags, PART_MASKED) ? 1.0 : vColor.a) * partOpacity();
     mat2 taps = texelsPerPixel * mat2(vTaps);
     // Settles a tap on the region's edge as the rasteriser would: the top and the left are inside.
     vec2 nudge = (texelsPerPixel[0] + texelsPerPixel[1] / 2.0) / 256.0;
-    float sum = 0.0;
-    for (uint tap = 0u; tap < (grown ? 9u : 1u) && sum * tint < 0.02; tap++) {
-        vec2 texel = vTexel + taps * tapDirection(tap, vDiagonal);
+    float sum = grown && insideRegion(lookup, vTexel + nudge) ? centreAlpha : 0.0;
+    for (uint tap = 0u; tap < (grown ? 8u : 1u) && sum * tint < 0.02; tap++) {
+        vec2 texel = grown ? vTexel + taps * tapDirection(tap, vDiagonalAndWidth.x) : vTexel;
         if (!grown || insideRegion(lookup, texel + nudge)) sum += alphaAt(lookup, texel);
     }
     return sum * tint >= 0.02;
@@ -58,8 +60,7 @@ void main() {
     bool clipped = vTrueDepth.x < 0.0 || vTrueDepth.x > vTrueDepth.y;
     if (clipped || facesAway() || !isLine(texelsPerPixel)) discard;
 #ifdef OUTLINE
-    float width = uintBitsToFloat(frameWords[vLine + STYLE_WIDTH]);
-    vec4 color = shadeLine(frameVec4(vLine), frameWords[vLine + STYLE_EFFECT], 0.0, width);
+    vec4 color = shadeLine(frameVec4(vLine), frameWords[vLine + STYLE_EFFECT], 0.0, vDiagonalAndWidth.y);
     if (color.a < 0.5) discard;
     outColor = color / color.a;
 #endif

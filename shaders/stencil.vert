@@ -1,6 +1,6 @@
 #version 450
 // `stencil-mark` and `stencil-outline`. The line needs room beyond the mesh: a sprite's quad grows by the
-// taps' reach, and any other mesh is drawn nine times, shifted by one tap each.
+// taps' reach, and any other mesh is drawn once for each tap, shifted by it.
 
 #include "geometry.glsl"
 #include "stencil.glsl"
@@ -19,30 +19,49 @@ float lineZ(Part part, vec4 clip) {
     return clip.w < view.wNear ? z : clamp(z, 0.0, clip.w);
 }
 
+float styleFloat(Part part, uint word) { return uintBitsToFloat(frameWords[part.line + word]); }
+
+// The two tap axes in pixels, at a point with this clip w.
+mat2 findTaps(Part part, float w) {
+    float least = styleFloat(part, STYLE_LEAST_WIDTH), most = styleFloat(part, STYLE_MOST_WIDTH);
+    if (!has(part.flags, PART_LOCAL_TAPS)) {
+        float width = styleFloat(part, STYLE_WIDTH) / (frameWords[part.line + STYLE_SHRINKS] != 0u ? w : 1.0);
+        return mat2(clamp(width, least, most));
+    }
+    mat2 axes = pixelsPerUnit(part, w);
+    vec2 units = vec2(length(axes[0]), length(axes[1])), widths = units * part.own.taps;
+    vec2 clamped = clamp(widths, least, most);
+    // A mesh with no texture coordinates has no texels to go by.
+    if (min(widths.x, widths.y) == 0.0 && least > 0.0) return mat2(clamped.x, 0.0, 0.0, clamped.y);
+    vec2 reach = mix(clamped / units, part.own.taps, equal(clamped, widths));
+    return mat2(axes[0] * reach.x, axes[1] * reach.y);
+}
+
 void main() {
     Item item = findItem();
     Part part = loadPart(item.part);
     bool grown = has(part.flags, PART_AFFINE) && !has(part.flags, PART_OPAQUE);
-    uint copyVertices = grown ? item.vertexCount : item.vertexCount / 9u;
-    Corner corner = fetchCorner(part, item.vertex % copyVertices);
+    Corner corner = fetchCorner(part, item.vertex);
     vec4 clip = toClip(part, vec4(corner.position, 1.0));
 
-    vDiagonal = uintBitsToFloat(frameWords[part.line + STYLE_DIAGONAL]);
-    mat2 toPixels = pixelsPerUnit(part, max(clip.w, view.wNear));
-    mat2 taps = mat2(part.own.taps.x, 0.0, 0.0, part.own.taps.y);
-    if (has(part.flags, PART_LOCAL_TAPS)) taps = toPixels * taps;
+    // A width in world units is one length in clip space, behind the eye too.
+    bool shrinks = frameWords[part.line + STYLE_SHRINKS] != 0u;
+    float w = max(shrinks ? abs(clip.w) : clip.w, view.wNear), diagonal = styleFloat(part, STYLE_DIAGONAL);
+    mat2 taps = findTaps(part, w), toPixels = pixelsPerUnit(part, w);
+    vDiagonalAndWidth = vec2(diagonal, length(taps[0]));
 
     if (grown) {
         mat2 toTexels = inverse(toPixels), reach = toTexels * taps;
-        vec2 x = abs(reach[0]), y = abs(reach[1]);
-        vec2 margin = max(max(x, y), vDiagonal * (x + y)) + abs(toTexels[0]) + abs(toTexels[1]);
-        corner.position.xy += margin * (2.0 * corner.uv - 1.0);
-        corner.uv = corner.position.xy / regionSize(part);
+        vec2 x = abs(reach[0]), y = abs(reach[1]), outward = 2.0 * corner.uv - 1.0;
+        vec2 margin = max(max(x, y), diagonal * (x + y)) + abs(toTexels[0]) + abs(toTexels[1]);
+        trimSprite(part, corner);
+        corner.position.xy += margin * outward;
         clip = toClip(part, vec4(corner.position, 1.0));
         vTaps = vec4(taps[0], taps[1]);
     } else {
-        vTaps = vec4(taps * tapDirection(item.vertex / copyVertices, vDiagonal), 0.0, 0.0);
-        clip.xy += vTaps.xy * 2.0 / vec2(view.size) * clip.w;
+        vec2 shift = taps * tapDirection(item.copy, diagonal);
+        clip.xy += shift * 2.0 / vec2(view.size) * (shrinks ? w : clip.w);
+        vTaps = vec4(shift, 0.0, 0.0);
     }
 
     emitPart(part, corner, clip.w, part.own.firstVertex);

@@ -1,29 +1,50 @@
-// Vertex pulling. A draw is a run of items, each a part's triangles, so that one call covers any mix of meshes.
+// Vertex pulling. A draw is a run of items, each a part's triangles, so that one call covers any mix of small
+// meshes. A large mesh has an indexed draw, whose items are instances.
 #ifndef GEOMETRY_GLSL
 #define GEOMETRY_GLSL
 
+#include "levels.glsl"
 #include "part.glsl"
 #include "view.glsl"
 
 layout(set = 1, binding = 0, std430) readonly buffer Parts { StoredPart parts[]; };
+// `meshWords` again. Our own vertices are aligned for it.
+layout(set = 1, binding = 2, std430) readonly buffer MeshQuads { uvec4 meshQuads[]; };
 layout(set = 1, binding = 3, std430) readonly buffer IndexWords { uint indexWords[]; };
 
 PART_VARYINGS(out)
+LEVEL_VARYINGS(out)
+
+// Marks a vertex number that the index buffer gave.
+const uint FROM_INDEX_BUFFER = 0x80000000u;
+const uint SPRITE_VERTICES = 6u;
+const uint ITEM_PART_BITS = 24u;
 
 struct Item {
     uint part;
     uint vertex;
-    uint vertexCount;
+    // From 0, for a part that is drawn several times.
+    uint copy;
 };
 
+// An item's first word is its first vertex, or FROM_INDEX_BUFFER. Its second has the part, and above it the copy.
 Item findItem() {
-    uint vertex = uint(gl_VertexIndex), low = 0u, high = batch.itemCount;
-    while (high - low > 1u) {
-        uint middle = (low + high) / 2u;
-        if (frameWords[batch.itemWord + 2u * middle] <= vertex) low = middle; else high = middle;
+    uint vertex = uint(gl_VertexIndex), number = 0u;
+    if (SPRITE_RUN) {
+        number = vertex / SPRITE_VERTICES;
+        vertex -= number * SPRITE_VERTICES;
+    } else if (INDEXED_RUN) {
+        number = uint(gl_InstanceIndex);
+    } else {
+        for (uint high = batch.itemCount; high - number > 1u;) {
+            uint middle = (number + high) / 2u;
+            if (frameWords[batch.itemWord + 2u * middle] <= vertex) number = middle; else high = middle;
+        }
+        number += uint(gl_InstanceIndex);
+        vertex -= frameWords[batch.itemWord + 2u * number];
     }
-    uint at = batch.itemWord + 2u * low, first = frameWords[at];
-    return Item(frameWords[at + 1u], vertex - first, frameWords[at + 2u] - first);
+    uint word = frameWords[batch.itemWord + 2u * number + 1u];
+    return Item(word & (1u << ITEM_PART_BITS) - 1u, vertex, word >> ITEM_PART_BITS);
 }
 
 Part loadPart(uint index) {
@@ -41,6 +62,7 @@ struct Corner {
 vec2 regionSize(Part part) { return vec2(halves(part.own.image.y)); }
 
 uint fetchIndex(Part part, uint corner) {
+    if (corner >= FROM_INDEX_BUFFER) return corner - FROM_INDEX_BUFFER;
     uint at = part.own.firstIndex + corner;
     if (has(part.flags, PART_NO_INDICES)) return corner;
     if (has(part.flags, PART_POSED)) return frameWords[at];
@@ -48,46 +70,61 @@ uint fetchIndex(Part part, uint corner) {
     return indexWords[at];
 }
 
-float meshFloat(Part part, uint at) { return uintBitsToFloat(meshWord(part.flags, at)); }
+float meshFloat(uint at) { return uintBitsToFloat(meshWords[at]); }
 
-vec4 meshUnorm16(Part part, uint at) {
-    return vec4(unpackUnorm2x16(meshWord(part.flags, at)), unpackUnorm2x16(meshWord(part.flags, at + 1u)));
+uvec4 meshUvec4(Part part, uint at) {
+    if (!mayHave(PART_POSED | PART_LENT)) return meshQuads[at / 4u];
+    return uvec4(meshWord(part.flags, at), meshWord(part.flags, at + 1u),
+                 meshWord(part.flags, at + 2u), meshWord(part.flags, at + 3u));
 }
 
-void applySkin(Part part, uint at, inout Corner corner) {
-    uvec4 joints = uvec4(halves(meshWord(part.flags, at + 8u)), halves(meshWord(part.flags, at + 9u)));
-    vec4 weights = meshUnorm16(part, at + 10u);
+vec4 unpackUnorm16(uvec2 words) { return vec4(unpackUnorm2x16(words.x), unpackUnorm2x16(words.y)); }
+
+void applySkin(Part part, uvec4 influences, inout Corner corner) {
+    uvec4 joints = uvec4(halves(influences.x), halves(influences.y));
+    vec4 weights = unpackUnorm16(influences.zw);
     float total = dot(weights, vec4(1.0));
     if (total == 0.0) return;
+    weights /= total;
     mat3x4 rows = mat3x4(0.0);
     for (int i = 0; i < 4; i++) {
         if (weights[i] == 0.0) continue;
         uint word = part.own.skinWord + 12u * joints[i];
-        rows += mat3x4(frameVec4(word), frameVec4(word + 4u), frameVec4(word + 8u)) * (weights[i] / total);
+        rows += mat3x4(frameVec4(word), frameVec4(word + 4u), frameVec4(word + 8u)) * weights[i];
     }
     corner.position = vec4(corner.position, 1.0) * rows;
     corner.normal = vec4(corner.normal, 0.0) * rows;
 }
 
+// A `Vertex` of `assets/vertex.rs`.
+Corner ownCorner(Part part, uint index) {
+    uint at = part.own.firstVertex + 12u * index;
+    uvec4 first = meshUvec4(part, at), second = meshUvec4(part, at + 4u);
+    Corner corner = Corner(uintBitsToFloat(first.xyz), uintBitsToFloat(uvec2(first.w, second.x)),
+                           unpackUnorm16(second.yz), vec3(ivec3(second.w) << ivec3(22, 12, 2) >> 22));
+    if (MAY_SKIN && part.own.skinWord != NO_WORD) applySkin(part, meshUvec4(part, at + 8u), corner);
+    return corner;
+}
+
+Corner lentCorner(Part part, uint index) {
+    uint at = part.own.firstVertex + index * (part.own.vertexLayout & 0xffffu);
+    Corner corner = Corner(vec3(meshFloat(at), meshFloat(at + 1u), 0.0), vec2(0.0), vec4(1.0), vec3(0.0));
+    if (!has(part.flags, PART_NO_Z)) corner.position.z = meshFloat(at + 2u);
+    if (!has(part.flags, PART_NO_UV)) {
+        uint uvAt = at + uint(int(part.own.vertexLayout) >> 16);
+        corner.uv = vec2(meshFloat(uvAt), meshFloat(uvAt + 1u));
+    }
+    return corner;
+}
+
 Corner fetchCorner(Part part, uint number) {
-    // A mirrored part keeps its front by trading two corners of each triangle.
-    if (has(part.flags, PART_MIRRORED)) number += (3u - number % 3u) % 3u - number % 3u;
     if (has(part.flags, PART_SPRITE)) {
         vec2 uv = vec2(uvec2(0x1cu, 0x2au) >> number & 1u);
         return Corner(vec3(uv * regionSize(part), 0.0), uv, vec4(1.0), vec3(0.0));
     }
-    uint at = part.own.firstVertex + fetchIndex(part, number) * (part.own.vertexLayout & 0xffffu);
-    Corner corner = Corner(vec3(meshFloat(part, at), meshFloat(part, at + 1u), 0.0), vec2(0.0), vec4(1.0), vec3(0.0));
-    if (!has(part.flags, PART_NO_Z)) corner.position.z = meshFloat(part, at + 2u);
-    if (!has(part.flags, PART_NO_UV)) {
-        uint uvAt = at + uint(int(part.own.vertexLayout) >> 16);
-        corner.uv = vec2(meshFloat(part, uvAt), meshFloat(part, uvAt + 1u));
-    }
-    if (has(part.flags, PART_LENT)) return corner;
-    corner.color = meshUnorm16(part, at + 5u);
-    corner.normal = vec3(ivec3(meshWord(part.flags, at + 7u)) << ivec3(22, 12, 2) >> 22);
-    if (part.own.skinWord != NO_WORD) applySkin(part, at, corner);
-    return corner;
+    uint index = INDEXED_RUN ? number : fetchIndex(part, number);
+    if (has(part.flags, PART_LENT)) return lentCorner(part, index);
+    return ownCorner(part, index);
 }
 
 vec3 toWorld(Part part, vec4 local) { return local * mat3x4(part.own.rows[0], part.own.rows[1], part.own.rows[2]); }
@@ -103,14 +140,53 @@ mat2 pixelsPerUnit(Part part, float w) {
     return mat2(toClip(part, vec4(1, 0, 0, 0)).xy * scale, toClip(part, vec4(0, 1, 0, 0)).xy * scale);
 }
 
+// For a part with PART_AFFINE, whose w is the same everywhere.
+mat2 spriteTexelsPerPixel(Part part) {
+    return inverse(pixelsPerUnit(part, toClip(part, vec4(0.5 * regionSize(part), 0.0, 1.0)).w));
+}
+
+// Moves a sprite's corner in past the margin where every read finds nothing. Call it straight after `fetchCorner`.
+void trimSprite(Part part, inout Corner corner) {
+    bool keepsEmptyTexels = has(part.flags, PART_OPAQUE)
+        || has(part.flags, PART_MASKED) && (part.own.thresholdAndOpacity & 0xffffu) == 0u;
+    if (!has(part.flags, PART_AFFINE) || keepsEmptyTexels) return;
+    mat2 steps = spriteTexelsPerPixel(part);
+    uvec2 fullSize = halves(part.own.image.z);
+    vec2 coarseTexel = vec2(fullSize) / vec2(max(fullSize >> uint(ceil(levelOfDetail(part.flags, steps))), 1u));
+    // Halving spreads a texel by under two of the coarsest, and filtering by half of one. With a pixel more,
+    // no sample of a pixel that shows anything is lost.
+    vec2 margin = ceil(2.5 * coarseTexel - 1.5 + abs(steps[0]) + abs(steps[1]));
+    vec2 shown = mix(vec2(halves(part.own.firstVertex)) - margin, vec2(halves(part.own.firstIndex)) + margin, corner.uv);
+    corner.position.xy = clamp(shown - vec2(halves(part.own.image.x)), vec2(0.0), regionSize(part));
+    corner.uv = corner.position.xy / regionSize(part);
+}
+
+// Gives the position in the fine level and in the coarse one, each from its `low`.
+vec4 emitLevels(Part part, vec2 texel, mat2 texelsPerPixel) {
+    float lod = levelOfDetail(part.flags, texelsPerPixel);
+    Level fine = placeLevel(part.own.image, part.flags, uint(lod));
+    Level coarse = placeLevel(part.own.image, part.flags, uint(ceil(lod)));
+    vec4 scales = vec4(fine.scale, coarse.scale), lows = vec4(fine.low, coarse.low);
+    vLevelScales = scales;
+    vLevelLows = lows;
+    vLevelSpans = uvec4(packSpan(fine), packSpan(coarse));
+    vCoarseShare = has(part.flags, PART_NEAREST) ? -1.0 : fract(lod);
+    return texel.xyxy * scales + (vec2(halves(part.own.image.x)).xyxy * scales - lows);
+}
+
+vec2 cornerTexel(Part part, Corner corner) {
+    return has(part.flags, PART_SPRITE) ? corner.position.xy : corner.uv * regionSize(part);
+}
+
 void emitPart(Part part, Corner corner, float w, uint extra) {
-    vTexel = corner.uv * regionSize(part);
+    vTexel = cornerTexel(part, corner);
     vColor = corner.color * part.own.tint;
     vImage = part.own.image;
     vPart = uvec4(part.flags, part.own.thresholdAndOpacity, part.line, extra);
     // Exact, where derivatives lose precision far from the origin.
     mat2 steps = has(part.flags, PART_AFFINE) ? inverse(pixelsPerUnit(part, w)) : mat2(0.0);
     vTexelsPerPixel = vec4(steps[0], steps[1]);
+    if (SPRITE_RUN) emitLevels(part, corner.position.xy, steps);
 }
 
 #endif

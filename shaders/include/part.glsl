@@ -39,12 +39,23 @@ const uint PART_SOURCE_OCCLUSION = 0x80000000u;
 
 const uint NO_WORD = 0xffffffffu;
 
+// What the pipeline knows of its parts: see `plan/profile.rs`. With these defaults it can draw any.
+layout(constant_id = 0) const uint FLAGS_ALWAYS = 0u;
+layout(constant_id = 1) const uint FLAGS_NEVER = 0u;
+layout(constant_id = 2) const bool SPRITE_RUN = false;
+layout(constant_id = 3) const bool INDEXED_RUN = false;
+layout(constant_id = 4) const bool MAY_SKIN = true;
+layout(constant_id = 5) const bool MAY_CLIP = true;
+layout(constant_id = 6) const bool CULLS_BACKS = false;
+layout(constant_id = 7) const bool GAMMA_TARGET = false;
+
 // What is known of a part before the parts are sorted.
 struct StoredPart {
     vec4 rows[3];
     vec4 tint;
     // Pairs of 16 bits: the region's corner and size, the texture's size, and its corner in the atlas.
     uvec4 image;
+    // A sprite has no vertices: for it these two are the corners, in pairs of 16 bits, of all that its texture shows.
     uint firstVertex;
     uint firstIndex;
     // In words: the stride below, and above it the signed offset from a position to its uv.
@@ -52,7 +63,7 @@ struct StoredPart {
     uint skinWord;
     uint clipWord;
     uint thresholdAndOpacity;
-    // How far the stencil's taps reach on each axis. For a distance line, x is the cutoff.
+    // With PART_LOCAL_TAPS, how far the stencil's taps reach on each axis. For a distance line, x is the cutoff.
     vec2 taps;
 };
 
@@ -73,15 +84,19 @@ layout(set = 1, binding = 2, std430) readonly buffer MeshWords { uint meshWords[
 layout(push_constant) uniform Batch {
     // Scales and moves clip space to make room for the mask's guard band.
     vec4 clipTransform;
-    // Items are pairs of words, first vertex and part, with one more word to end the last.
+    // Items are pairs of words: see `findItem`.
     uint itemWord;
     uint itemCount;
     int guardPixels;
     // From here, four words for each part: the rest of its `Part`.
     uint placementWord;
+    vec2 atlasTexelSize;
 } batch;
 
-bool has(uint flags, uint flag) { return (flags & flag) != 0u; }
+// For a part's flags alone: where the pipeline knows the answer, it is a constant.
+bool has(uint flags, uint flag) { return (flag & FLAGS_ALWAYS) != 0u || (flags & (flag & ~FLAGS_NEVER)) != 0u; }
+
+bool mayHave(uint flag) { return (flag & ~FLAGS_NEVER) != 0u; }
 
 uvec2 halves(uint word) { return uvec2(word & 0xffffu, word >> 16); }
 

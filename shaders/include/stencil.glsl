@@ -4,14 +4,17 @@
 
 // A stencil line's style, as words of the frame: its colour, then these.
 const uint STYLE_DIAGONAL = 4u;
+// In pixels. With STYLE_SHRINKS, that is where clip w is 1.
 const uint STYLE_WIDTH = 5u;
-const uint STYLE_EFFECT = 6u;
+const uint STYLE_LEAST_WIDTH = 6u;
+const uint STYLE_MOST_WIDTH = 7u;
+const uint STYLE_SHRINKS = 8u;
+const uint STYLE_EFFECT = 9u;
 
-// The nine taps, from the centre outward, for a width of 1.
+// The nine taps for a width of 1, in opposite pairs and then the centre. Each has two signed bits for each axis.
 vec2 tapDirection(uint tap, float diagonal) {
-    const vec2 DIRECTIONS[9] = vec2[](vec2(0, 0), vec2(1, 0), vec2(-1, 0), vec2(0, 1), vec2(0, -1),
-                                      vec2(1, 1), vec2(-1, 1), vec2(1, -1), vec2(-1, -1));
-    return DIRECTIONS[tap] * (tap > 4u ? diagonal : 1.0);
+    ivec2 direction = ivec2(0xdd0d, 0x7dd0) << 30u - 2u * tap >> 30;
+    return vec2(direction) * (tap < 4u ? 1.0 : diagonal);
 }
 
 // vTaps: in pixels, the two tap axes of a grown sprite, or in xy how far this copy was shifted.
@@ -19,6 +22,6 @@ vec2 tapDirection(uint tap, float diagonal) {
 #define STENCIL_VARYINGS(direction) \
     layout(location = 5) flat direction vec4 vTaps; \
     layout(location = 6) direction vec2 vTrueDepth; \
-    layout(location = 7) flat direction float vDiagonal;
+    layout(location = 7) flat direction vec2 vDiagonalAndWidth;
 
 #endif

@@ -3,18 +3,13 @@
 #ifndef TEXTURE_GLSL
 #define TEXTURE_GLSL
 
+#include "levels.glsl"
 #include "part.glsl"
 
 layout(set = 1, binding = 4) uniform sampler2D partTexture;
 
-struct Level {
-    vec2 scale;
-    vec2 low;
-    vec2 high;
-    vec2 origin;
-    vec2 toUv;
-    float lod;
-};
+PART_VARYINGS(in)
+LEVEL_VARYINGS(in)
 
 // Everything that the taps of one fragment have in common.
 struct Lookup {
@@ -26,74 +21,87 @@ struct Lookup {
     float coarseShare;
 };
 
-// The twin of `level_origin` in `assets/atlas.rs`.
-uvec2 levelOrigin(uvec2 size, uint level) {
-    return level == 0u ? uvec2(0u) : uvec2(size.x + 2u, size.y - (size.y >> (level - 1u)) + 3u * (level - 1u));
-}
+Level findLevel(sampler2D source, uvec4 image, uint flags, uint number) { return placeLevel(image, flags, number); }
 
-Level findLevel(sampler2D source, uvec4 image, uint flags, uint number) {
-    uvec2 fullSize = halves(image.z);
-    vec2 size = vec2(max(fullSize >> number, 1u)), corner = vec2(halves(image.x));
-    Level level;
-    level.scale = size / vec2(fullSize);
-    // Only texels wholly inside the region are read, so that a neighbour in the host's atlas never shows.
-    level.low = min(ceil(corner * level.scale - 0.01) + 0.5, size - 0.5);
-    level.high = max(floor((corner + vec2(halves(image.y))) * level.scale + 0.01) - 0.5, level.low);
-    bvec2 repeats = bvec2(has(flags, PART_REPEAT_U), has(flags, PART_REPEAT_V));
-    level.low = mix(level.low, vec2(0.0), repeats);
-    level.high = mix(level.high, size, repeats);
-    bool inAtlas = has(flags, PART_PACKED);
-    level.origin = inAtlas ? vec2(halves(image.w) + levelOrigin(fullSize, number)) : vec2(0.0);
-    level.toUv = 1.0 / (inAtlas ? vec2(textureSize(source, 0)) : size);
-    level.lod = inAtlas ? 0.0 : float(number);
-    return level;
-}
-
+// In a run of sprites there is only the part's own texture to read, and the vertex stage has chosen its levels.
 Lookup beginLookup(sampler2D source, uvec4 image, uint flags, mat2 texelsPerPixel) {
-    float longest = max(dot(texelsPerPixel[0], texelsPerPixel[0]), dot(texelsPerPixel[1], texelsPerPixel[1]));
-    // Rounded, so that art at its own size reads level 0 alone.
-    float lod = min(round(8.0 * log2(max(longest, 1.0))) / 16.0, float(flags & PART_LEVELS));
     Lookup lookup;
     lookup.flags = flags;
     lookup.corner = vec2(halves(image.x));
     lookup.size = vec2(halves(image.y));
-    lookup.fine = findLevel(source, image, flags, uint(lod));
+    if (SPRITE_RUN) {
+        lookup.fine = unpackLevel(vLevelScales.xy, vLevelLows.xy, vLevelSpans.xy);
+        lookup.coarse = unpackLevel(vLevelScales.zw, vLevelLows.zw, vLevelSpans.zw);
+        lookup.coarseShare = max(vCoarseShare, 0.0);
+        return lookup;
+    }
+    float lod = levelOfDetail(flags, texelsPerPixel);
+    lookup.fine = placeLevel(image, flags, uint(lod));
     lookup.coarseShare = fract(lod);
     lookup.coarse = lookup.fine;
-    if (lookup.coarseShare > 0.0) lookup.coarse = findLevel(source, image, flags, uint(lod) + 1u);
+    if (lookup.coarseShare > 0.0) lookup.coarse = placeLevel(image, flags, uint(lod) + 1u);
     return lookup;
 }
 
-// Samplers weigh texels in steps of 1/256. Rounding to those first makes a picture the same wherever it lies.
-vec2 snap(vec2 texel) { return round(texel * 256.0) / 256.0; }
+// The centre of the texel that a position is in, once it is rounded as a sampler would.
+vec2 nearestCentre(vec2 texel) { return floor(texel + 1.0 / 512.0) + 0.5; }
+
+// `position` is from the level's `low`.
+vec4 readPosition(sampler2D source, Level level, vec2 position) {
+    precise vec2 snapped = (clamp(position, vec2(0.0), level.extent) + level.origin) - SNAP;
+    return textureLod(source, snapped * level.toUv, level.lod);
+}
 
 vec4 readLevel(sampler2D source, Level level, vec2 texel) {
-    vec2 position = snap(clamp(texel * level.scale, level.low, level.high));
-    return textureLod(source, (level.origin + position) * level.toUv, level.lod);
+    return readPosition(source, level, texel * level.scale - level.low);
 }
 
 vec4 readTexture(sampler2D source, Lookup lookup, vec2 texel) {
     uint flags = lookup.flags;
     if (!has(flags, PART_TEXTURED)) return vec4(1.0);
-    if (has(flags, PART_NEAREST)) texel = floor(snap(texel)) + 0.5;
-#ifndef PLAIN
+    if (has(flags, PART_NEAREST)) texel = nearestCentre(texel);
     if (has(flags, PART_REPEAT_U | PART_REPEAT_V | PART_MIRROR_U | PART_MIRROR_V)) {
         vec2 mirrored = lookup.size - abs(mod(texel, 2.0 * lookup.size) - lookup.size);
         texel = mix(texel, mod(texel, lookup.size), bvec2(has(flags, PART_REPEAT_U), has(flags, PART_REPEAT_V)));
         texel = mix(texel, mirrored, bvec2(has(flags, PART_MIRROR_U), has(flags, PART_MIRROR_V)));
     }
-#endif
     texel += lookup.corner;
     vec4 color = readLevel(source, lookup.fine, texel);
     if (lookup.coarseShare > 0.0) color = mix(color, readLevel(source, lookup.coarse, texel), lookup.coarseShare);
     return color;
 }
 
+// For a run of sprites, with the positions that `emitLevels` gave.
+vec4 readSprite(vec4 positions) {
+    float share = vCoarseShare;
+    if (share < 0.0) positions.xy = nearestCentre(positions.xy + 0.5) - 0.5;
+    vec4 color = readPosition(partTexture, unpackLevel(vec2(0.0), vec2(0.0), vLevelSpans.xy), positions.xy);
+    if (share <= 0.0) return color;
+    return mix(color, readPosition(partTexture, unpackLevel(vec2(0.0), vec2(0.0), vLevelSpans.zw), positions.zw), share);
+}
+
+const float MOST_ANISOTROPY = 8.0;
+
+// Several reads along a pixel's longer side, from a finer level. A sampler's own anisotropy is an optional
+// feature, and would read past a texture's room in the atlas.
+vec4 readAnisotropic(vec2 texel, mat2 texelsPerPixel, bool wanted) {
+    vec2 lengths = vec2(dot(texelsPerPixel[0], texelsPerPixel[0]), dot(texelsPerPixel[1], texelsPerPixel[1]));
+    vec2 longer = lengths.x > lengths.y ? texelsPerPixel[0] : texelsPerPixel[1];
+    // The footprint's width across that side, as a share of its length. It is never under a texel.
+    float longest = max(max(lengths.x, lengths.y), 1.0);
+    float share = max(abs(determinant(texelsPerPixel)) / longest, inversesqrt(longest));
+    share = wanted && (vFlags & PART_LEVELS) != 0u ? clamp(1.25 * share, 1.0 / MOST_ANISOTROPY, 1.0) : 1.0;
+    Lookup lookup = beginLookup(partTexture, vImage, vFlags, texelsPerPixel * share);
+    float reads = ceil(1.0 / share - 0.01);
+    vec2 span = longer * (1.0 - share), stride = span / max(reads - 1.0, 1.0);
+    vec4 sum = vec4(0.0);
+    for (float read = 0.0; read < reads; read++) sum += readTexture(partTexture, lookup, texel - 0.5 * span + read * stride);
+    return sum / reads;
+}
+
 bool insideRegion(Lookup lookup, vec2 texel) {
     return all(greaterThanEqual(texel, vec2(0.0))) && all(lessThan(texel, lookup.size));
 }
-
-PART_VARYINGS(in)
 
 // Takes derivatives, so call it before any branch or discard.
 mat2 partTexelsPerPixel() {
@@ -106,6 +114,6 @@ float partThreshold() { return unpackUnorm2x16(vThresholdAndOpacity).x; }
 float partOpacity() { return unpackUnorm2x16(vThresholdAndOpacity).y; }
 
 // Culls here what the pipeline cannot, since one draw mixes one-sided and two-sided parts.
-bool facesAway() { return has(vFlags, PART_ONE_SIDED) && !gl_FrontFacing; }
+bool facesAway() { return !CULLS_BACKS && has(vFlags, PART_ONE_SIDED) && gl_FrontFacing == has(vFlags, PART_MIRRORED); }
 
 #endif

@@ -15,7 +15,7 @@ pub(crate) struct Atlas {
     largest_side: i32,
 }
 
-/// Where a level's first texel lies, from level 0's. `levelOrigin` in `texture.glsl` is its twin.
+/// Where a level's first texel lies, from level 0's. `levelOrigin` in `levels.glsl` is its twin.
 pub(crate) fn level_origin([width, height]: [u32; 2], level: u32) -> [u32; 2] {
     match level {
         0 => [0, 0],

@@ -129,7 +129,9 @@ impl Meshes {
         let shape = MeshShape::measure(vertices);
         let footprint = footprint(&shape, vertices, indices, &mut Vec::new());
         let covered = footprint.as_ref().map_or(&[][..], |words| words);
-        let sections = [covered, bytemuck::cast_slice(vertices), indices];
+        // Every mesh starts at a multiple of four words, so that shaders can read its vertices four at a time.
+        let padding = &[0; 3][..indices.len().next_multiple_of(4) - indices.len()];
+        let sections = [covered, bytemuck::cast_slice(vertices), indices, padding];
         let length: usize = sections.iter().map(|section| section.len()).sum();
         let words =
             u32::try_from(length).ok().and_then(|length| self.arena.take(length, self.largest_buffer / 4));
@@ -142,7 +144,7 @@ impl Meshes {
         Ok(Mesh {
             storage: MeshStorage::Held {
                 first_vertex: words.start + covered.len() as u32,
-                first_index: words.end - indices.len() as u32,
+                first_index: words.end - (indices.len() + padding.len()) as u32,
                 words,
                 pending: sections.concat(),
             },

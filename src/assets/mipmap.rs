@@ -21,6 +21,21 @@ pub(crate) struct Level {
     pub texels: Vec<Texel>,
 }
 
+impl Level {
+    /// The corners of the box round every texel that has any colour or alpha.
+    pub fn shown(&self) -> [[u32; 2]; 2] {
+        let (mut low, mut high) = (self.size, [0, 0]);
+        let shows = |texel: &Texel| *texel != [0; 4];
+        for (row, y) in self.texels.chunks(self.size[0] as usize).zip(0..) {
+            if let Some((first, last)) = row.iter().position(shows).zip(row.iter().rposition(shows)) {
+                low = [low[0].min(first as u32), low[1].min(y)];
+                high = [high[0].max(last as u32 + 1), y + 1];
+            }
+        }
+        if high == [0, 0] { [high; 2] } else { [low, high] }
+    }
+}
+
 pub(crate) fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
     size.map(|side| (side >> level).max(1))
 }

@@ -89,6 +89,8 @@ pub(crate) struct Texture {
     pub storage: TextureStorage,
     pub size: [u32; 2],
     pub levels: u32,
+    /// The corners of the box round every texel that shows anything.
+    pub shown: [[u32; 2]; 2],
     pub pending: Vec<Patch>,
 }
 
@@ -108,6 +110,7 @@ impl Texture {
             storage: TextureStorage::Lent(*lent),
             size: lent.size,
             levels: lent.mip_levels,
+            shown: [[0, 0], lent.size],
             pending: Vec::new(),
         })
     }
@@ -140,7 +143,7 @@ impl Textures {
             format!("{} bytes are not a texture of {width}x{height} RGBA texels", data.rgba.len())
         })?;
         let chain = mipmap::build(data);
-        let levels = chain.len() as u32;
+        let (levels, shown) = (chain.len() as u32, chain[0].shown());
         let packable = width.max(height) <= limits::PACKED_TEXTURE_SIDE;
         let place = if packable { self.atlas.place(data.size, levels) } else { None };
         let patches = chain.into_iter().zip(0..).map(|(level, index)| match place {
@@ -159,7 +162,7 @@ impl Textures {
         self.has_pending = true;
         let storage =
             place.map_or(TextureStorage::Own(None), |(room, origin)| TextureStorage::Packed { room, origin });
-        Ok(Texture { storage, size: data.size, levels, pending: patches.collect() })
+        Ok(Texture { storage, size: data.size, levels, shown, pending: patches.collect() })
     }
 
     pub fn release(&mut self, texture: Texture) {

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 
 use crate::Color;
 
-/// A mesh vertex. `shaders/include/geometry.glsl` reads it word by word.
+/// A mesh vertex. `shaders/include/geometry.glsl` reads it in `ownCorner`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {

@@ -111,6 +111,16 @@ impl<'a> Commands<'a> {
         record!(self.cmd_draw(vertices, instances, 0, 0));
     }
 
+    /// `buffer` holds 32-bit indices from `offset` on.
+    pub fn bind_indices(&self, buffer: vk::Buffer, offset: u64) {
+        record!(self.cmd_bind_index_buffer(buffer, offset, vk::IndexType::UINT32));
+    }
+
+    pub fn draw_indexed(&self, first_index: u32, indices: u32, instances: u32) {
+        self.count_draw();
+        record!(self.cmd_draw_indexed(indices, instances, first_index, 0, 0));
+    }
+
     pub fn draw_indirect(&self, arguments: vk::Buffer, offset: u64) {
         self.count_draw();
         record!(self.cmd_draw_indirect(arguments, offset, 1, 0));

@@ -59,15 +59,18 @@ impl Buffer {
     pub fn on_gpu(device: &Arc<Device>, what: &'static str, size: u64) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         at_most(what, size, device.limits.max_storage_buffer_range.into())?;
-        let usage =
-            Usage::STORAGE_BUFFER | Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let usage = Usage::STORAGE_BUFFER
+            | Usage::INDEX_BUFFER
+            | Usage::INDIRECT_BUFFER
+            | Usage::TRANSFER_SRC
+            | Usage::TRANSFER_DST;
         Self::new(device, what, size, usage, MemoryLocation::GpuOnly)
     }
 
     /// A buffer that the CPU fills. Its memory is coherent, so submitting makes the writes visible.
     pub fn mapped(device: &Arc<Device>, what: &'static str, size: u64) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
-        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC;
+        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::INDEX_BUFFER | Usage::TRANSFER_SRC;
         Self::new(device, what, size, usage, MemoryLocation::CpuToGpu)
     }
 

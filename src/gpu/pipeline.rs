@@ -32,6 +32,8 @@ pub(crate) struct Graphics<'a> {
     pub writes_depth: bool,
     pub stencil: Option<vk::StencilOpState>,
     pub cull: vk::CullModeFlags,
+    /// The specialisation constants of both stages, by id from 0.
+    pub constants: &'a [u32],
 }
 
 impl<'a> Graphics<'a> {
@@ -53,6 +55,7 @@ impl<'a> Graphics<'a> {
             writes_depth: false,
             stencil: None,
             cull: vk::CullModeFlags::NONE,
+            constants: &[],
         }
     }
 
@@ -71,8 +74,15 @@ impl<'a> Graphics<'a> {
     pub fn build(&self, device: &Arc<Device>, shaders: &Shaders) -> Result<Pipeline> {
         let [vertex, fragment] =
             [module(device, shaders, self.shaders[0])?, module(device, shaders, self.shaders[1])?];
+        let entries: Vec<_> = (0..self.constants.len() as u32)
+            .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
+            .collect();
+        let constants = vk::SpecializationInfo::default()
+            .map_entries(&entries)
+            .data(bytemuck::cast_slice(self.constants));
         let stages =
-            [stage(vk::ShaderStageFlags::VERTEX, &vertex), stage(vk::ShaderStageFlags::FRAGMENT, &fragment)];
+            [stage(vk::ShaderStageFlags::VERTEX, &vertex), stage(vk::ShaderStageFlags::FRAGMENT, &fragment)]
+                .map(|stage| stage.specialization_info(&constants));
         let input = vk::PipelineVertexInputStateCreateInfo::default();
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);

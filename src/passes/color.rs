@@ -7,68 +7,58 @@
 use ash::vk::{self, BlendFactor as Factor};
 
 use super::{
-    parts::{BatchConstants, PartSets},
+    parts::{BatchConstants, PartPipelines, PartSets},
     target::Workshop,
 };
 use crate::{
     Result,
-    gpu::{Commands, Factors, Graphics, Pipeline},
-    plan::{Finish, Items, Variant},
+    gpu::{Commands, Factors, Graphics},
+    plan::{Finish, Items, Profile, records::part_flag},
 };
 
 pub(crate) const OVER: Factors = (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA);
 
-/// In the order of [`Finish`].
-const BLENDS: [(&str, Factors); 4] = [
-    ("transparent: alpha", OVER),
-    ("transparent: additive", (Factor::ONE, Factor::ONE)),
-    ("transparent: soft additive", (Factor::ONE_MINUS_DST_COLOR, Factor::ONE)),
-    ("transparent: multiply", (Factor::DST_COLOR, Factor::ONE_MINUS_SRC_ALPHA)),
+/// In the order of [`Finish`], each with the profiles that are worth pipelines of their own.
+const BLENDS: [(&str, Factors, &[Profile]); 4] = [
+    ("transparent: alpha", OVER, &[Profile::UNLIT_SPRITES, Profile::SPRITES, Profile::BLENDED]),
+    ("transparent: additive", (Factor::ONE, Factor::ONE), &[Profile::UNLIT_SPRITES]),
+    ("transparent: soft additive", (Factor::ONE_MINUS_DST_COLOR, Factor::ONE), &[]),
+    ("transparent: multiply", (Factor::DST_COLOR, Factor::ONE_MINUS_SRC_ALPHA), &[]),
 ];
-
-struct Blended {
-    plain: Pipeline,
-    by_finish: Vec<Pipeline>,
-}
+/// None of these discards, so their depth is tested and written before they are shaded.
+const SOLIDS: [Profile; 3] = [Profile::LARGE_BARE, Profile::LARGE_SOLID, Profile::SOLID];
 
 pub(crate) struct Pipelines {
-    plain_opaque: Pipeline,
-    two_sided: Pipeline,
-    one_sided: Pipeline,
-    blended: Blended,
-    giving_way: Blended,
+    two_sided: PartPipelines,
+    one_sided: PartPipelines,
+    blended: Vec<PartPipelines>,
+    giving_way: Vec<PartPipelines>,
 }
 
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
-        let build = |pipeline: Graphics| pipeline.build(shop.device, shop.shaders);
         let base = |what, fragment, layout| Graphics {
             depth_test: Some(shop.formats.nearer_or_equal()),
             ..Graphics::new(what, ["color.vert", fragment], layout, &shop.render_passes.scene)
         };
-        let opaque =
-            |what, fragment| Graphics { writes_depth: true, ..base(what, fragment, &shop.layouts.parts) };
-        let blended = |[plain, full]: [&'static str; 2], layout| -> Result<Blended> {
-            let build = |fragment, (what, factors)| {
-                build(Graphics { blend: Some(factors), ..base(what, fragment, layout) })
+        let opaque = |what| Graphics { writes_depth: true, ..base(what, "color.frag", &shop.layouts.parts) };
+        let culled = Graphics { cull: vk::CullModeFlags::BACK, ..opaque("opaque: one-sided") };
+        let blended = |fragment, layout| -> Result<_> {
+            let build = |(what, factors, profiles)| {
+                PartPipelines::new(
+                    shop,
+                    Graphics { blend: Some(factors), ..base(what, fragment, layout) },
+                    profiles,
+                )
             };
-            Ok(Blended {
-                plain: build(plain, ("transparent: plain", OVER))?,
-                by_finish: BLENDS.into_iter().map(|blend| build(full, blend)).collect::<Result<_>>()?,
-            })
+            BLENDS.into_iter().map(build).collect()
         };
+        let two_sided_solids = SOLIDS.map(|profile| profile.without(part_flag::ONE_SIDED));
         Ok(Self {
-            plain_opaque: build(opaque("opaque: plain", "color_plain.frag"))?,
-            two_sided: build(opaque("opaque", "color.frag"))?,
-            one_sided: build(Graphics {
-                cull: vk::CullModeFlags::BACK,
-                ..opaque("opaque: one-sided", "color.frag")
-            })?,
-            blended: blended(["color_plain.frag", "color.frag"], &shop.layouts.parts)?,
-            giving_way: blended(
-                ["color_plain_lines.frag", "color_lines.frag"],
-                &shop.layouts.parts_behind_lines,
-            )?,
+            two_sided: PartPipelines::new(shop, opaque("opaque"), &two_sided_solids)?,
+            one_sided: PartPipelines::new(shop, culled, &SOLIDS)?,
+            blended: blended("color.frag", &shop.layouts.parts)?,
+            giving_way: blended("color_lines.frag", &shop.layouts.parts_behind_lines)?,
         })
     }
 
@@ -81,17 +71,14 @@ impl Pipelines {
         layers: Option<vk::DescriptorSet>,
     ) {
         sets.draw(commands, items, BatchConstants::NO_GUARD, |batch| {
-            let Variant { finish, plain, gives_way } = batch.variant;
-            let layers = layers.filter(|_| gives_way);
-            let blended = if layers.is_some() { &self.giving_way } else { &self.blended };
-            let pipeline = match finish {
-                Finish::TwoSided if plain => &self.plain_opaque,
+            let layers = layers.filter(|_| batch.variant.gives_way);
+            let pipelines = match batch.variant.finish {
                 Finish::TwoSided => &self.two_sided,
                 Finish::OneSided => &self.one_sided,
-                _ if plain => &blended.plain,
-                finish => &blended.by_finish[finish as usize],
+                finish if layers.is_some() => &self.giving_way[finish as usize],
+                finish => &self.blended[finish as usize],
             };
-            (pipeline, layers)
+            (pipelines.for_batch(batch), layers)
         });
     }
 }

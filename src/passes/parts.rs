@@ -2,17 +2,52 @@
 
 use ash::vk;
 
-use super::{target::Setup, upload::Stores};
+use super::{
+    target::{Setup, Workshop},
+    upload::Stores,
+};
 use crate::{
-    Result,
-    gpu::{BufferRange, Commands, Descriptor, Pipeline},
-    plan::{Batch, Items, LentWindow, Plan, records::shared_layout},
+    Encoding, Result,
+    gpu::{BufferRange, Commands, Descriptor, Graphics, Pipeline},
+    plan::{Batch, Items, LentWindow, Plan, Profile, records::shared_layout},
 };
 
 shared_layout!(
     /// `Batch` in `part.glsl`.
-    BatchConstants { clip_transform: [f32; 4], item_word: u32, item_count: u32, guard_pixels: u32, placement_word: u32 }
+    BatchConstants {
+        clip_transform: [f32; 4],
+        item_word: u32,
+        item_count: u32,
+        guard_pixels: u32,
+        placement_word: u32,
+        atlas_texel_size: [f32; 2],
+    }
 );
+
+/// One pipeline for any parts, and the same again without the features that some profiles rule out.
+pub(crate) struct PartPipelines {
+    /// The narrowest first.
+    special: Vec<(Profile, Pipeline)>,
+    general: Pipeline,
+}
+
+impl PartPipelines {
+    pub fn new(shop: Workshop, graphics: Graphics, profiles: &[Profile]) -> Result<Self> {
+        let build = |profile: Profile| {
+            let of_pipeline =
+                [graphics.cull == vk::CullModeFlags::BACK, shop.formats.encoding == Encoding::Gamma];
+            let constants = [&profile.constants()[..], &of_pipeline.map(u32::from)].concat();
+            Graphics { constants: &constants, ..graphics }.build(shop.device, shop.shaders)
+        };
+        let special = profiles.iter().map(|&profile| Ok((profile, build(profile)?)));
+        Ok(Self { special: special.collect::<Result<_>>()?, general: build(Profile::ANY)? })
+    }
+
+    pub fn for_batch(&self, batch: &Batch) -> &Pipeline {
+        let special = self.special.iter().find(|(profile, _)| profile.admits(batch.profile));
+        special.map_or(&self.general, |(_, pipeline)| pipeline)
+    }
+}
 
 /// The descriptor sets of the view being recorded: its own, and one for each of the plan's bindings.
 #[derive(Default)]
@@ -20,6 +55,8 @@ pub(crate) struct PartSets {
     view: vk::DescriptorSet,
     by_binding: Vec<vk::DescriptorSet>,
     placement_word: u32,
+    stores: Stores,
+    words: BufferRange,
 }
 
 impl PartSets {
@@ -34,6 +71,7 @@ impl PartSets {
         self.by_binding.clear();
         self.placement_word = plan.placement_word;
         let words = setup.frame.write(&plan.words)?;
+        (self.stores, self.words) = (stores, words);
         let buffer = |lent: Option<LentWindow>, range| {
             Descriptor::Storage(lent.map_or(stores.meshes, |LentWindow { buffer, offset }| BufferRange {
                 buffer,
@@ -70,16 +108,28 @@ impl PartSets {
         constants: BatchConstants,
         pipeline_for: impl Fn(&Batch) -> (&'a Pipeline, Option<vk::DescriptorSet>),
     ) {
-        let constants = BatchConstants { placement_word: self.placement_word, ..constants };
+        let constants = BatchConstants {
+            placement_word: self.placement_word,
+            atlas_texel_size: self.stores.atlas_size.map(|side| (side as f32).recip()),
+            ..constants
+        };
+        let mut bound = None;
         for batch in &items.batches {
             let (pipeline, third) = pipeline_for(batch);
             let sets = [self.view, self.by_binding[batch.binding as usize], third.unwrap_or_default()];
-            commands.bind(pipeline, &sets[..2 + usize::from(third.is_some())]);
-            commands.push(
-                pipeline,
-                &BatchConstants { item_word: batch.item_word, item_count: batch.item_count, ..constants },
-            );
-            commands.draw(batch.vertex_count, 1);
+            if bound.replace((pipeline.raw.handle, sets)) != Some((pipeline.raw.handle, sets)) {
+                commands.bind(pipeline, &sets[..2 + usize::from(third.is_some())]);
+            }
+            // An instance needs no search for its item.
+            let item_count = if batch.first_index.is_some() { 1 } else { batch.item_count };
+            commands.push(pipeline, &BatchConstants { item_word: batch.item_word, item_count, ..constants });
+            if let Some(first_index) = batch.first_index {
+                let indices = if batch.profile.is_posed() { self.words } else { self.stores.meshes };
+                commands.bind_indices(indices.buffer, indices.offset);
+                commands.draw_indexed(first_index, batch.vertex_count, batch.item_count);
+            } else {
+                commands.draw(batch.vertex_count, 1);
+            }
         }
     }
 }
@@ -92,5 +142,6 @@ impl BatchConstants {
         item_count: 0,
         guard_pixels: 0,
         placement_word: 0,
+        atlas_texel_size: [0.0; 2],
     };
 }

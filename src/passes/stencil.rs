@@ -3,23 +3,25 @@
 //! `stencil-mark` draws the outlined parts and replaces the stencil where nine alpha taps find art near an
 //! empty pixel. `stencil-outline` draws them again where the stencil is equal, in the line's colour and a
 //! z-bias deeper, and the parts then cover whatever lies inside their character. Its cost grows with the
-//! parts' area and hardly with the width; a mesh that is not a sprite is drawn nine times in each pass.
+//! parts' area and hardly with the width; a mesh that is not a sprite is drawn for each tap in each pass.
 
 use ash::vk::{self, CompareOp, StencilOp};
 
 use super::{
-    parts::{BatchConstants, PartSets},
+    parts::{BatchConstants, PartPipelines, PartSets},
     target::Workshop,
 };
 use crate::{
     Result,
     gpu::{Commands, Graphics, Pipeline},
-    plan::Items,
+    plan::{Items, Profile},
 };
 
+const PROFILES: &[Profile] = &[Profile::SPRITES, Profile::LARGE_RIGID, Profile::LARGE_SOLID];
+
 pub(crate) struct Pipelines {
-    mark: Pipeline,
-    outline: Pipeline,
+    mark: PartPipelines,
+    outline: PartPipelines,
     /// Only a stencil shared with the host needs zeroing.
     clear: Option<Pipeline>,
 }
@@ -66,20 +68,19 @@ impl Pipelines {
             stencil: test(CompareOp::ALWAYS, StencilOp::ZERO),
             ..mark
         };
-        let build = |pipeline: Graphics| pipeline.build(shop.device, shop.shaders);
         Ok(Self {
-            mark: build(mark)?,
-            outline: build(outline)?,
-            clear: formats.shares_depth.then(|| build(clear)).transpose()?,
+            mark: PartPipelines::new(shop, mark, PROFILES)?,
+            outline: PartPipelines::new(shop, outline, PROFILES)?,
+            clear: formats.shares_depth.then(|| clear.build(shop.device, shop.shaders)).transpose()?,
         })
     }
 
     pub fn mark(&self, commands: &Commands, sets: &PartSets, items: &Items) {
-        sets.draw(commands, items, BatchConstants::NO_GUARD, |_| (&self.mark, None));
+        sets.draw(commands, items, BatchConstants::NO_GUARD, |batch| (self.mark.for_batch(batch), None));
     }
 
     pub fn outline(&self, commands: &Commands, sets: &PartSets, items: &Items) {
-        sets.draw(commands, items, BatchConstants::NO_GUARD, |_| (&self.outline, None));
+        sets.draw(commands, items, BatchConstants::NO_GUARD, |batch| (self.outline.for_batch(batch), None));
     }
 
     pub fn clear(&self, commands: &Commands, view_set: vk::DescriptorSet) {

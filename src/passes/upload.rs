@@ -19,6 +19,7 @@ const SMALLEST_MESH_BUFFER: u64 = 64 << 10;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Stores {
     pub atlas: vk::ImageView,
+    pub atlas_size: [u32; 2],
     pub meshes: BufferRange,
 }
 
@@ -45,6 +46,7 @@ impl Resident {
         let meshes = grown.and_then(|grown| grown.meshes.as_ref()).or(self.meshes.as_ref());
         atlas.zip(meshes).map_or_else(Stores::default, |(atlas, meshes)| Stores {
             atlas: atlas.view.handle,
+            atlas_size: atlas.size,
             meshes: meshes.whole(),
         })
     }
@@ -192,7 +194,7 @@ impl Upload {
             commands.copy_to_image(staging, image.image, &self.own_copies[copies.clone()]);
             Barrier::default().image(image, Use::READ).record(commands);
         }
-        Barrier::default().memory(Use::COPY_TO, Use::READ).image(&mut state, Use::READ).record(commands);
+        Barrier::default().memory(Use::COPY_TO, Use::ANYTHING).image(&mut state, Use::READ).record(commands);
 
         frame.retire(Retired::other((self.staging, old_atlas, old_meshes)));
         assets.forget_pending();

@@ -1,10 +1,21 @@
 //! Lists each pass's parts in drawing order, in as few draw calls as their bindings and blending allow.
 
-use super::{Inputs, Plan, lines::Line, order::Layer, parts::Placed, records::part_flag};
+use super::{
+    Inputs, Plan, Profile,
+    lines::Line,
+    order::Layer,
+    parts::Placed,
+    profile::{INDEXED, Traits, traits_of},
+    records::part_flag,
+    stencil,
+};
 use crate::{Art, Blend, Result, error::at_most};
 
 /// Up to this many draws in a blended pass are worth a cheaper shader for the parts that can have one.
-const MOST_SWITCHES: usize = 32;
+const MOST_SWITCHES: usize = 64;
+/// These two are `geometry.glsl`'s.
+const FROM_INDEX_BUFFER: u32 = 1 << 31;
+const ITEM_PART_BITS: u32 = 24;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Finish {
@@ -13,36 +24,52 @@ pub(crate) enum Finish {
     Additive,
     SoftAdditive,
     Multiply,
+    /// Opaque or masked. Its shader culls whatever must be.
     TwoSided,
+    /// The same, with back faces culled by the pipeline.
     OneSided,
 }
 
-/// What decides a part's pipeline in the passes that draw art.
+/// How little of the colour shader a part needs. Parts that differ are drawn apart where that takes few draws.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Needs {
+    UnlitSprite,
+    Plain,
+    NoDiscard,
+    #[default]
+    Everything,
+}
+
+/// What parts must share to be one draw in the passes that draw art.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Variant {
     pub finish: Finish,
-    /// Alpha-blended or opaque, two-sided, and not lit, clipped, masked or wrapped.
-    pub plain: bool,
+    needs: Needs,
     /// Whether a distance line may be in front of it.
     pub gives_way: bool,
 }
 
 impl Variant {
     #[inline]
-    fn of(part: &Placed, gives_way: bool) -> Self {
-        use part_flag::{LIT, MASKED, MIRROR, ONE_SIDED, REPEAT, SHADED};
+    pub(super) fn of(part: &Placed, gives_way: bool) -> Self {
+        use part_flag::{MIRRORED, ONE_SIDED};
         let finish = match part.blend {
-            _ if part.writes_depth && part.has(ONE_SIDED) => Finish::OneSided,
+            _ if part.writes_depth && part.has(ONE_SIDED) && !part.has(MIRRORED) => Finish::OneSided,
             _ if part.writes_depth => Finish::TwoSided,
             Blend::Additive => Finish::Additive,
             Blend::SoftAdditive => Finish::SoftAdditive,
             Blend::Multiply => Finish::Multiply,
             _ => Finish::Alpha,
         };
-        let has_extras =
-            part.has(LIT | SHADED | MASKED | ONE_SIDED | REPEAT[0] | REPEAT[1] | MIRROR[0] | MIRROR[1]);
-        let plain = matches!(finish, Finish::Alpha | Finish::TwoSided) && !has_extras && !part.is_clipped;
-        Self { finish, plain, gives_way }
+        let own = Profile::of(traits_of(part, 1));
+        let needs = match finish {
+            Finish::Alpha | Finish::Additive if Profile::UNLIT_SPRITES.admits(own) => Needs::UnlitSprite,
+            Finish::Alpha if Profile::BLENDED.admits(own) => Needs::Plain,
+            Finish::TwoSided if Profile::SOLID.without(ONE_SIDED).admits(own) => Needs::NoDiscard,
+            Finish::OneSided if Profile::SOLID.admits(own) => Needs::NoDiscard,
+            _ => Needs::Everything,
+        };
+        Self { finish, needs, gives_way }
     }
 }
 
@@ -50,19 +77,35 @@ impl Variant {
 #[derive(Clone, Copy)]
 pub(crate) struct Batch {
     pub variant: Variant,
+    pub profile: Profile,
     pub binding: u32,
     pub item_word: u32,
     pub item_count: u32,
+    /// In all, or for each item of an indexed draw.
     pub vertex_count: u32,
+    /// For an indexed draw, whose items are instances of one mesh.
+    pub first_index: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
 struct Item {
+    traits: Traits,
     variant: Variant,
+    copies: u8,
     binding: u32,
+    /// One more than a large mesh's first index, and 0 for all that can share a draw.
+    mesh: u32,
     order: u32,
     part: u32,
-    vertex_count: u32,
+    index_count: u32,
+}
+
+impl Item {
+    #[inline]
+    fn draw_key(&self) -> (Variant, u32, u32, bool) {
+        let is_posed_mesh = self.mesh != 0 && Profile::of(self.traits).is_posed();
+        (self.variant, self.binding, self.mesh, is_posed_mesh)
+    }
 }
 
 #[derive(Default)]
@@ -72,55 +115,81 @@ pub(crate) struct Items {
 }
 
 impl Items {
+    /// Whether nothing has been added.
     pub fn is_empty(&self) -> bool {
-        self.batches.is_empty()
+        self.items.is_empty()
     }
 
+    pub(super) fn clear(&mut self) {
+        self.items.clear();
+        self.batches.clear();
+    }
+
+    /// The shader tells a part's `copies` apart by `Item.copy`.
     #[inline]
-    fn add(&mut self, index: usize, part: &Placed, variant: Variant, copies: u32) {
-        let vertex_count = part.index_count.saturating_mul(copies);
+    pub(super) fn add(&mut self, index: usize, part: &Placed, variant: Variant, copies: u32) {
+        let traits = traits_of(part, copies);
         self.items.push(Item {
+            traits,
             variant,
+            copies: copies as u8,
             binding: part.binding,
+            mesh: if traits & INDEXED != 0 { part.first_index + 1 } else { 0 },
             order: self.items.len() as u32,
             part: index as u32,
-            vertex_count,
+            index_count: part.index_count,
         });
     }
 
-    /// For a pass where depth, and not the order, decides the picture.
-    fn group(&mut self) {
-        self.items.sort_unstable_by_key(|item| (item.variant, item.binding, item.order));
+    /// Makes the last added the first drawn, once they are grouped.
+    pub(super) fn reverse(&mut self) {
+        self.items.iter_mut().for_each(|item| item.order = !item.order);
     }
 
-    /// Gives up the cheaper shaders where parts with and without them alternate too often.
-    fn limit_switches(&mut self) {
-        if self.items.chunk_by(|a, b| a.variant == b.variant).nth(MOST_SWITCHES).is_some() {
-            let gives_way = self.items.iter().any(|item| item.variant.gives_way);
-            self.items
-                .iter_mut()
-                .for_each(|item| item.variant = Variant { plain: false, gives_way, ..item.variant });
+    /// For a pass where depth, and not the order, decides the picture.
+    pub(super) fn group(&mut self) {
+        self.items.sort_unstable_by_key(|item| (item.draw_key(), item.order));
+    }
+
+    /// Gives up the cheaper shaders, a step at a time, where parts with and without them alternate too often.
+    pub(super) fn limit_switches(&mut self) {
+        for least in [Needs::Plain, Needs::Everything] {
+            if self.items.chunk_by(|a, b| a.variant == b.variant).nth(MOST_SWITCHES).is_none() {
+                return;
+            }
+            let any_gives_way =
+                least == Needs::Everything && self.items.iter().any(|item| item.variant.gives_way);
+            for Item { variant, .. } in &mut self.items {
+                variant.needs = variant.needs.max(least);
+                variant.gives_way |= any_gives_way;
+            }
         }
     }
 
-    /// Writes the pairs of words that `findItem` in `geometry.glsl` searches.
-    fn batch(&mut self, words: &mut Vec<u32>) -> Result<()> {
-        for run in self.items.chunk_by(|a, b| (a.variant, a.binding) == (b.variant, b.binding)) {
-            let (item_word, mut vertices) = (words.len() as u32, 0_u64);
-            words.resize(words.len() + 2 * run.len(), 0);
-            for (pair, item) in words[item_word as usize..].as_chunks_mut().0.iter_mut().zip(run) {
-                *pair = [vertices as u32, item.part];
-                vertices += u64::from(item.vertex_count);
+    /// Writes the pairs of words that `findItem` in `geometry.glsl` reads: one for each copy of each part.
+    pub(super) fn batch(&mut self, words: &mut Vec<u32>) -> Result<()> {
+        for run in self.items.chunk_by(|a, b| a.draw_key() == b.draw_key()) {
+            let Item { traits, variant, binding, mesh, index_count, .. } = run[0];
+            let (item_word, first_index) = (words.len() as u32, mesh.checked_sub(1));
+            let (mut profile, mut vertices) = (Profile::of(traits), 0_u64);
+            for item in run {
+                profile = profile.joined(item.traits);
+                for copy in 0..u32::from(item.copies) {
+                    let first_vertex =
+                        if first_index.is_some() { FROM_INDEX_BUFFER } else { vertices as u32 };
+                    words.extend_from_slice(&[first_vertex, item.part | copy << ITEM_PART_BITS]);
+                    vertices += u64::from(item.index_count);
+                }
             }
             at_most("the number of vertices in one pass", vertices, i32::MAX as u64)?;
-            words.push(vertices as u32);
-            let Item { variant, binding, .. } = run[0];
             self.batches.push(Batch {
                 variant,
+                profile,
                 binding,
                 item_word,
-                item_count: run.len() as u32,
-                vertex_count: vertices as u32,
+                item_count: (words.len() as u32 - item_word) / 2,
+                vertex_count: if first_index.is_some() { index_count } else { vertices as u32 },
+                first_index,
             });
         }
         Ok(())
@@ -144,10 +213,7 @@ impl Plan {
 
         let Self { stencil, opaque, behind_lines, transparent, .. } = self;
         let mut lists = [&mut main.items, &mut overlay.items, stencil, opaque, behind_lines, transparent];
-        for list in &mut lists {
-            list.items.clear();
-            list.batches.clear();
-        }
+        lists.iter_mut().for_each(|list| list.clear());
         let [main, overlay, stencil, opaque, behind_lines, transparent] = &mut lists;
         for (position, layer) in self.layers.iter().enumerate().filter(|(_, layer)| !layer.is_line()) {
             let (index, part) = (layer.part(), &self.parts[layer.part()]);
@@ -157,10 +223,7 @@ impl Plan {
             match self.lines.get(part.line as usize).filter(|_| part.makes_line).map(Line::distance_round) {
                 Some(Some(0)) => main.add(index, part, Variant::default(), 1),
                 Some(Some(_)) => overlay.add(index, part, Variant::default(), 1),
-                Some(None) => {
-                    let grows = part.has(part_flag::AFFINE) && !part.has(part_flag::OPAQUE);
-                    stencil.add(index, part, Variant::default(), if grows { 1 } else { 9 });
-                }
+                Some(None) => stencil.add(index, part, Variant::default(), stencil::copies(part)),
                 None => {}
             }
             if inputs.art == Art::Ours {
@@ -168,19 +231,17 @@ impl Plan {
                 let is_flat = part.has(part_flag::FLAT);
                 let (list, gives_way) = match position < first_line && is_flat {
                     _ if part.writes_depth => (&mut *opaque, false),
-                    true if transparent.items.is_empty() => (&mut *behind_lines, false),
+                    true if transparent.is_empty() => (&mut *behind_lines, false),
                     _ => (&mut *transparent, position < last_line || !is_flat && last_line > 0),
                 };
                 list.add(index, part, Variant::of(part, gives_way), 1);
             }
         }
         // Front to back, so that hidden surfaces fail the depth test before they are shaded.
-        opaque.items.iter_mut().for_each(|item| item.order = !item.order);
+        opaque.reverse();
         opaque.group();
         [behind_lines, transparent].into_iter().for_each(|list| list.limit_switches());
-        if self.bindings.all.len() > 1 {
-            [main, overlay, stencil].into_iter().for_each(|list| list.group());
-        }
+        [main, overlay, stencil].into_iter().for_each(|list| list.group());
         lists.into_iter().try_for_each(|list| list.batch(&mut self.words))
     }
 }

@@ -1,12 +1,13 @@
 //! One line for each outlined character or group: where it lies, and its number in the mask.
 
 use super::{
-    Inputs, Items, Plan, premultiplied,
+    Inputs, Items, Plan,
     records::{LineRecord, flag_if, line_flag, part_flag},
+    stencil,
     style::{self, ArtScale, Setting},
 };
 use crate::{
-    Art, Bounds, CharacterId, Corners, Method, Occlusion, Outline, Result, Side, Unit, ZBias,
+    Art, Bounds, CharacterId, Method, Occlusion, Outline, Result, Side, Unit, ZBias,
     error::{at_most, require, within},
     limits,
 };
@@ -38,13 +39,13 @@ pub(super) struct Line {
 }
 
 impl Line {
-    fn new(character: u32, outline: &Outline, scale: f32) -> Self {
+    fn new(character: u32, outline: &Outline) -> Self {
         let (is_distance, in_pixels) = (outline.method == Method::Distance, outline.unit == Unit::Pixels);
         let (part_flags, taps) = if is_distance {
             let source = flag_if(outline.occlusion == Occlusion::Source, part_flag::SOURCE_OCCLUSION);
             (source | flag_if(!outline.antialias, part_flag::HARD_LINE), [outline.cutoff, 0.0])
         } else {
-            (flag_if(!in_pixels, part_flag::LOCAL_TAPS), [outline.width * scale; 2])
+            (stencil::part_flags(outline), [0.0; 2])
         };
         Self {
             character,
@@ -180,7 +181,7 @@ impl Plan {
                 .map_or(next, |group| *self.line_of_group.entry((group, is_distance)).or_insert(next));
             self.line_of_character.push(line);
             if line == next {
-                self.lines.push(Line::new(index, outline, inputs.scale));
+                self.lines.push(Line::new(index, outline));
             }
         }
         Ok(())
@@ -213,7 +214,7 @@ impl Plan {
                 self.distance_lines.push(record);
             } else if line.handle == NO_LINE {
                 line.handle = self.words.len() as u32;
-                self.words.extend(stencil_style(outline, inputs));
+                self.words.extend(stencil::style(outline, inputs));
             }
         }
         at_most(
@@ -251,16 +252,4 @@ impl Plan {
         let line = self.lines.get(*self.line_of_character.get(character.0 as usize)? as usize)?;
         (line.distance_round() == Some(round) && line.handle != NO_LINE).then_some(line.handle)
     }
-}
-
-/// The words that `stencil.glsl` describes.
-fn stencil_style(outline: &Outline, inputs: &Inputs) -> [u32; 7] {
-    let diagonal = match (outline.corners, outline.unit) {
-        (Corners::Square, _) => 1.0,
-        // Whole texels, so that pixel art's line stays on its grid.
-        (_, Unit::Texels) => (0.7 * outline.width).floor() / outline.width,
-        _ => 0.7,
-    };
-    let [r, g, b, a] = premultiplied(outline.color.with_alpha(1.0), inputs.encoding).map(f32::to_bits);
-    [r, g, b, a, diagonal.to_bits(), (outline.width * inputs.scale).to_bits(), outline.effect]
 }

@@ -8,10 +8,12 @@ mod items;
 mod lines;
 mod order;
 mod parts;
+mod profile;
 pub(crate) mod records;
 mod sheets;
 mod slabs;
 mod sources;
+mod stencil;
 mod style;
 
 use std::collections::HashMap;
@@ -20,6 +22,7 @@ pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;
 pub(crate) use items::{Batch, Finish, Items, Variant};
 use lines::Round;
+pub(crate) use profile::Profile;
 use records::{LineRecord, PartRecord};
 
 use crate::{Art, Assets, Color, DrawList, Encoding, Result};

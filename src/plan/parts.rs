@@ -1,15 +1,16 @@
 //! Places each part in the view, and fills in its record.
 
-use glam::{Mat3A, Mat4, Vec2, Vec3A, Vec4};
+use glam::{Mat3A, Mat4, Vec3A, Vec4};
 
 use super::{
     Binding, Inputs, Plan,
     lines::NO_LINE,
     records::{NO_WORD, PartRecord, flag_if, part_flag as flag},
     sources::{ImageSource, MeshSource},
+    stencil::unit_size,
     style::ArtScale,
 };
-use crate::{Art, Blend, Error, Geometry, Part, Result, Shading, Unit, error::require};
+use crate::{Art, Blend, Error, Geometry, Part, Result, Shading, error::require};
 
 /// A part's depth may vary by this share of its distance and size, and still count as one depth.
 pub(super) const FLAT_TOLERANCE: f32 = 2e-6;
@@ -25,12 +26,14 @@ pub(super) struct Placed {
     /// The distances of its nearest and its farthest point.
     pub reach: [f32; 2],
     pub character: u32,
+    pub first_index: u32,
     pub index_count: u32,
     pub binding: u32,
     /// An index into the plan's lines: its character's, whether or not this part helps to make it.
     pub line: u32,
     pub makes_line: bool,
     pub is_clipped: bool,
+    pub is_skinned: bool,
     pub blend: Blend,
     /// Opaque or masked, and not being faded.
     pub writes_depth: bool,
@@ -180,11 +183,13 @@ impl Plan {
             distance,
             reach,
             character,
+            first_index: mesh.first_index,
             index_count: mesh.index_count,
             binding,
             line,
             makes_line,
             is_clipped: clip_word != NO_WORD,
+            is_skinned: skin_word != NO_WORD,
             blend: part.blend,
             writes_depth,
         });
@@ -225,14 +230,4 @@ fn material_flags(part: &Part) -> u32 {
         | flag_if(matches!(part.blend, Blend::Masked(_)), flag::MASKED)
         | flag_if(part.shading == Shading::Lit, flag::LIT)
         | flag_if(part.shading == Shading::Shaded, flag::SHADED)
-}
-
-/// The size of a texel, or of the whole texture, in the part's own units. For a mesh it is an average.
-#[inline(always)]
-fn unit_size(unit: Unit, image: &ImageSource, mesh: &MeshSource) -> Vec2 {
-    let to_vector = |size: [u32; 2]| Vec2::from(size.map(|side| side as f32));
-    let texels = (mesh.shape.uv_max - mesh.shape.uv_min) * to_vector(image.region_size);
-    let texel = (mesh.shape.bounds.max - mesh.shape.bounds.min).truncate() / texels;
-    let texel = if texel.is_finite() { texel } else { Vec2::ZERO };
-    if unit == Unit::Uv { texel * to_vector(image.texture_size) } else { texel }
 }

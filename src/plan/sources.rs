@@ -22,6 +22,8 @@ pub(super) struct ImageSource {
     pub view: Option<(vk::ImageView, vk::ImageLayout)>,
     pub region_size: [u32; 2],
     pub texture_size: [u32; 2],
+    /// The corners of all that the texture shows, as `trimSprite` reads them.
+    shown: [u32; 2],
 }
 
 impl ImageSource {
@@ -36,6 +38,7 @@ impl ImageSource {
                 view: None,
                 region_size: one,
                 texture_size: one,
+                shown: [0, pair(one)],
             });
         };
         let Some(texture) = inputs.assets.textures.slots.get(id.0) else {
@@ -71,7 +74,8 @@ impl ImageSource {
             }
         };
         let words = [pair([x, y]), pair([width, height]), pair(size), pair(origin)];
-        Ok(Self { words, flags, view, region_size: [width, height], texture_size: size })
+        let shown = [pair(texture.shown[0]), pair(texture.shown[1])];
+        Ok(Self { words, flags, view, region_size: [width, height], texture_size: size, shown })
     }
 }
 
@@ -116,7 +120,11 @@ impl MeshSource<'_> {
     #[inline(always)]
     pub fn sprite(image: &ImageSource) -> Self {
         let max = Vec3::new(image.region_size[0] as f32, image.region_size[1] as f32, 0.0);
-        Self::new(MeshShape::unit_uv(Bounds { min: Vec3::ZERO, max }), 6, flag::SPRITE)
+        Self {
+            first_vertex: image.shown[0],
+            first_index: image.shown[1],
+            ..Self::new(MeshShape::unit_uv(Bounds { min: Vec3::ZERO, max }), 6, flag::SPRITE)
+        }
     }
 
     fn read_from(&mut self, lent: &LentMesh) {

@@ -28,6 +28,7 @@ pub(super) const ALL: &[(&str, &str)] = embed![
     "include/geometry.glsl",
     "include/ids.glsl",
     "include/layers.glsl",
+    "include/levels.glsl",
     "include/lighting.glsl",
     "include/line.glsl",
     "include/line_color.glsl",

@@ -24,8 +24,6 @@ const COMMITTED: &[(&str, &[u8])] = committed![
     "color.vert",
     "color.frag",
     "color_lines.frag",
-    "color_plain.frag",
-    "color_plain_lines.frag",
     "stencil.vert",
     "stencil_mark.frag",
     "stencil_outline.frag",

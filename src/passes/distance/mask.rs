@@ -5,12 +5,12 @@ use ash::vk;
 use super::{Round, Silhouettes};
 use crate::{
     CharacterId, Result,
-    gpu::{Commands, Graphics, Pipeline},
+    gpu::{Commands, Graphics},
     passes::{
-        parts::{BatchConstants, PartSets},
+        parts::{BatchConstants, PartPipelines, PartSets},
         target::Workshop,
     },
-    plan::Plan,
+    plan::{Plan, Profile},
 };
 
 /// What a host builds its own silhouette pipelines for, from [`Renderer::mask_pass`](crate::Renderer::mask_pass).
@@ -57,8 +57,8 @@ impl MaskDraw<'_> {
 }
 
 pub(super) struct Pipelines {
-    plain: Pipeline,
-    with_scene_depth: Pipeline,
+    plain: PartPipelines,
+    with_scene_depth: PartPipelines,
 }
 
 /// The state that everything drawn into the mask has.
@@ -69,8 +69,13 @@ pub(super) fn into_mask(base: Graphics) -> Graphics {
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
         let build = |what, fragment, layout| {
-            into_mask(Graphics::new(what, ["distance_mask.vert", fragment], layout, &shop.render_passes.mask))
-                .build(shop.device, shop.shaders)
+            let base =
+                Graphics::new(what, ["distance_mask.vert", fragment], layout, &shop.render_passes.mask);
+            PartPipelines::new(
+                shop,
+                into_mask(base),
+                &[Profile::SPRITES, Profile::LARGE_RIGID, Profile::LARGE_SOLID],
+            )
         };
         let source = shop.formats.variant("distance_source.frag", "distance_source_ms.frag");
         Ok(Self {
@@ -98,7 +103,9 @@ impl Round {
             BatchConstants { clip_transform, guard_pixels: self.guard_pixels(), ..BatchConstants::NO_GUARD };
         let pipeline =
             if self.scene_depth_set.is_some() { &pipelines.with_scene_depth } else { &pipelines.plain };
-        sets.draw(commands, &plan.rounds[self.index].items, constants, |_| (pipeline, self.scene_depth_set));
+        sets.draw(commands, &plan.rounds[self.index].items, constants, |batch| {
+            (pipeline.for_batch(batch), self.scene_depth_set)
+        });
         if let Some(host) = host {
             clip_transform[1] *= if self.y_up { -1.0 } else { 1.0 };
             host(&MaskDraw { command_buffer: commands.buffer, clip_transform, plan, round: self.index });

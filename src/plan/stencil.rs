@@ -1,0 +1,59 @@
+//! A stencil line's style, and how far its taps reach.
+
+use glam::{Vec2, Vec4Swizzles};
+
+use super::{
+    Inputs,
+    parts::Placed,
+    premultiplied,
+    records::{flag_if, part_flag as flag},
+    sources::{ImageSource, MeshSource},
+};
+use crate::{Corners, Outline, Unit, limits};
+
+/// What a part takes from its stencil line.
+pub(super) fn part_flags(outline: &Outline) -> u32 {
+    flag_if(matches!(outline.unit, Unit::Texels | Unit::Uv), flag::LOCAL_TAPS)
+}
+
+/// The size of a texel, or of the whole texture, in the part's own units. For a mesh it is an average.
+#[inline(always)]
+pub(super) fn unit_size(unit: Unit, image: &ImageSource, mesh: &MeshSource) -> Vec2 {
+    let to_vector = |size: [u32; 2]| Vec2::from(size.map(|side| side as f32));
+    let texels = (mesh.shape.uv_max - mesh.shape.uv_min) * to_vector(image.region_size);
+    let texel = (mesh.shape.bounds.max - mesh.shape.bounds.min).truncate() / texels;
+    let texel = if texel.is_finite() { texel } else { Vec2::ZERO };
+    if unit == Unit::Uv { texel * to_vector(image.texture_size) } else { texel }
+}
+
+/// How often each stencil pass draws a part. A sprite grows, and anything else is shifted by each tap in turn.
+#[inline]
+pub(super) fn copies(part: &Placed) -> u32 {
+    match (part.has(flag::OPAQUE), part.has(flag::AFFINE)) {
+        // The centre tap would mark only what the art covers.
+        (true, _) => 8,
+        (false, true) => 1,
+        (false, false) => 9,
+    }
+}
+
+/// The words that `stencil.glsl` describes.
+pub(super) fn style(outline: &Outline, inputs: &Inputs) -> [u32; 10] {
+    let diagonal = match (outline.corners, outline.unit) {
+        (Corners::Square, _) => 1.0,
+        // Whole texels, so that pixel art's line stays on its grid.
+        (_, Unit::Texels) if outline.width > 0.0 => (0.7 * outline.width).floor() / outline.width,
+        _ => 0.7,
+    };
+    let is_world = outline.unit == Unit::World;
+    let camera = &inputs.camera;
+    let width = outline.width
+        * if is_world { camera.matrix.row(1).xyz().length() * camera.size.y / 2.0 } else { inputs.scale };
+    // Near the eye a width in world units has no bound of its own.
+    let unbounded = if is_world { 2.0 * limits::LINE_WIDTH } else { f32::MAX };
+    let most = outline.max_width.map_or(unbounded, |most| most * inputs.scale);
+    let least = (outline.min_width * inputs.scale).min(most);
+    let [r, g, b, a] = premultiplied(outline.color.with_alpha(1.0), inputs.encoding).map(f32::to_bits);
+    let [diagonal, width, least, most] = [diagonal, width, least, most].map(f32::to_bits);
+    [r, g, b, a, diagonal, width, least, most, is_world.into(), outline.effect]
+}
