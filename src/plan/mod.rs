@@ -20,7 +20,7 @@ use std::collections::HashMap;
 
 pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;
-pub(crate) use items::{Batch, Finish, Items, Variant};
+pub(crate) use items::{Batch, Finish, Items};
 use lines::Round;
 pub(crate) use profile::Profile;
 use records::{LineRecord, PartRecord};
