@@ -148,6 +148,8 @@ enum AshOutlineUnit
     ASH_OUTLINE_UNIT_TEXELS = 1,
     // Fractions of each texture's size.
     ASH_OUTLINE_UNIT_UV = 2,
+    // World units, so that the line shrinks with distance.
+    ASH_OUTLINE_UNIT_WORLD = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -205,7 +207,7 @@ enum AshOutlineOcclusion
  {
     // Whatever is nearer than the line.
     ASH_OUTLINE_OCCLUSION_DEPTH = 0,
-    // Opaque things hide the line only by hiding the art that casts it, so a floor does not.
+    // Opaque scenery hides the line only by hiding the art that casts it.
     ASH_OUTLINE_OCCLUSION_SOURCE = 1,
     // Nothing.
     ASH_OUTLINE_OCCLUSION_NONE = 2,
@@ -319,6 +321,9 @@ enum AshOutlineGeometry
     ASH_OUTLINE_GEOMETRY_POSED = 2,
     // A silhouette within the part's bounds, which the view's `draw_silhouettes` draws.
     ASH_OUTLINE_GEOMETRY_HOST_DRAWN = 3,
+    // The same, drawn with its depth by a pipeline for ash_outline_surface_pass. Take this for 3D. A character
+    // cannot have both kinds.
+    ASH_OUTLINE_GEOMETRY_HOST_SURFACE = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -604,19 +609,20 @@ typedef struct AshOutlineKeyColor {
     uint32_t effect;
 } AshOutlineKeyColor;
 
-// A character's line. The fields from `cutoff` on apply to the distance method alone.
+// A character's line. The fields from `cutoff` to `inner` apply to the distance method alone.
 typedef struct AshOutlineStyle {
     // Set by init.
     uint32_t struct_size;
     // Distance by default.
     AshOutlineMethod method;
-    // From 0 to 256, in `unit`. 4 by default.
+    // In `unit`, from 0 to 256, or to 1,000,000 in world units. 4 by default.
     float width;
     // White by default. The stencil method ignores its alpha.
     struct AshOutlineColor color;
     // Pixels by default.
     AshOutlineUnit unit;
-    // Whether `z_bias` applies. By default the line lies just behind the character's rearmost part.
+    // Whether `z_bias` applies. By default a distance line round a solid follows its surface, and any other
+    // lies just behind the character's rearmost part.
     VkBool32 has_z_bias;
     // World units behind each part (stencil), or behind the rearmost part (distance).
     float z_bias;
@@ -638,17 +644,30 @@ typedef struct AshOutlineStyle {
     AshOutlineSide side;
     // Moves the line right and down by whole pixels. Without a gap it is filled, as a drop shadow.
     float offset[2];
-    // Whether the line shows, in `hidden_color`, where scenery covers it.
+    // Whether the line shows, in `hidden_color`, where something covers it.
     VkBool32 has_hidden_color;
     // White by default.
     struct AshOutlineColor hidden_color;
     // By depth by default.
     AshOutlineOcclusion occlusion;
+    // Whether the silhouette shows, in `hidden_fill`, where something covers it.
+    VkBool32 has_hidden_fill;
+    // White by default.
+    struct AshOutlineColor hidden_fill;
+    // Also draws the line where a solid passes at least this many world units in front of itself. 0, the
+    // default, draws no inner lines.
+    float inner;
+    // The least width in pixels, whatever the unit. 0 by default.
+    float min_width;
+    // Whether `max_width` applies.
+    VkBool32 has_max_width;
+    // The most width in pixels, whatever the unit. It is not below `min_width`.
+    float max_width;
 } AshOutlineStyle;
 
-// Draws the host's own silhouettes, inside the mask's render pass, with the viewport and the scissor set.
-// `clip_transform` is four floats for ashOutlineMaskPosition. It is called once more if any line has
-// ASH_OUTLINE_OCCLUSION_NONE. It must not call the renderer, throw or longjmp.
+// Draws the host's own silhouettes, inside a mask's render pass, with the viewport and the scissor set.
+// `clip_transform` is four floats for ashOutlineMaskPosition. A view may have several masks, and calls it for
+// each: ash_outline_mask_line_id says who belongs in this one. It must not call the renderer, throw or longjmp.
 typedef void (*AshOutlineDrawSilhouettes)(void *user_data,
                                           VkCommandBuffer command_buffer,
                                           const float *clip_transform,
@@ -702,10 +721,27 @@ typedef struct AshOutlineView {
     float scale;
     // Seconds, for line functions.
     float time;
-    // For parts with ASH_OUTLINE_GEOMETRY_HOST_DRAWN.
+    // For parts with ASH_OUTLINE_GEOMETRY_HOST_DRAWN or ASH_OUTLINE_GEOMETRY_HOST_SURFACE.
     AshOutlineDrawSilhouettes draw_silhouettes;
     // Passed to `draw_silhouettes`, until the view is finished.
     void *user_data;
+    // The ids' own depth, for ids that were drawn apart from what covers them. That is what `hidden_color` and
+    // `hidden_fill` need. It has the ids' sample count and sampled usage, and the view must have `depth` too.
+    const struct AshOutlineImage *id_depth;
+    // More lines for some ids, each behind those before it, as ash_outline_list_add_outline.
+    const struct AshOutlineStyle *stacked_styles;
+    // The id that each of `stacked_styles` belongs to.
+    const uint32_t *stacked_ids;
+    // The ids that keep others' `hidden_color` and `hidden_fill` from showing through them.
+    const uint32_t *xray_blockers;
+    // It must be set with `id_depth`.
+    VkFormat id_depth_format;
+    // Of `stacked_styles`, and of `stacked_ids`. Up to 65535.
+    uint32_t stacked_count;
+    // Of `xray_blockers`. Up to 65535.
+    uint32_t xray_blocker_count;
+    // Unused.
+    uint32_t reserved;
 } AshOutlineView;
 
 // Compiles one shader for Vulkan 1.1, or looks up by `name` what was compiled earlier. `glsl` needs no include
@@ -723,12 +759,21 @@ typedef struct AshOutlineCharacter {
     // Characters with the same group and method share one silhouette, and the first one's line.
     // ASH_OUTLINE_NONE by default.
     uint32_t group;
-    // The line round it. Null, the default, for scenery.
+    // The line round it. Null, the default, for scenery. ash_outline_list_add_outline stacks more behind it.
     const struct AshOutlineStyle *style;
-    // Fades the art and a distance line together, 0 to 1. The silhouette does not change.
+    // Mixes the finished character, lines included, with what is behind it, 0 to 1.
     float opacity;
     // Unused.
     uint32_t reserved;
+    // True by default. False draws the lines alone, and the character hides nothing.
+    VkBool32 art;
+    // Keeps other characters' `hidden_color` and `hidden_fill` from showing through this one.
+    VkBool32 blocks_xray;
+    // Whether `layer` applies.
+    VkBool32 has_layer;
+    // For a solid or turning character in a 2D game: to everything else it is as flat as a sprite at this
+    // point of the world, so it cuts through no backdrop. Its own parts still hide one another by depth.
+    float layer[3];
 } AshOutlineCharacter;
 
 // A light in world space. Lights add up in linear light, and lines are never lit.
@@ -759,7 +804,7 @@ typedef struct AshOutlinePart {
     AshOutlineGeometry geometry;
     // For ASH_OUTLINE_GEOMETRY_POSED, from ash_outline_list_add_posed.
     uint32_t posed;
-    // For ASH_OUTLINE_GEOMETRY_HOST_DRAWN: one corner of a box round the silhouette, before `transform`.
+    // For geometry that the host draws: one corner of a box round the silhouette, before `transform`.
     float bounds_min[3];
     // The opposite corner.
     float bounds_max[3];
@@ -1002,6 +1047,12 @@ AshOutlineResult ash_outline_list_add_character(struct AshOutlineList *list,
                                                 const struct AshOutlineCharacter *character,
                                                 uint32_t *out_character);
 
+// Stacks another line behind those that a character has, up to four in all. All are distance lines, measured
+// from one silhouette, whose `cutoff` is the first line's. The stack is checked when a view draws it.
+AshOutlineResult ash_outline_list_add_outline(struct AshOutlineList *list,
+                                              uint32_t character,
+                                              const struct AshOutlineStyle *style);
+
 // Adds an array of parts, each to its own character. Their ids are checked when a view draws them.
 AshOutlineResult ash_outline_list_add_parts(struct AshOutlineList *list,
                                             const struct AshOutlinePart *parts,
@@ -1063,6 +1114,13 @@ AshOutlineResult ash_outline_remove_target(const struct AshOutlineRenderer *rend
 AshOutlineResult ash_outline_mask_pass(const struct AshOutlineRenderer *renderer,
                                        AshOutlineTarget target,
                                        VkRenderPass *out_render_pass);
+
+// The same for parts with ASH_OUTLINE_GEOMETRY_HOST_SURFACE. This render pass has a VK_FORMAT_R32_SFLOAT colour
+// attachment, which takes the value of ashOutlineMaskDepth unblended, and a depth attachment, which is tested
+// and written as the view's own depth is.
+AshOutlineResult ash_outline_surface_pass(const struct AshOutlineRenderer *renderer,
+                                          AshOutlineTarget target,
+                                          VkRenderPass *out_render_pass);
 
 // The passes of the frames that the latest ash_outline_begin_frame or ash_outline_complete_frames found
 // completed, oldest first. Writes the first `capacity` of them, each of `element_size` bytes, and says how

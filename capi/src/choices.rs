@@ -23,6 +23,8 @@ pub enum AshOutlineUnit {
     Texels = 1,
     /// Fractions of each texture's size.
     Uv = 2,
+    /// World units, so that the line shrinks with distance.
+    World = 3,
 }
 
 /// The shape of a line round a corner.
@@ -50,7 +52,7 @@ pub enum AshOutlineSide {
 pub enum AshOutlineOcclusion {
     /// Whatever is nearer than the line.
     Depth = 0,
-    /// Opaque things hide the line only by hiding the art that casts it, so a floor does not.
+    /// Opaque scenery hides the line only by hiding the art that casts it.
     Source = 1,
     /// Nothing.
     None = 2,
@@ -67,6 +69,9 @@ pub enum AshOutlineGeometry {
     Posed = 2,
     /// A silhouette within the part's bounds, which the view's `draw_silhouettes` draws.
     HostDrawn = 3,
+    /// The same, drawn with its depth by a pipeline for ash_outline_surface_pass. Take this for 3D. A character
+    /// cannot have both kinds.
+    HostSurface = 4,
 }
 
 /// How a part meets what is behind it. The factors are (source, destination), on premultiplied colour.
@@ -188,7 +193,7 @@ macro_rules! choices {
 
 choices! {
     AshOutlineMethod [Distance Stencil] => Method,
-    AshOutlineUnit [Pixels Texels Uv] => Unit,
+    AshOutlineUnit [Pixels Texels Uv World] => Unit,
     AshOutlineCorners [Round Square] => Corners,
     AshOutlineSide [Outside Inside Center] => Side,
     AshOutlineOcclusion [Depth Source None] => Occlusion,
@@ -196,7 +201,7 @@ choices! {
     AshOutlineWrap [Clamp Repeat Mirror] => Wrap,
     AshOutlineShading [Unlit Lit Shaded] => Shading,
     AshOutlineArt [Ours HostBefore HostBetween] => Art,
-    AshOutlineGeometry [Sprite Mesh Posed HostDrawn],
+    AshOutlineGeometry [Sprite Mesh Posed HostDrawn HostSurface],
     AshOutlineBlend [Alpha Additive SoftAdditive Multiply Opaque Masked],
     AshOutlineLightKind [Ambient Directional Point],
     AshOutlineEncoding [Default Linear Gamma],

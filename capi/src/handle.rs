@@ -9,13 +9,13 @@ use std::{
     sync::{Mutex, TryLockError},
 };
 
-use ash_outline::{DrawList, MaskDraw, Outline, Recording, Renderer};
+use ash_outline::{DrawList, MaskDraw, Recording, Renderer};
 
 use crate::{
     error::{AshOutlineResult, Result, guard},
     list::AshOutlineList,
     pointers::{read, required},
-    view::{AshOutlineDrawSilhouettes, AshOutlineMask, AshOutlineView},
+    view::{AshOutlineDrawSilhouettes, AshOutlineMask, AshOutlineView, IdStyles},
     vulkan::VkCommandBuffer,
 };
 
@@ -46,7 +46,7 @@ pub struct State {
     /// Calls `callback`. It is made once, so that a view allocates nothing.
     trampoline: Anchored<dyn FnMut(&MaskDraw)>,
     callback: Rc<Cell<(AshOutlineDrawSilhouettes, *mut c_void)>>,
-    styles: Vec<Outline>,
+    styles: IdStyles,
 }
 
 impl AshOutlineRenderer {
@@ -64,7 +64,7 @@ impl AshOutlineRenderer {
             renderer: Anchored::new(Box::new(renderer)),
             trampoline: Anchored::new(Box::new(trampoline)),
             callback,
-            styles: Vec::new(),
+            styles: IdStyles::default(),
         }))
     }
 }

@@ -12,6 +12,7 @@ use crate::{
     part::{AshOutlinePart, columns},
     pointers::{Growing, array, init, output, read, read_array, read_optional, required},
     style::AshOutlineStyle,
+    vulkan::VkBool32,
 };
 
 /// What to draw. Clear and fill the same list each frame: it keeps its memory. Depth decides what is in
@@ -33,12 +34,21 @@ pub struct AshOutlineCharacter {
     /// Characters with the same group and method share one silhouette, and the first one's line.
     /// ASH_OUTLINE_NONE by default.
     pub group: u32,
-    /// The line round it. Null, the default, for scenery.
+    /// The line round it. Null, the default, for scenery. ash_outline_list_add_outline stacks more behind it.
     pub style: *const AshOutlineStyle,
-    /// Fades the art and a distance line together, 0 to 1. The silhouette does not change.
+    /// Mixes the finished character, lines included, with what is behind it, 0 to 1.
     pub opacity: f32,
     /// Unused.
     pub reserved: u32,
+    /// True by default. False draws the lines alone, and the character hides nothing.
+    pub art: VkBool32,
+    /// Keeps other characters' `hidden_color` and `hidden_fill` from showing through this one.
+    pub blocks_xray: VkBool32,
+    /// Whether `layer` applies.
+    pub has_layer: VkBool32,
+    /// For a solid or turning character in a 2D game: to everything else it is as flat as a sprite at this
+    /// point of the world, so it cuts through no backdrop. Its own parts still hide one another by depth.
+    pub layer: [f32; 3],
 }
 
 // SAFETY: numbers and a raw pointer alone, after the size.
@@ -46,7 +56,17 @@ unsafe impl Growing for AshOutlineCharacter {}
 
 impl Default for AshOutlineCharacter {
     fn default() -> Self {
-        Self { struct_size: 0, group: ASH_OUTLINE_NONE, style: ptr::null(), opacity: 1.0, reserved: 0 }
+        Self {
+            struct_size: 0,
+            group: ASH_OUTLINE_NONE,
+            style: ptr::null(),
+            opacity: 1.0,
+            reserved: 0,
+            art: 1,
+            blocks_xray: 0,
+            has_layer: 0,
+            layer: [0.0; 3],
+        }
     }
 }
 
@@ -124,7 +144,27 @@ pub unsafe extern "C" fn ash_outline_list_add_character(
             read_optional("the style", given.style)?.map(|style| style.convert()).transpose()?;
         character.group = optional(given.group);
         character.opacity = given.opacity;
+        character.art = given.art != 0;
+        character.blocks_xray = given.blocks_xray != 0;
+        character.layer = (given.has_layer != 0).then_some(given.layer);
         out.write(list.core.add_character(character).index());
+        Ok(())
+    })
+}
+
+/// Stacks another line behind those that a character has, up to four in all. All are distance lines, measured
+/// from one silhouette, whose `cutoff` is the first line's. The stack is checked when a view draws it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_list_add_outline(
+    list: Option<&mut AshOutlineList>,
+    character: u32,
+    style: *const AshOutlineStyle,
+) -> AshOutlineResult {
+    guard(|| {
+        let list = required("list", list)?;
+        // SAFETY: the pointer rules.
+        let outline = unsafe { read("the style", style) }?.convert()?;
+        list.core.add_outline(CharacterId::from_index(character), outline);
         Ok(())
     })
 }

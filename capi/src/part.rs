@@ -30,7 +30,7 @@ pub struct AshOutlinePart {
     pub geometry: raw::AshOutlineGeometry,
     /// For ASH_OUTLINE_GEOMETRY_POSED, from ash_outline_list_add_posed.
     pub posed: u32,
-    /// For ASH_OUTLINE_GEOMETRY_HOST_DRAWN: one corner of a box round the silhouette, before `transform`.
+    /// For geometry that the host draws: one corner of a box round the silhouette, before `transform`.
     pub bounds_min: [f32; 3],
     /// The opposite corner.
     pub bounds_max: [f32; 3],
@@ -97,13 +97,13 @@ pub fn columns(matrix: &[f32; 16]) -> Matrix {
 
 impl AshOutlinePart {
     pub fn convert(self) -> Result<Part> {
+        let bounds = Bounds::new(self.bounds_min, self.bounds_max);
         let mut part = Part::new(match decode("geometry", self.geometry)? {
             AshOutlineGeometry::Sprite => Geometry::Sprite,
             AshOutlineGeometry::Mesh => Geometry::Mesh(MeshId::from_raw(self.mesh)),
             AshOutlineGeometry::Posed => Geometry::Posed(PosedId::from_index(self.posed)),
-            AshOutlineGeometry::HostDrawn => {
-                Geometry::HostDrawn(Bounds::new(self.bounds_min, self.bounds_max))
-            }
+            AshOutlineGeometry::HostDrawn => Geometry::HostDrawn(bounds),
+            AshOutlineGeometry::HostSurface => Geometry::HostSurface(bounds),
         });
         part.texture = (self.texture != 0).then_some(TextureId::from_raw(self.texture));
         part.transform = columns(&self.transform);

@@ -207,3 +207,20 @@ pub unsafe extern "C" fn ash_outline_mask_pass(
         Ok(())
     })
 }
+
+/// The same for parts with ASH_OUTLINE_GEOMETRY_HOST_SURFACE. This render pass has a VK_FORMAT_R32_SFLOAT colour
+/// attachment, which takes the value of ashOutlineMaskDepth unblended, and a depth attachment, which is tested
+/// and written as the view's own depth is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_surface_pass(
+    renderer: Option<&AshOutlineRenderer>,
+    target: AshOutlineTarget,
+    out_render_pass: *mut VkRenderPass,
+) -> AshOutlineResult {
+    with_renderer(renderer, |renderer| {
+        let surface = renderer.surface_pass(TargetId::from_raw(target))?;
+        // SAFETY: the pointer rules.
+        unsafe { output("out_render_pass", out_render_pass)?.write(surface.render_pass) };
+        Ok(())
+    })
+}

@@ -11,7 +11,7 @@ use crate::{
     vulkan::VkBool32,
 };
 
-/// A character's line. The fields from `cutoff` on apply to the distance method alone.
+/// A character's line. The fields from `cutoff` to `inner` apply to the distance method alone.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct AshOutlineStyle {
@@ -19,13 +19,14 @@ pub struct AshOutlineStyle {
     pub struct_size: u32,
     /// Distance by default.
     pub method: raw::AshOutlineMethod,
-    /// From 0 to 256, in `unit`. 4 by default.
+    /// In `unit`, from 0 to 256, or to 1,000,000 in world units. 4 by default.
     pub width: f32,
     /// White by default. The stencil method ignores its alpha.
     pub color: AshOutlineColor,
     /// Pixels by default.
     pub unit: raw::AshOutlineUnit,
-    /// Whether `z_bias` applies. By default the line lies just behind the character's rearmost part.
+    /// Whether `z_bias` applies. By default a distance line round a solid follows its surface, and any other
+    /// lies just behind the character's rearmost part.
     pub has_z_bias: VkBool32,
     /// World units behind each part (stencil), or behind the rearmost part (distance).
     pub z_bias: f32,
@@ -47,12 +48,25 @@ pub struct AshOutlineStyle {
     pub side: raw::AshOutlineSide,
     /// Moves the line right and down by whole pixels. Without a gap it is filled, as a drop shadow.
     pub offset: [f32; 2],
-    /// Whether the line shows, in `hidden_color`, where scenery covers it.
+    /// Whether the line shows, in `hidden_color`, where something covers it.
     pub has_hidden_color: VkBool32,
     /// White by default.
     pub hidden_color: AshOutlineColor,
     /// By depth by default.
     pub occlusion: raw::AshOutlineOcclusion,
+    /// Whether the silhouette shows, in `hidden_fill`, where something covers it.
+    pub has_hidden_fill: VkBool32,
+    /// White by default.
+    pub hidden_fill: AshOutlineColor,
+    /// Also draws the line where a solid passes at least this many world units in front of itself. 0, the
+    /// default, draws no inner lines.
+    pub inner: f32,
+    /// The least width in pixels, whatever the unit. 0 by default.
+    pub min_width: f32,
+    /// Whether `max_width` applies.
+    pub has_max_width: VkBool32,
+    /// The most width in pixels, whatever the unit. It is not below `min_width`.
+    pub max_width: f32,
 }
 
 // SAFETY: numbers alone, after the size.
@@ -81,6 +95,12 @@ impl Default for AshOutlineStyle {
             has_hidden_color: 0,
             hidden_color: white(),
             occlusion: AshOutlineOcclusion::Depth as u32,
+            has_hidden_fill: 0,
+            hidden_fill: white(),
+            inner: 0.0,
+            min_width: core.min_width,
+            has_max_width: 0,
+            max_width: 0.0,
         }
     }
 }
@@ -102,6 +122,10 @@ impl AshOutlineStyle {
         outline.offset = self.offset;
         outline.hidden_color = (self.has_hidden_color != 0).then(|| self.hidden_color.into());
         outline.occlusion = decode("occlusion", self.occlusion)?;
+        outline.hidden_fill = (self.has_hidden_fill != 0).then(|| self.hidden_fill.into());
+        outline.inner = (self.inner != 0.0).then_some(self.inner);
+        outline.min_width = self.min_width;
+        outline.max_width = (self.has_max_width != 0).then_some(self.max_width);
         outline.check()?;
         Ok(outline)
     }
@@ -162,4 +186,43 @@ impl AshOutlineKeyColor {
 pub unsafe extern "C" fn ash_outline_key_color_init(key_color: *mut AshOutlineKeyColor, size: usize) {
     // SAFETY: the pointer rules.
     unsafe { init(key_color, size, Default::default()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use ash_outline::scene::{FieldKind, OutlineField};
+
+    use super::*;
+
+    const HEADER: &str = include_str!("../include/ash_outline.h");
+
+    fn converted(style: AshOutlineStyle) -> Outline {
+        style.convert().ok().expect("the style is valid")
+    }
+
+    #[test]
+    fn every_field_of_a_line_can_be_set_from_c() {
+        let (usual, color) = (Outline::default(), crate::color::ash_outline_hex(0x123456));
+        assert_eq!(converted(AshOutlineStyle::default()), usual);
+        #[rustfmt::skip]
+        let odd = converted(AshOutlineStyle {
+            struct_size: 0, method: 1, width: 1.0, color, unit: 1, has_z_bias: 1, z_bias: 1.0, corners: 1,
+            effect: 1, cutoff: 1.0, antialias: 0, fill: 1, gap: 1.0, softness: 1.0, side: 1, offset: [1.0; 2],
+            has_hidden_color: 1, hidden_color: color, occlusion: 1, has_hidden_fill: 1, hidden_fill: color,
+            inner: 1.0, min_width: 1.0, has_max_width: 1, max_width: 1.0,
+        });
+        for field in OutlineField::all() {
+            assert_ne!(field.get(&odd), field.get(&usual), "AshOutlineStyle lacks {}", field.key);
+        }
+    }
+
+    #[test]
+    fn every_choice_of_a_line_has_a_constant_in_the_header() {
+        for field in OutlineField::all() {
+            let FieldKind::Choice(words) = field.kind else { continue };
+            let prefix = format!("ASH_OUTLINE_{}_", field.key.to_uppercase());
+            let constants = HEADER.lines().filter(|line| line.trim_start().starts_with(&prefix));
+            assert_eq!(constants.count(), words.len(), "{prefix}");
+        }
+    }
 }

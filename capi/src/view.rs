@@ -9,7 +9,7 @@ use crate::{
     color::AshOutlineColor,
     error::{Result, at_most},
     part::columns,
-    pointers::{Growing, init, read_array, read_optional, required},
+    pointers::{Growing, array, init, read_array, read_optional, required},
     renderer::AshOutlineTarget,
     style::{AshOutlineKeyColor, AshOutlineStyle},
     vulkan::{VkBool32, VkCommandBuffer, VkFormat, VkImage, VkImageLayout, VkImageView, VkRect2D},
@@ -70,9 +70,9 @@ pub unsafe extern "C" fn ash_outline_image_init(
 /// The host's turn inside the mask's render pass. Valid during the callback.
 pub struct AshOutlineMask<'a>(pub &'a MaskDraw<'a>);
 
-/// Draws the host's own silhouettes, inside the mask's render pass, with the viewport and the scissor set.
-/// `clip_transform` is four floats for ashOutlineMaskPosition. It is called once more if any line has
-/// ASH_OUTLINE_OCCLUSION_NONE. It must not call the renderer, throw or longjmp.
+/// Draws the host's own silhouettes, inside a mask's render pass, with the viewport and the scissor set.
+/// `clip_transform` is four floats for ashOutlineMaskPosition. A view may have several masks, and calls it for
+/// each: ash_outline_mask_line_id says who belongs in this one. It must not call the renderer, throw or longjmp.
 pub type AshOutlineDrawSilhouettes = Option<
     unsafe extern "C" fn(
         user_data: *mut c_void,
@@ -139,10 +139,27 @@ pub struct AshOutlineView {
     pub scale: f32,
     /// Seconds, for line functions.
     pub time: f32,
-    /// For parts with ASH_OUTLINE_GEOMETRY_HOST_DRAWN.
+    /// For parts with ASH_OUTLINE_GEOMETRY_HOST_DRAWN or ASH_OUTLINE_GEOMETRY_HOST_SURFACE.
     pub draw_silhouettes: AshOutlineDrawSilhouettes,
     /// Passed to `draw_silhouettes`, until the view is finished.
     pub user_data: *mut c_void,
+    /// The ids' own depth, for ids that were drawn apart from what covers them. That is what `hidden_color` and
+    /// `hidden_fill` need. It has the ids' sample count and sampled usage, and the view must have `depth` too.
+    pub id_depth: *const AshOutlineImage,
+    /// More lines for some ids, each behind those before it, as ash_outline_list_add_outline.
+    pub stacked_styles: *const AshOutlineStyle,
+    /// The id that each of `stacked_styles` belongs to.
+    pub stacked_ids: *const u32,
+    /// The ids that keep others' `hidden_color` and `hidden_fill` from showing through them.
+    pub xray_blockers: *const u32,
+    /// It must be set with `id_depth`.
+    pub id_depth_format: VkFormat,
+    /// Of `stacked_styles`, and of `stacked_ids`. Up to 65535.
+    pub stacked_count: u32,
+    /// Of `xray_blockers`. Up to 65535.
+    pub xray_blocker_count: u32,
+    /// Unused.
+    pub reserved: u32,
 }
 
 // SAFETY: numbers, raw pointers and a nullable function pointer alone, after the size.
@@ -174,14 +191,59 @@ impl Default for AshOutlineView {
             time: 0.0,
             draw_silhouettes: None,
             user_data: ptr::null_mut(),
+            id_depth: ptr::null(),
+            stacked_styles: ptr::null(),
+            stacked_ids: ptr::null(),
+            xray_blockers: ptr::null(),
+            id_depth_format: VkFormat::UNDEFINED,
+            stacked_count: 0,
+            xray_blocker_count: 0,
+            reserved: 0,
         }
     }
 }
 
+/// An id image's styles as the core takes them. It is kept between views, so that they allocate nothing.
+/// cbindgen:ignore
+#[derive(Default)]
+pub struct IdStyles {
+    first: Vec<Outline>,
+    behind: Vec<Outline>,
+    stacked: Vec<(u32, Outline)>,
+}
+
 impl AshOutlineView {
     /// # Safety
+    /// The pointer rules, for as long as the result lives.
+    unsafe fn id_image<'a>(&self, image: HostImage, styles: &'a mut IdStyles) -> Result<IdImage<'a>> {
+        let count = |what, count| at_most(what, count, limits::DISTANCE_LINES);
+        let (first, stacked) =
+            (count("style_count", self.style_count)?, count("stacked_count", self.stacked_count)?);
+        let blockers = count("xray_blocker_count", self.xray_blocker_count)?;
+        // SAFETY: as the caller promises.
+        unsafe {
+            read_array("styles", (self.styles, first), &mut styles.first, AshOutlineStyle::convert)?;
+            read_array(
+                "stacked_styles",
+                (self.stacked_styles, stacked),
+                &mut styles.behind,
+                AshOutlineStyle::convert,
+            )?;
+            let owners = array("stacked_ids", self.stacked_ids, stacked)?;
+            styles.stacked.clear();
+            styles.stacked.extend(owners.iter().copied().zip(styles.behind.drain(..)));
+            let mut ids = IdImage::new(image, self.id_format, &styles.first);
+            ids.multisampled = self.ids_multisampled != 0;
+            ids.depth = host_image("id_depth", self.id_depth)?.map(|depth| (depth, self.id_depth_format));
+            ids.stacked = &styles.stacked;
+            ids.blocks_xray = array("xray_blockers", self.xray_blockers, blockers)?;
+            Ok(ids)
+        }
+    }
+
+    /// # Safety
     /// The pointer rules.
-    pub unsafe fn convert<'a>(&self, styles: &'a mut Vec<Outline>) -> Result<View<'a>> {
+    pub unsafe fn convert<'a>(&self, styles: &'a mut IdStyles) -> Result<View<'a>> {
         // SAFETY: as the caller promises.
         unsafe {
             let color = required("color", host_image("color", self.color)?)?;
@@ -197,13 +259,7 @@ impl AshOutlineView {
             view.y_up = self.y_up != 0;
             view.scale = self.scale;
             view.time = self.time;
-            if let Some(image) = host_image("ids", self.ids)? {
-                let count = at_most("style_count", self.style_count, limits::DISTANCE_LINES)?;
-                read_array("styles", (self.styles, count), styles, AshOutlineStyle::convert)?;
-                let mut ids = IdImage::new(image, self.id_format, styles);
-                ids.multisampled = self.ids_multisampled != 0;
-                view.ids = Some(ids);
-            }
+            view.ids = host_image("ids", self.ids)?.map(|image| self.id_image(image, styles)).transpose()?;
             Ok(view)
         }
     }

@@ -105,14 +105,16 @@ static void bad_values(void) {
     BAD_FORMAT(encoding = 3, INVALID, "encoding is 3");
     BAD_FORMAT(stencil_bits = 256, LIMIT, "stencil_bits is 256");
     BAD_STYLE(method = 2, "method is 2, which is no AshOutlineMethod");
-    BAD_STYLE(unit = 3, "unit is 3");
+    BAD_STYLE(unit = 4, "unit is 4");
+    BAD_STYLE(inner = -1, "inner is -1");
+    BAD_STYLE(min_width = 300, "min_width is 300");
     BAD_STYLE(corners = 2, "corners is 2");
     BAD_STYLE(side = 3, "side is 3");
     BAD_STYLE(occlusion = UINT32_MAX, "occlusion is 4294967295");
     BAD_STYLE(width = -1, "width is -1");
     BAD_STYLE(softness = NAN, "softness is NaN");
     EXPECT(add_character(NULL) == 0);
-    BAD_PART(geometry = 4, "geometry is 4");
+    BAD_PART(geometry = 5, "geometry is 5");
     BAD_PART(blend = 6, "blend is 6");
     BAD_PART(filter = 2, "filter is 2");
     BAD_PART(wrap[1] = 3, "wrap[1] is 3");
