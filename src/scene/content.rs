@@ -234,6 +234,8 @@ pub(super) struct Figure {
     pub pieces_period: f32,
     pub model: Option<usize>,
     pub model_is_lit: bool,
+    /// Whether its art is more than flat layers.
+    pub has_depth: bool,
     /// Whether it has depth of its own in a 2D scene, where `z` alone must decide what is in front.
     pub is_layer: bool,
     pub instances: Vec<Instance>,

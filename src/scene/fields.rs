@@ -237,7 +237,7 @@ const FIELDS: &[OutlineField] = table! {
     effect: Whole, NO_BOUNDS, SCENE, "0 is flat colour. The line function gets any other number";
     side: SIDES, NO_BOUNDS, DISTANCE, "Which side of the edge the line takes; inside and center paint on the art";
     gap: Length, WIDTHS, DISTANCE, "Space between the art and the line";
-    softness: Share, [0.0, 1.0], DISTANCE, "The share of the width that fades out, 0 to 1: a glow";
+    softness: Share, [0.0, 1.0], DISTANCE, "The share of the width that fades out: a glow";
     offset: Pair, [-LINE_WIDTH, LINE_WIDTH], DISTANCE, "Moves the line right and down: a drop shadow";
     inner: World, [ABOVE_ZERO, WORLD_LENGTH], DISTANCE | SCENE,
         "Also draws the line where a solid passes this many world units in front of itself";
@@ -246,6 +246,6 @@ const FIELDS: &[OutlineField] = table! {
     hidden_color: Color, NO_BOUNDS, DISTANCE | SCENE, "The line's colour where something covers it";
     hidden_fill: Color, NO_BOUNDS, DISTANCE | SCENE, "The silhouette's colour where something covers it";
     cutoff: Share, [ABOVE_ZERO, 1.0], DISTANCE, "The alpha from which art counts as silhouette";
-    antialias: Flag, NO_BOUNDS, DISTANCE, "A smooth rim in place of hard pixels";
+    antialias: Flag, NO_BOUNDS, DISTANCE, "The smooth rim. Without it, pixels are hard";
     fill: Flag, NO_BOUNDS, DISTANCE, "Backs the whole silhouette with the line's colour";
 };

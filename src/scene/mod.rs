@@ -141,7 +141,7 @@ impl Scene {
         })
     }
 
-    /// What the scene's files hold that is left out, each with its file's name.
+    /// What the scene's files hold that is left out or cannot take effect, each with its file's name.
     pub fn warnings(&self) -> &[String] {
         &self.origin.warnings
     }

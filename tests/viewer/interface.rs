@@ -7,7 +7,7 @@ use crate::{
 
 /// Controls, from the picture's top left.
 const NO_METHOD: (u32, u32) = (670, 50);
-const COLOR_FIELD: (u32, u32) = (660, 135);
+const COLOR_FIELD: (u32, u32) = (660, 189);
 
 #[test]
 fn hovering_goes_by_the_arts_pixels_and_edits_go_to_the_selection() {

@@ -54,7 +54,10 @@ pub struct LineFlags {
 pub fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
     move |text| {
         let value = text.trim().parse().ok().filter(|value| range.contains(value));
-        value.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+        value.ok_or_else(|| match (*range.start(), range.end()) {
+            (f32::MIN_POSITIVE, most) => format!("it must be a number above 0, and at most {most}"),
+            (least, most) => format!("it must be a number from {least} to {most}"),
+        })
     }
 }
 

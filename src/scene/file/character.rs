@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec4;
 
-use super::{
-    Reader, crowd::Crowd, keyframes::Keyed, outline, part::Draft, presets, table::Table, value::Value,
-};
+use super::{Reader, crowd::Crowd, keyframes::Keyed, part::Draft, presets, table::Table, value::Value};
 use crate::{
     Unit,
     scene::{
@@ -102,10 +100,14 @@ impl Reader {
     }
 
     /// The character, and what may change about it later. `written` is its own table.
-    pub(super) fn figure(&mut self, table: &Table, written: Value) -> Result<(Figure, Style)> {
+    pub(super) fn figure(
+        &mut self,
+        table: &Table,
+        lines: &[Table],
+        written: Value,
+    ) -> Result<(Figure, Style)> {
         let keyed = Keyed::read(table, KEYED, &mut self.library.budgets.keyframes)?;
-        let lines = outline::layers(table)?;
-        let line = self.line(&lines)?;
+        let line = self.line(lines)?;
         let widest = longest(line.as_ref().map_or(Unit::Pixels, |line| line.outline.unit));
         let crowd = Crowd::read(table.get("instances"))?;
         let parts = presets::parts(table)?;
@@ -130,6 +132,7 @@ impl Reader {
             name: table.optional("name", Value::text)?.map(String::from),
             is_layer: self.space == Space::Screen
                 && (model.is_some() || has_depth || placement.leaves_plane()),
+            has_depth: model.is_some() || has_depth,
             placement,
             timeline: keyed.timeline,
             tint: keyed.track("tint", Vec4::ONE, Value::linear_color)?,

@@ -12,6 +12,7 @@ mod pictures;
 mod presets;
 mod table;
 mod value;
+mod warnings;
 
 use std::{
     collections::HashMap,
@@ -26,6 +27,7 @@ use self::{
     presets::Presets,
     table::Table,
     value::{Source, Value},
+    warnings::{Written, idle_settings},
 };
 use super::{
     Scene,
@@ -130,17 +132,23 @@ fn read(source: Source, mut library: Library) -> Result<Scene> {
     let lamps = table.or("light", Vec::new(), |list| reader.lamps(list))?;
     reader.has_lamps = !lamps.is_empty();
     let rows = table.optional("character", Table::rows)?.into_iter().flatten();
-    let (figures, styles): (Vec<_>, Vec<_>) =
-        rows.map(|row| reader.figure(&presets.apply(row)?, row)).collect::<Result<_>>()?;
+    let characters = rows.map(|row| {
+        let table = presets.apply(row)?;
+        let written = Written { key: table.get("outline"), lines: outline::layers(&table)? };
+        let (figure, style) = reader.figure(&table, &written.lines, row)?;
+        Ok((figure, style, written))
+    });
+    let (figures, styles, written): (Vec<_>, Vec<_>, Vec<_>) = characters.collect::<Result<_>>()?;
     let camera = table.optional("camera", |camera| reader.camera(camera, &figures))?;
 
-    let Library { files, textures, meshes, models, warnings, .. } = reader.library;
+    let Library { files, textures, meshes, models, mut warnings, .. } = reader.library;
     let watched = files.seen.iter().chain(&line_function).filter(|_| !files.builtin).cloned().collect();
     #[rustfmt::skip]
     let content = Content {
         size, fit, background, encoding, samples, stencil_reference, duration,
         camera, lamps, figures, textures, meshes, models,
     };
+    warnings.extend(idle_settings(&content, &styles, &written));
     let origin = Origin {
         source: source.clone(),
         files,

@@ -26,7 +26,7 @@ use glam::{Affine3A, Mat4, Vec3};
 pub(crate) use parts::{Instance, ModelAssets};
 
 use self::error::{Result, fault};
-use crate::Shading;
+use crate::{Part, Shading};
 
 /// A model in glTF's space: right-handed, with y up and its front toward +z.
 #[derive(Clone, Debug)]
@@ -83,6 +83,12 @@ impl Model {
     /// How many parts one copy adds to a draw list.
     pub fn part_count(&self) -> usize {
         self.draws.len()
+    }
+
+    /// Each material as a part, and whether it has a texture.
+    pub fn coats(&self) -> impl Iterator<Item = (&Part, bool)> {
+        let coats = self.draws.iter().map(|draw| &self.primitives[draw.primitive].coat);
+        coats.map(|coat| (&coat.part, coat.texture.is_some()))
     }
 
     /// Whether any material needs lights.

@@ -1,5 +1,6 @@
 //! `image`: outlines finished pictures. Some threads decode and others encode, while this one drives the GPU.
 
+mod fields;
 mod layout;
 mod painter;
 mod plan;
@@ -99,7 +100,14 @@ impl<'a> Batch<'a> {
         );
         let layout = Layout::new(picture.size(), self.args.grid, &self.style, !self.args.no_pad)
             .with_context(|| job.input.display().to_string())?;
-        Ok(Decoded { job, source: Source::new(picture, &self.args.key), layout })
+        let source = Source::new(picture, &self.args.key);
+        if let Some(cutoff) = self.style.cutoff().filter(|&cutoff| !source.reaches(cutoff)) {
+            let name = job.input.display();
+            output::note(format_args!(
+                "warning: {name}: its alpha never reaches the --cutoff of {cutoff}, so it gets no line"
+            ));
+        }
+        Ok(Decoded { job, source, layout })
     }
 
     fn decode_all(&self, to_gpu: &SyncSender<Decoded<'a>>) {
@@ -115,7 +123,7 @@ impl<'a> Batch<'a> {
     fn encode_all(&self, from_gpu: &Mutex<Receiver<(Decoded, Vec<Pixel>)>>) {
         let next = || from_gpu.lock().ok()?.recv().ok();
         while let Some((Decoded { job, source, layout }, mut canvas)) = next() {
-            source.restore(&layout, &mut canvas, self.style.paints_on_art());
+            source.restore(&layout, &mut canvas, &self.style);
             let png = |file: &mut dyn std::io::Write| {
                 output::write_png(file, layout.output_size(), canvas.as_flattened())
             };

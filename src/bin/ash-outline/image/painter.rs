@@ -23,7 +23,10 @@ impl<'a> Painter<'a> {
         let mut offscreen = Offscreen::new(gpu)?;
         let texture = offscreen.assets().add_texture(&TextureData::new([1, 1], &[0; 4]))?;
         let mut list = DrawList::new();
-        let character = list.add_character(style.outline.map_or(Character::scenery(), Character::outlined));
+        let mut character = Character::scenery();
+        (character.outline, character.art) = (style.outlines.first().copied(), style.has_art);
+        let character = list.add_character(character);
+        style.outlines.iter().skip(1).for_each(|&outline| list.add_outline(character, outline));
         let mut sprite = Part::sprite(texture);
         sprite.filter = style.filter;
         list.add_part(character, sprite);

@@ -4,7 +4,10 @@ use std::str::FromStr;
 
 use ash_outline::{Color, ParseColorError, scene::Picture};
 
-use super::layout::{Layout, Pixel};
+use super::{
+    layout::{Layout, Pixel},
+    style::Style,
+};
 use crate::options::number;
 
 #[derive(Clone, Copy)]
@@ -82,15 +85,23 @@ impl<'a> Source<'a> {
         Some(self.pixel(index)).filter(|pixel| !self.is_key(*pixel)).unwrap_or_default()
     }
 
+    pub fn reaches(&self, cutoff: f32) -> bool {
+        (0..self.picture.rgba().len() / 4).any(|index| f32::from(self.art(index)[3]) / 255.0 >= cutoff)
+    }
+
     /// Puts back the keyed background, and the art that the line must leave as it is.
-    pub fn restore(&self, layout: &Layout, drawn: &mut [Pixel], line_paints_on_art: bool) {
+    pub fn restore(&self, layout: &Layout, drawn: &mut [Pixel], style: &Style) {
+        let keeps_art = style.has_art && !style.paints_on_art();
         for (drawn, index) in drawn.iter_mut().zip(layout.sources()) {
-            let Some(source) = index.map(|index| self.pixel(index)).or(self.key) else { continue };
+            // Where the art is left out, the background takes its place.
+            let shown =
+                index.map(|index| self.pixel(index)).filter(|&pixel| style.has_art || self.is_key(pixel));
+            let Some(source) = shown.or(self.key) else { continue };
             if self.is_key(source) {
                 if !self.flags.transparent {
                     *drawn = over(*drawn, source);
                 }
-            } else if !line_paints_on_art && (source[3] == 255 || source[3] > 0 && source[3] == drawn[3]) {
+            } else if keeps_art && (source[3] == 255 || source[3] > 0 && source[3] == drawn[3]) {
                 // An unchanged alpha means that no line is behind, and premultiplying only lost precision.
                 *drawn = source;
             }

@@ -36,9 +36,10 @@ pub struct Document<'a> {
 /// Sends every flat line to the line function.
 fn use_effects(scene: &mut Scene) -> Result<()> {
     for character in 0..scene.character_count() {
-        if let Some(mut outline) = scene.outline(character) {
-            outline.effect = outline.effect.max(1);
-            scene.set_outline(character, Some(outline))?;
+        let mut lines = scene.outlines(character);
+        lines.iter_mut().for_each(|line| line.effect = line.effect.max(1));
+        if !lines.is_empty() {
+            scene.set_outlines(character, &lines)?;
         }
     }
     if let Some(mut pass) = scene.key_color() {
@@ -113,20 +114,30 @@ impl<'a> Document<'a> {
         reloaded
     }
 
-    /// An edit made in the viewer outlives a reload, unless the file has changed the same line.
+    /// An edit made in the viewer outlives a reload, unless the file has changed the same thing.
+    fn lasting_edit<T: PartialEq>(&self, fresh: &Scene, read: impl Fn(&Scene) -> T) -> Option<T> {
+        let [before, edited, now] = [&self.loaded, &self.scene, fresh].map(read);
+        (now == before && edited != now).then_some(edited)
+    }
+
     fn with_edits(&self, fresh: &Scene) -> Result<Scene> {
         let mut scene = fresh.clone();
         for character in 0..fresh.character_count().min(self.loaded.character_count()) {
-            let [before, edited, now] = [&self.loaded, &self.scene, fresh].map(|it| it.outline(character));
-            if fresh.character_name(character) == self.loaded.character_name(character)
-                && now == before
-                && edited != now
-            {
-                scene.set_outline(character, edited)?;
+            if fresh.character_name(character) != self.loaded.character_name(character) {
+                continue;
+            }
+            if let Some(lines) = self.lasting_edit(fresh, |scene| scene.outlines(character)) {
+                scene.set_outlines(character, &lines)?;
+            }
+            if let Some(art) = self.lasting_edit(fresh, |scene| scene.draws_art(character)) {
+                scene.set_draws_art(character, art)?;
+            }
+            if let Some(blocks) = self.lasting_edit(fresh, |scene| scene.blocks_xray(character)) {
+                scene.set_blocks_xray(character, blocks)?;
             }
         }
-        if fresh.key_color() == self.loaded.key_color() && self.scene.key_color() != fresh.key_color() {
-            scene.set_key_color(self.scene.key_color())?;
+        if let Some(pass) = self.lasting_edit(fresh, Scene::key_color) {
+            scene.set_key_color(pass)?;
         }
         Ok(scene)
     }

@@ -81,6 +81,8 @@ pub struct State<'a> {
     pub selected: Option<usize>,
     /// The selection is highlighted until the next edit, which has to be seen.
     pub selected_in: u64,
+    /// Which line of a stack the panel edits.
+    pub line: usize,
 
     pub magnifies: bool,
     /// The last frame, while the magnifier needs it.
@@ -116,6 +118,7 @@ impl<'a> State<'a> {
             hovered: None,
             selected: None,
             selected_in: 0,
+            line: 0,
             magnifies: false,
             picture: None,
             pass: Pass::Transparent,

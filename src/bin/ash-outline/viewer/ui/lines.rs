@@ -1,10 +1,11 @@
 //! The panel that edits the selected character's line, or every line at once.
 
-use ash_outline::{KeyColor, Method, Outline, Unit, limits, scene::LineMethod};
+use ash_outline::{KeyColor, Method, Outline, limits, scene::LineMethod};
 use egui::{ComboBox, Ui};
 
 use super::{
-    styles,
+    stack,
+    styles::{self, with_change, within_limits},
     widgets::{self, heading, hint},
 };
 use crate::viewer::state::{Mode, State};
@@ -21,22 +22,31 @@ pub fn method_name(method: Option<LineMethod>) -> &'static str {
     if method == Some(LineMethod::KeyColor) { "Key colour" } else { short }
 }
 
-/// The lines that an edit applies to, with their characters.
-fn outlines(state: &State, selected: Option<usize>) -> Vec<(usize, Outline)> {
+/// The outlined characters that an edit applies to, with their lines.
+fn stacks(state: &State, selected: Option<usize>) -> Vec<(usize, Vec<Outline>)> {
     let scene = &state.document.scene;
     let characters = selected.map_or(0..scene.character_count(), |selected| selected..selected + 1);
-    characters.filter_map(|character| Some((character, scene.outline(character)?))).collect()
+    let stacks = characters.map(|character| (character, scene.outlines(character)));
+    stacks.filter(|(_, lines)| !lines.is_empty()).collect()
+}
+
+/// A stencil line goes by itself, which keeps the stack that it was the first of.
+fn set_lines(state: &mut State, character: usize, lines: &[Outline]) {
+    state.edit(|scene| match lines {
+        [line] if line.method == Method::Stencil => scene.set_outline(character, Some(*line)),
+        _ => scene.set_outlines(character, lines),
+    });
 }
 
 /// `None` where the lines differ.
 pub fn method(state: &State, selected: Option<usize>) -> Option<LineMethod> {
-    let of_outline = |(_, outline): (_, Outline)| match outline.method {
+    let of_outline = |(_, lines): (_, Vec<Outline>)| match lines[0].method {
         Method::Stencil => LineMethod::Stencil,
         _ => LineMethod::Distance,
     };
     let key_color =
         state.document.scene.key_color().filter(|_| selected.is_none()).map(|_| LineMethod::KeyColor);
-    let mut methods = outlines(state, selected).into_iter().map(of_outline).chain(key_color);
+    let mut methods = stacks(state, selected).into_iter().map(of_outline).chain(key_color);
     let first = methods.next().unwrap_or(LineMethod::None);
     methods.all(|method| method == first).then_some(first)
 }
@@ -55,28 +65,60 @@ pub fn set_method(state: &mut State, method: LineMethod) {
 }
 
 pub fn widen(state: &mut State, steps: f32) {
-    let wider = |width: f32, step: f32| (width + steps * step).clamp(0.0, limits::LINE_WIDTH);
-    for (character, mut outline) in outlines(state, state.selected) {
-        outline.width = wider(outline.width, if outline.unit == Unit::Uv { 0.005 } else { 1.0 });
-        state.edit(|scene| scene.set_outline(character, Some(outline)));
+    let is_3d = state.document.scene.is_3d();
+    for (character, mut lines) in stacks(state, state.selected) {
+        for line in &mut lines {
+            line.width += steps * if styles::is_large(line.unit, is_3d) { 0.005 } else { 1.0 };
+            *line = within_limits(*line);
+        }
+        set_lines(state, character, &lines);
     }
     if let Some(mut pass) = state.document.scene.key_color().filter(|_| state.selected.is_none()) {
-        pass.size = wider(pass.size, 1.0);
+        pass.size = (pass.size + steps).clamp(0.0, limits::LINE_WIDTH);
         state.edit(|scene| scene.set_key_color(Some(pass)));
     }
 }
 
-/// Takes over only what changed, so that widening every line leaves each its own colour.
-fn with_change(mut outline: Outline, before: &Outline, after: &Outline) -> Outline {
-    macro_rules! follow {
-        ($($field:ident)*) => {$(
-            if after.$field != before.$field {
-                outline.$field = after.$field;
-            }
-        )*};
+/// `shown` stands for all of `targets`.
+fn line_controls(ui: &mut Ui, state: &mut State, shown: &[Outline], targets: &[(usize, Vec<Outline>)]) {
+    state.line = state.line.min(shown.len() - 1);
+    let change =
+        (shown[0].method == Method::Distance).then(|| stack::row(ui, shown, &mut state.line)).flatten();
+    let (chosen, document) = (state.line, &state.document);
+    let context =
+        styles::Context { is_3d: document.scene.is_3d(), has_function: document.line_function().is_some() };
+    let mut before = shown[chosen];
+    before.cutoff = shown[0].cutoff;
+    let mut after = before;
+    styles::outline(ui, &mut after, context);
+    for (character, old) in targets.iter().filter(|_| change.is_some() || after != before) {
+        let mut lines = old.clone();
+        if let Some(line) = lines.get_mut(chosen) {
+            *line = with_change(*line, &before, &after);
+        }
+        if after.cutoff != before.cutoff {
+            lines.iter_mut().for_each(|line| line.cutoff = after.cutoff);
+        }
+        if let Some(change) = change.filter(|_| lines[0].method == Method::Distance) {
+            change.apply(&mut lines, chosen);
+        }
+        set_lines(state, *character, &lines);
     }
-    follow!(width color unit z_bias corners effect cutoff antialias fill gap softness side offset hidden_color occlusion);
-    outline
+    state.line = change.and_then(|change| change.apply(&mut shown.to_vec(), chosen)).unwrap_or(chosen);
+}
+
+fn character_controls(ui: &mut Ui, state: &mut State, characters: &[usize]) {
+    let scene = &state.document.scene;
+    let mut art = characters.iter().all(|&character| scene.draws_art(character));
+    let mut blocks = characters.iter().all(|&character| scene.blocks_xray(character));
+    widgets::row(ui, "Character", "Whether its art is drawn, and whether hidden colours stop at it", |ui| {
+        if ui.checkbox(&mut art, "Art").changed() {
+            state.edit(|scene| characters.iter().try_for_each(|&it| scene.set_draws_art(it, art)));
+        }
+        if ui.checkbox(&mut blocks, "Blocks x-ray").changed() {
+            state.edit(|scene| characters.iter().try_for_each(|&it| scene.set_blocks_xray(it, blocks)));
+        }
+    });
 }
 
 fn character_choice(ui: &mut Ui, state: &mut State) {
@@ -112,16 +154,15 @@ pub fn panel(ui: &mut Ui, state: &mut State) {
     }
     ui.add_space(4.0);
 
-    let (targets, has_function) = (outlines(state, state.selected), state.document.line_function().is_some());
-    // A distance line has every control, so it stands for a mixture.
-    match targets.iter().find(|(_, outline)| outline.method == Method::Distance).or(targets.first()) {
-        Some(&(_, before)) => {
-            let mut after = before;
-            styles::outline(ui, &mut after, state.document.scene.is_3d(), has_function);
-            for &(character, outline) in targets.iter().filter(|_| after != before) {
-                state.edit(|scene| scene.set_outline(character, Some(with_change(outline, &before, &after))));
-            }
-        }
+    let (targets, has_function) = (stacks(state, state.selected), state.document.line_function().is_some());
+    let characters =
+        state.selected.map_or_else(|| targets.iter().map(|(it, _)| *it).collect(), |it| vec![it]);
+    if !characters.is_empty() {
+        character_controls(ui, state, &characters);
+    }
+    // The first of the tallest distance stacks has every control, so it stands for a mixture.
+    match targets.iter().rev().max_by_key(|(_, lines)| (lines[0].method == Method::Distance, lines.len())) {
+        Some((_, shown)) => line_controls(ui, state, shown, &targets),
         None if state.selected.is_some() => {
             hint(ui, "This character is scenery. Choose a method to outline it.")
         }

@@ -8,6 +8,7 @@ mod keys;
 mod lines;
 mod magnifier;
 mod plot;
+mod stack;
 mod styles;
 pub mod theme;
 mod widgets;

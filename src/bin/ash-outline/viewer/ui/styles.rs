@@ -1,100 +1,123 @@
 //! A control for each field of a line's style.
 
 use ash_outline::{
-    Color, Corners, KeyColor, Method, Occlusion, Outline, Side, Unit, ZBias, limits::LINE_WIDTH,
-    scene::limits::NUMBER,
+    Color, KeyColor, Method, Outline, Unit,
+    limits::LINE_WIDTH,
+    scene::{FieldKind, FieldValue, OutlineField},
 };
 use egui::{DragValue, Ui};
 
 use super::widgets::{choice, color, hint, number, optional_color, row};
 
-fn effect(ui: &mut Ui, effect: &mut u32) {
-    row(ui, "Effect", "0 is flat colour. The line function gets any other number", |ui| {
-        drop(ui.add(DragValue::new(effect).speed(0.05)))
-    });
+/// What the scene offers a line.
+#[derive(Clone, Copy)]
+pub struct Context {
+    pub is_3d: bool,
+    pub has_function: bool,
 }
 
-fn z_bias(ui: &mut Ui, z_bias: &mut ZBias, usual: f32) {
-    let mut is_set = *z_bias != ZBias::Auto;
-    if ui.checkbox(&mut is_set, "").changed() {
-        *z_bias = if is_set { ZBias::World(usual / 10.0) } else { ZBias::Auto };
-    }
-    match z_bias {
-        ZBias::World(bias) => number(ui, bias, 0.0..=usual, -NUMBER..=NUMBER),
-        _ => hint(ui, "automatic"),
-    }
+/// Whether a few pixels are a few hundredths of this unit.
+pub fn is_large(unit: Unit, is_3d: bool) -> bool {
+    unit == Unit::Uv || unit == Unit::World && is_3d
 }
 
-pub fn outline(ui: &mut Ui, line: &mut Outline, is_3d: bool, has_function: bool) {
-    let (allowed, unit) = (0.0..=LINE_WIDTH, line.unit);
-    let usual = 0.0..=if unit == Unit::Uv { 0.2 } else { 48.0 };
-    row(ui, "Width", "In the unit below (- and +)", |ui| {
-        number(ui, &mut line.width, usual.clone(), allowed.clone())
-    });
-    row(ui, "Unit", "Texels and UV scale with the art", |ui| {
-        choice(ui, &mut line.unit, &[(Unit::Pixels, "Pixels"), (Unit::Texels, "Texels"), (Unit::Uv, "UV")]);
-    });
-    if (unit == Unit::Uv) != (line.unit == Unit::Uv) {
-        // A few pixels are a few hundredths of a texture.
-        line.width = (line.width * if unit == Unit::Uv { 100.0 } else { 0.01 }).min(LINE_WIDTH);
-    }
-    row(ui, "Colour", "The stencil method ignores alpha", |ui| color(ui, &mut line.color));
-    row(ui, "Z-bias", "How far behind its character the line lies, in world units", |ui| {
-        z_bias(ui, &mut line.z_bias, if is_3d { 5.0 } else { 50.0 });
-    });
-    row(ui, "Corners", "The line's shape round a corner", |ui| {
-        choice(ui, &mut line.corners, &[(Corners::Round, "Round"), (Corners::Square, "Square")]);
-    });
-    if has_function {
-        effect(ui, &mut line.effect);
-    }
-    if line.method != Method::Distance {
-        return;
-    }
-    row(ui, "Side", "Of the silhouette's edge", |ui| {
-        choice(
-            ui,
-            &mut line.side,
-            &[(Side::Outside, "Outside"), (Side::Center, "Centre"), (Side::Inside, "Inside")],
-        );
-    });
-    row(ui, "Gap", "Between the art and the line", |ui| number(ui, &mut line.gap, usual, allowed));
-    row(ui, "Softness", "The share of the width that fades, for a glow", |ui| {
-        number(ui, &mut line.softness, 0.0..=1.0, 0.0..=1.0)
-    });
-    row(ui, "Cutoff", "The alpha from which art counts as silhouette", |ui| {
-        number(ui, &mut line.cutoff, 0.01..=1.0, 0.001..=1.0)
-    });
-    row(ui, "Offset", "Moves the line, as a drop shadow", |ui| {
-        for (axis, prefix) in line.offset.iter_mut().zip(["x  ", "y  "]) {
-            ui.add(
-                DragValue::new(axis)
-                    .range(-LINE_WIDTH..=LINE_WIDTH)
-                    .speed(0.25)
-                    .max_decimals(0)
-                    .prefix(prefix),
-            );
+/// The nearest style that is valid, as a change of one field can put another out of range.
+pub fn within_limits(mut line: Outline) -> Outline {
+    for field in OutlineField::all() {
+        if let FieldValue::Number(value) = field.get(&line) {
+            let range = field.range(line.unit);
+            set(field, &mut line, FieldValue::Number(value.clamp(*range.start(), *range.end())));
         }
-    });
-    row(
-        ui,
-        "Occlusion",
-        "What can hide the line: nearer things, only what hides its art, or nothing",
-        |ui| {
-            choice(
-                ui,
-                &mut line.occlusion,
-                &[(Occlusion::Depth, "Depth"), (Occlusion::Source, "Source"), (Occlusion::None, "None")],
-            );
-        },
-    );
-    row(ui, "Hidden", "The line's colour where scenery covers it", |ui| {
-        optional_color(ui, &mut line.hidden_color, line.color.with_alpha(0.5), "not drawn");
-    });
-    row(ui, "Paint", "A smooth rim or hard pixels; and colour behind the whole silhouette", |ui| {
-        ui.checkbox(&mut line.antialias, "Smooth");
-        ui.checkbox(&mut line.fill, "Fill");
-    });
+    }
+    line.max_width = line.max_width.map(|most| most.max(line.min_width));
+    line
+}
+
+fn set(field: &OutlineField, line: &mut Outline, value: FieldValue) {
+    let result = field.set(line, value);
+    debug_assert!(result.is_ok(), "{result:?}");
+}
+
+/// Takes over only what changed, so that widening every line leaves each its own colour.
+pub fn with_change(mut line: Outline, before: &Outline, after: &Outline) -> Outline {
+    for field in OutlineField::all().iter().filter(|field| field.get(before) != field.get(after)) {
+        set(field, &mut line, field.get(after));
+    }
+    within_limits(line)
+}
+
+fn label(word: &str) -> String {
+    let words = word.replace('_', " ").replace("color", "colour").replace("center", "centre");
+    let (first, rest) = words.split_at(if word == "uv" { 2 } else { 1 });
+    first.to_uppercase() + rest
+}
+
+/// The end of a number's slider.
+fn usual_most(kind: FieldKind, unit: Unit, is_3d: bool) -> f32 {
+    match kind {
+        FieldKind::Length if is_large(unit, is_3d) => 0.2,
+        FieldKind::Length | FieldKind::Pixels => 48.0,
+        FieldKind::World if is_3d => 2.0,
+        FieldKind::World => 50.0,
+        _ => 1.0,
+    }
+}
+
+/// Gives the field's value after this frame's input.
+fn control(ui: &mut Ui, field: &OutlineField, line: &Outline, is_3d: bool) -> FieldValue {
+    let (mut value, allowed) = (field.get(line), field.range(line.unit));
+    let most = usual_most(field.kind, line.unit, is_3d);
+    if let Some(unset) = field.unset {
+        let mut is_set = value != FieldValue::Word(unset);
+        if ui.checkbox(&mut is_set, "").changed() {
+            value = match field.kind {
+                _ if !is_set => FieldValue::Word(unset),
+                FieldKind::Color => FieldValue::Color(line.color.with_alpha(0.5)),
+                _ => FieldValue::Number(most / 8.0),
+            };
+        }
+    }
+    match (&mut value, field.kind) {
+        (FieldValue::Word(word), FieldKind::Choice(words)) => {
+            let labels: Vec<_> = words.iter().map(|word| label(word)).collect();
+            choice(ui, word, &Vec::from_iter(words.iter().copied().zip(labels.iter().map(String::as_str))));
+        }
+        (FieldValue::Word(unset), _) => hint(ui, unset),
+        (FieldValue::Flag(flag), _) => drop(ui.checkbox(flag, "")),
+        (FieldValue::Whole(whole), _) => drop(ui.add(DragValue::new(whole).speed(0.05))),
+        (FieldValue::Number(value), _) => {
+            let least = if *allowed.start() > 0.0 { most / 100.0 } else { 0.0 };
+            number(ui, value, least..=most, allowed);
+        }
+        (FieldValue::Pair(pair), _) => {
+            for (axis, prefix) in pair.iter_mut().zip(["x  ", "y  "]) {
+                ui.add(
+                    DragValue::new(axis).range(allowed.clone()).speed(0.25).max_decimals(0).prefix(prefix),
+                );
+            }
+        }
+        (FieldValue::Color(value), _) => color(ui, value),
+        _ => debug_assert!(false, "{} has no control", field.key),
+    }
+    value
+}
+
+pub fn outline(ui: &mut Ui, line: &mut Outline, Context { is_3d, has_function }: Context) {
+    let was_large = is_large(line.unit, is_3d);
+    for field in OutlineField::all() {
+        if (line.method == Method::Distance || !field.distance_only)
+            && (has_function || field.key != "effect")
+        {
+            row(ui, &label(field.key), field.about, |ui| {
+                let value = control(ui, field, line, is_3d);
+                set(field, line, value);
+            });
+        }
+    }
+    if was_large != is_large(line.unit, is_3d) {
+        let factor = if was_large { 100.0 } else { 0.01 };
+        (line.width, line.gap) = (line.width * factor, line.gap * factor);
+    }
 }
 
 pub fn key_color(ui: &mut Ui, pass: &mut KeyColor, background: Color, has_function: bool) {
@@ -112,6 +135,8 @@ pub fn key_color(ui: &mut Ui, pass: &mut KeyColor, background: Color, has_functi
         drop(ui.checkbox(&mut pass.transparent, "Transparent key"))
     });
     if has_function {
-        effect(ui, &mut pass.effect);
+        row(ui, "Effect", "0 is flat colour. The line function gets any other number", |ui| {
+            drop(ui.add(DragValue::new(&mut pass.effect).speed(0.05)))
+        });
     }
 }

@@ -10,7 +10,7 @@ use egui::{
 
 use super::theme::{self, RADIUS, ROW};
 
-const LABEL_WIDTH: f32 = 70.0;
+const LABEL_WIDTH: f32 = 86.0;
 
 /// A section's title, with `extra` at its right.
 pub fn heading(ui: &mut Ui, title: &str, extra: impl FnOnce(&mut Ui)) {
