@@ -80,7 +80,7 @@ fn legend_passes(state: &State) -> Vec<Pass> {
 }
 
 pub fn height(state: &State, room: f32) -> f32 {
-    (FIXED_HEIGHT + LEGEND_ROW * (legend_passes(state).len() + 1) as f32).min(room / 2.0).max(0.0)
+    (FIXED_HEIGHT + LEGEND_ROW * (legend_passes(state).len() + 1) as f32).min(0.4 * room).max(0.0)
 }
 
 fn bars(ui: &mut Ui, state: &State) {
