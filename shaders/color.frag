@@ -49,23 +49,6 @@ vec3 lighting(mat2x3 worldPerPixel) {
     return GAMMA_TARGET ? encodeSrgb(light) : light;
 }
 
-#ifdef BEHIND_LINES
-// Distance lines are on the target before any blended part. A part that belongs behind one gives way to it:
-// this is the colour that leaves the pixel as if the line had been drawn later.
-vec4 giveWay(vec4 color) {
-    ivec2 pixel = viewportPixel();
-    for (uint layers = tileWords[round_.layersWord + visibleIndex(pixel >> 4)]; layers > 0u; layers--) {
-        Layer layer = readLayer(pixel, layers == 2u);
-        if (layer.id == NO_LINE) continue;
-        vec4 line = vec4(0.0);
-        if (farness(lines[layer.id].depth) < farness(gl_FragCoord.z)) line = layerColor(layer);
-        else if (layer.id != vLine) line = layerHiddenColor(layer);
-        color.rgb = color.rgb * (1.0 - line.a) + line.rgb * color.a;
-    }
-    return color;
-}
-#endif
-
 vec4 ownTexel() {
     mat2 texelsPerPixel = partTexelsPerPixel();
     if (!has(vFlags, PART_TEXTURED)) return vec4(1.0);
@@ -106,6 +89,6 @@ void main() {
     outColor = partColor();
 #ifdef BEHIND_LINES
     // A helper invocation may lie outside the viewport, where there is no tile to look up.
-    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor);
+    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, gl_FragCoord.z, vLine, 1.0);
 #endif
 }

@@ -1,15 +1,17 @@
 #version 450
-// `depth-copy` and `depth-copy-back`. The sample mask stands in for per-sample shading, an optional feature.
+// `depth-copy`, `depth-copy-back`, and the start of each of `pictures`.
+// The sample mask stands in for per-sample shading, an optional feature.
 
 #ifdef MULTISAMPLED
 layout(set = 1, binding = 0) uniform sampler2DMS source;
 #else
 layout(set = 1, binding = 0) uniform sampler2D source;
 #endif
+layout(push_constant) uniform Mapping { vec4 mapping; };
 layout(location = 0) flat in int vSample;
 
 void main() {
-    gl_FragDepth = texelFetch(source, ivec2(gl_FragCoord.xy), vSample).x;
+    gl_FragDepth = texelFetch(source, ivec2(gl_FragCoord.xy * mapping.xy + mapping.zw), vSample).x;
 #ifdef MULTISAMPLED
     gl_SampleMask[0] = 1 << vSample;
 #endif

@@ -1,7 +1,12 @@
 #version 450
-// The composite passes: one layer of one pixel, at its line's depth.
+// The composite passes: one layer of one pixel, at its line's depth. With TESTS_DEPTH, the shader holds that
+// against the host's depth itself.
 
 #define TILE_SET 1
+#ifdef TESTS_DEPTH
+#define SCENE_BINDING 5
+#include "depth.glsl"
+#endif
 #include "layers.glsl"
 
 const uint SHOW_HIDDEN = 1u;
@@ -9,21 +14,28 @@ const uint SHOW_SOLID = 2u;
 const uint SHOW_RIMS = 3u;
 
 layout(push_constant) uniform Selection { uint show; };
-layout(location = 0) flat in uint vBackLayer;
+layout(location = 0) flat in uint vLayer;
 layout(location = 0) out vec4 outColor;
 
 void main() {
-    Layer layer = readLayer(viewportPixel(), vBackLayer != 0u);
     // A helper invocation may lie in a tile that was never stored, and must not index by what it finds.
-    if (gl_HelperInvocation || layer.id == NO_LINE) discard;
-    uint flags = lines[layer.id].flags;
-    bool ignoresDepth = lineHas(flags, LINE_IGNORES_DEPTH);
-    gl_FragDepth = ignoresDepth ? nearestDepth() : lines[layer.id].depth;
-    outColor = show == SHOW_HIDDEN ? layerHiddenColor(layer) : layerColor(layer);
-    if (show < SHOW_SOLID) return;
+    Paint paint = NO_PAINT;
+    if (!gl_HelperInvocation) paint = readPaint(viewportPixel(), vLayer);
+    outColor = show == SHOW_HIDDEN ? paint.hiddenColor : paint.color;
+    if (outColor == vec4(0.0)) discard;
 
-    bool solid = outColor.a > 0.999 && !ignoresDepth;
-    if (solid != (show == SHOW_SOLID)) discard;
-    // Rims come after the host's art, so they cannot reach under it.
-    if (!solid && !lineHas(flags, LINE_ON_ART)) outColor *= clamp(1.0 + 2.0 * layerDistance(layer), 0.0, 1.0);
+    bool untested = lineHas(paint.flags, LINE_IGNORES_SCENERY) || paint.kind == KIND_COVERED;
+#ifdef TESTS_DEPTH
+    for (int i = 0; i < sampleCount() && !untested; i++) {
+        if (sceneSample(viewportPixel(), i) < farness(paint.depth)) paint.sparedSamples |= 1u << i;
+    }
+    if (sampleCount() == 1 && paint.sparedSamples != 0u) discard;
+#else
+    gl_FragDepth = untested ? nearestDepth() : paint.depth;
+#endif
+#ifdef MULTISAMPLED
+    gl_SampleMask[0] = int(~paint.sparedSamples);
+#endif
+    bool solid = outColor.a > 0.999 && !untested;
+    if (show >= SHOW_SOLID && solid != (show == SHOW_SOLID)) discard;
 }

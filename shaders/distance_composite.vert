@@ -1,19 +1,20 @@
 #version 450
-// The composite passes: a quad round what each layer of each tile holds. A tile's back layer comes first.
+// The composite passes: a quad round what each layer of each tile holds. A tile's layers come back to front.
 
 #define TILE_SET 1
 #define TILE_ACCESS readonly
 #include "line.glsl"
+#include "layer_words.glsl"
 #include "tiles.glsl"
 #include "view.glsl"
 
-layout(location = 0) flat out uint vBackLayer;
+layout(location = 0) flat out uint vLayer;
 
 void main() {
     uint at = round_.quadsWord + 2u * (uint(gl_VertexIndex) / 6u), place = tileWords[at];
     ivec4 box = spanBox(tileWords[at + 1u]);
     bvec2 far = bvec2(uvec2(0x1cu, 0x2au) >> uint(gl_VertexIndex) % 6u & 1u);
-    ivec2 pixel = ivec2(place & 0xffffu, place >> 16 & 0x7fffu) * 16 + mix(box.xy, box.zw + 1, far);
-    vBackLayer = place >> 31;
+    ivec2 pixel = placeTile(place) * TILE + mix(box.xy, box.zw + 1, far);
+    vLayer = placeLayer(place);
     gl_Position = vec4(vec2(pixel) / vec2(view.size) * 2.0 - 1.0, 0.0, 1.0);
 }

@@ -1,60 +1,67 @@
 #version 450
-// `distance-edges`: lists each tile's edge pixels line by line, and queues the tiles that they can reach.
+// `distance-edges`, once for each mask: lists each tile's edge pixels silhouette by silhouette, and queues the
+// tiles that they can reach. With BY_PIXEL, the mask is a surface.
 
-#include "edges.glsl"
+#include "edge_rules.glsl"
 
-// For each run. Its frontmost seed doubles as its witness: a point that its line surely has.
-shared uint frontSeeds[RUNS + 1u], seedCounts[RUNS], spreads[RUNS], spans[RUNS];
-shared uint lastRun[256];
+layout(push_constant) uniform Which { int maskIndex; };
 
-// What each pixel of a quad gives its line.
+// For each run. Its least anchor also tells its id.
+shared uint anchors[RUNS + 1u], seedCounts[RUNS], spreads[RUNS], spans[RUNS];
+shared uint lastRun[TILE * TILE];
+shared bool anySilhouette;
+
+// What each pixel of a quad gives its silhouette.
 struct Quad {
     // 0 for a pixel that is no edge.
     uvec4 seeds;
-    // The id above the seed's low half, or above all ones where that is no witness. All ones for no line.
-    uvec4 witnesses;
+    // The id above the seed's low half, or above NO_ANCHOR. All ones for a pixel that gives nothing.
+    uvec4 anchors;
     uvec4 spreads;
 };
 
 uint least(uvec4 values) { return min(min(values.x, values.y), min(values.z, values.w)); }
 
-void findSeeds(ivec2 corner, ivec2 local, uvec4 keys, inout Quad quad) {
-    uvec4 ids = keys >> 8, outside = outsideArea(corner);
-    uvec4 besideX = uvec4(maskKey(corner + ivec2(-1, 0)), maskKey(corner + ivec2(2, 0)),
-                          maskKey(corner + ivec2(-1, 1)), maskKey(corner + ivec2(2, 1))) >> 8;
-    uvec4 besideY = uvec4(maskKey(corner + ivec2(0, -1)), maskKey(corner + ivec2(1, -1)),
-                          maskKey(corner + ivec2(0, 2)), maskKey(corner + ivec2(1, 2))) >> 8;
-    uvec4 acrossX = (ids ^ ids.yxwz) | (ids ^ besideX), acrossY = (ids ^ ids.zwxy) | (ids ^ besideY);
-    if ((acrossX | acrossY) == uvec4(0u) && round_.anyFill == 0u) return;
-    uvec4 rearmost = max(max(ids.yxwz, besideX), max(ids.zwxy, besideY));
+// Most quads of most tiles are wholly inside or outside.
+bool isFeatureless(ivec2 local, uvec4 own) {
+    int cell = cellOf(local);
+    uvec4 differences = own ^ own.x;
+    differences |= own.x ^ uvec4(keys[cell - 1], keys[cell + 2], keys[cell + SIDE - 1], keys[cell + SIDE + 2]);
+    differences |= own.x ^ uvec4(keys[cell - SIDE], keys[cell - SIDE + 1], keys[cell + 2 * SIDE], keys[cell + 2 * SIDE + 1]);
+#ifdef BY_PIXEL
+    return own == uvec4(EMPTY_KEY);
+#else
+    return own == uvec4(EMPTY_KEY) || differences == uvec4(0u) && keyEdge(own.x) < FRINGE && !roundHas(ROUND_HAS_FILL);
+#endif
+}
 
+void findSeeds(Mask mask, ivec2 tile, ivec2 local, inout Quad quad) {
     for (int k = 0; k < 4; k++) {
-        uint id = ids[k];
-        if (id == NO_LINE || outside[k] != 0u || (keys[k] & ASH_OUTLINE_HIDDEN) != 0u) continue;
-        bool isEdge = (acrossX[k] | acrossY[k]) != 0u;
-        uint flags = lines[id].flags, spread = lines[id].spread;
-        if (!isEdge && !lineHas(flags, LINE_FILL)) continue;
-
-        ivec2 pixel = local + ivec2(QUAD_X[k], QUAD_Y[k]);
-        // With nothing finer to go by, the edge runs halfway to the neighbours.
-        bool isStep = acrossX[k] != 0u && acrossY[k] != 0u, cut = rearmost[k] <= id;
-        uint inset = knowsEdge(keys[k]) ? keys[k] & 0x7fu : ashOutlineEncodeInset(isStep ? 0.354 : 0.5);
-        // Close to a slanting edge, the dips between its discs show. 1/24 px more evens them out.
-        if (isStep && spread <= 4u && !lineHas(flags, LINE_HARD)) inset = max(inset, 10u) - 4u;
-        uint seed = id << 16 | (cut ? SEED_CUT : 0u) | inset << 8 | uint(pixel.y << 4 | pixel.x);
-        quad.seeds[k] = isEdge ? seed : 0u;
-        quad.witnesses[k] = isEdge && !(cut && lineHas(flags, LINE_ON_ART)) ? seed : id << 16 | 0xffffu;
+        ivec2 pixel = quadPixel(local, k);
+        uint key = keys[cellOf(pixel)], id = keyId(key);
+        if (id == NO_LINE || !isWithin(mask.area, tile * TILE + pixel)) continue;
+        uint seed = seedAt(pixel, id), flags = lines[id].flags, spread = lines[id].spread;
+        if (seed == 0u && !lineHas(flags, SHAPE_FILLED)) continue;
+#ifdef BY_PIXEL
+        bool anchors = false;
+        float taper = taperAt(flags, lines[id].worldWidth, lines[id].width, farness(surfaceDepth(depthWords[cellOf(pixel)])));
+        if (lines[id].lineCount == 1u && lines[id].offset == ivec2(0)) spread = min(spread, uint(float(spread) * taper) + 6u);
+#else
+        bool anchors = seed != 0u && !((seed & SEED_CUT) != 0u && lineHas(flags, SHAPE_LINED_INSIDE));
+#endif
+        quad.seeds[k] = seed;
+        quad.anchors[k] = anchors ? seed : id << 16 | NO_ANCHOR;
         quad.spreads[k] = spread;
     }
 }
 
-// Adds the quad's share to a run, and offers what is left to the next. The last run takes every line left.
-void addToRun(uint run, uint firstSlot, ivec2 tile, ivec2 local, inout Quad quad) {
-    uvec4 ids = quad.witnesses >> 16;
-    bvec4 own = equal(ids, uvec4(frontSeeds[run] >> 16));
+// Adds the quad's share to a run, and offers what is left to the next. The last run takes all that is left.
+void addToRun(uint run, uint firstSlot, ivec3 tile, ivec2 local, inout Quad quad) {
+    uvec4 ids = quad.anchors >> 16;
+    bvec4 own = equal(ids, uvec4(seedId(anchors[run])));
     bvec4 taken = run + 1u == RUNS ? notEqual(ids, uvec4(NO_LINE)) : own;
-    quad.witnesses = mix(quad.witnesses, uvec4(~0u), own);
-    if (least(quad.witnesses) != ~0u) atomicMin(frontSeeds[run + 1u], least(quad.witnesses));
+    quad.anchors = mix(quad.anchors, uvec4(~0u), own);
+    if (least(quad.anchors) != ~0u) atomicMin(anchors[run + 1u], least(quad.anchors));
     if (!any(taken)) return;
 
     uvec4 listed = min(quad.seeds, uvec4(taken));
@@ -62,27 +69,27 @@ void addToRun(uint run, uint firstSlot, ivec2 tile, ivec2 local, inout Quad quad
     for (int k = 0; k < 4; k++) {
         if (listed[k] == 0u) continue;
         if (run + 1u == RUNS) lastRun[at++] = quad.seeds[k];
-        else imageStore(seeds, tile * 16 + seedPixel(firstSlot + at++), uvec4(quad.seeds[k]));
+        else imageStore(maskPlanes, slotPlace(tile, firstSlot + at++), uvec4(quad.seeds[k]));
     }
     atomicMax(spreads[run], ~least(~(quad.spreads * uvec4(taken))));
     atomicOr(spans[run], quadSpan(taken, local));
 }
 
-// In order, so that the search finds one line's seeds without reading the others'.
-void storeLastRun(uint firstSlot, ivec2 tile) {
+// In order, so that the search finds one silhouette's seeds without reading the others'.
+void storeLastRun(uint firstSlot, ivec3 tile) {
     uint count = seedCounts[RUNS - 1u];
-    for (uint at = gl_LocalInvocationIndex; at < count; at += 64u) {
+    for (uint at = gl_LocalInvocationIndex; at < count; at += uint(LANES)) {
         uint seed = lastRun[at], slot = firstSlot;
         for (uint other = 0u; other < count; other++) slot += uint(lastRun[other] < seed);
-        imageStore(seeds, tile * 16 + seedPixel(slot), uvec4(seed));
+        imageStore(maskPlanes, slotPlace(tile, slot), uvec4(seed));
     }
 }
 
 void queueTilesInReach(ivec2 tile, uint span, int spread) {
-    ivec4 box = spanBox(span) + (tile.xyxy - round_.guard) * 16;
-    Window window = windowOf(max(box.xy - spread >> 4, 0), min(box.zw + spread >> 4, round_.visibleTiles - 1));
-    uint radius = uint(spread + 15) / 16u + 1u;
-    for (int i = int(gl_LocalInvocationIndex); i < window.count; i += 64) {
+    ivec4 box = spanBox(span) + (tile.xyxy - round_.guard) * TILE;
+    Window window = windowOf(max(box.xy - spread >> TILE_SHIFT, 0), min(box.zw + spread >> TILE_SHIFT, round_.visibleTiles - 1));
+    uint radius = uint((spread + TILE - 1) / TILE) + 1u;
+    for (int i = int(gl_LocalInvocationIndex); i < window.count; i += LANES) {
         ivec2 reached = tileOf(window, i);
         uint index = visibleIndex(reached), at = round_.radiusWord + index;
         if (gapSquared(box, boxOf(reached)) > spread * spread || tileWords[at] >= radius) continue;
@@ -95,29 +102,48 @@ void queueTilesInReach(ivec2 tile, uint span, int spread) {
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    ivec2 tile = ivec2(gl_WorkGroupID.xy) + (round_.area.xy >> 4), local = ivec2(gl_LocalInvocationID.xy) * 2;
-    uvec4 keys = maskQuad(tile * 16 + local);
-    if (lane <= RUNS) frontSeeds[lane] = ~0u;
+    Mask mask = round_.masks[maskIndex];
+    ivec3 tile = ivec3(ivec2(gl_WorkGroupID.xy) + (mask.area.xy >> TILE_SHIFT), maskIndex);
+    ivec2 local = ivec2(gl_LocalInvocationID.xy) * 2;
+    uvec4 own;
+    for (int k = 0; k < 4; k++) own[k] = loadCell(mask, tile.xy, quadPixel(local, k));
+    if (lane <= RUNS) anchors[lane] = ~0u;
     if (lane < RUNS) seedCounts[lane] = spreads[lane] = spans[lane] = 0u;
+    if (lane == 0u) anySilhouette = false;
+    // The counters are reset.
+    barrier();
+    if (own != uvec4(EMPTY_KEY)) anySilhouette = true;
+    // Every quad has voted.
     barrier();
     Quad quad = Quad(uvec4(0u), uvec4(~0u), uvec4(0u));
-    if (keys >> 8 != uvec4(NO_LINE)) findSeeds(tile * 16 + local, local, keys, quad);
-    if (least(quad.witnesses) != ~0u) atomicMin(frontSeeds[0], least(quad.witnesses));
-    barrier();
-    if (frontSeeds[0] == ~0u) {
+    if (anySilhouette) {
+        for (int i = int(lane); i < BORDER_CELLS; i += LANES) loadCell(mask, tile.xy, borderPixel(i));
+#ifdef BY_PIXEL
+        for (int i = int(lane); i < BORDER_CELLS; i += LANES) loadShown(tile.xy, borderPixel(i));
+        for (int k = 0; k < 4; k++) loadShown(tile.xy, quadPixel(local, k));
+#endif
+        // The border is loaded.
+        barrier();
+        if (!isFeatureless(local, own)) findSeeds(mask, tile.xy, local, quad);
+        if (least(quad.anchors) != ~0u) atomicMin(anchors[0], least(quad.anchors));
+        // The frontmost silhouette is known.
+        barrier();
+    }
+    if (anchors[0] == ~0u) {
         if (lane == 0u) tileWords[runWord(tile, 0u)] = ~0u;
         return;
     }
 
     uint slot = 0u, span = 0u, spread = 0u;
-    for (uint run = 0u; run < RUNS && frontSeeds[run] != ~0u; run++) {
+    for (uint run = 0u; run < RUNS && anchors[run] != ~0u; run++) {
         addToRun(run, slot, tile, local, quad);
+        // This run is complete, and the next one's silhouette is known.
         barrier();
-        if (lane == 0u) storeRun(tile, run, frontSeeds[run], spans[run], seedCounts[run], spreads[run], frontSeeds[run + 1u] != ~0u);
+        if (lane == 0u) storeRun(tile, run, anchors[run], spans[run], seedCounts[run], spreads[run], anchors[run + 1u] != ~0u);
         if (run + 1u == RUNS) storeLastRun(slot, tile);
         slot += seedCounts[run];
         span |= spans[run];
         spread = max(spread, spreads[run]);
     }
-    queueTilesInReach(tile, span, int(spread));
+    queueTilesInReach(tile.xy, span, int(spread));
 }

@@ -10,8 +10,9 @@ layout(location = 0) flat in int vSample;
 void main() {
     // An id image has no guard band, so the mask starts at the viewport's corner.
     uint style = styleAt(ivec2(gl_FragCoord.xy) + view.origin, vSample);
+    // Metal runs on after `discard`, so it cannot guard the read.
+    gl_FragDepth = ashOutlineMaskDepth(sightings[min(style, view.styleCount - 1u)].rank);
     if (style >= view.styleCount) discard;
-    gl_FragDepth = ashOutlineMaskDepth(sightings[style].rank);
 #ifdef MULTISAMPLED_IDS
     gl_SampleMask[0] = 1 << vSample;
 #endif

@@ -2,6 +2,9 @@
 // `stencil-mark` and `stencil-outline`: keeps a pixel whose own alpha is at most 0.5 and whose nine taps add
 // up to 0.02. The outline pass repeats the test, so that no character paints another's marks.
 
+// A character's picture is drawn elsewhere than the viewport.
+#define LINE_POSITION (gl_FragCoord.xy * batch.clipTransform.xy + batch.clipTransform.zw)
+#include "part.glsl"
 #include "line_color.glsl"
 #include "stencil.glsl"
 #include "texture.glsl"

@@ -13,7 +13,8 @@ use crate::{
     passes::{
         layouts::Layouts,
         parts::PartSets,
-        target::{Pipelines, Target, Workshop},
+        setup::Workshop,
+        target::{Pipelines, Target},
         upload::Resident,
     },
     plan::Plan,
@@ -30,7 +31,7 @@ pub struct MemoryUse {
     pub assets: u64,
     /// What the CPU writes for each frame in flight.
     pub frames: u64,
-    /// Our own depth and stencil, and the key-colour method's copy of the picture.
+    /// Our own depth and stencil, fading characters' pictures, and the key-colour method's copy of the picture.
     pub attachments: u64,
     /// The distance method's mask, with its guard band, and its lists and results.
     pub distance_scratch: u64,
@@ -112,13 +113,7 @@ impl Renderer {
     /// Rebuilds every pipeline from these shaders. If any fails, all the old ones stay.
     pub fn set_shaders(&mut self, shaders: &Shaders) -> Result<()> {
         let rebuilt = self.targets.values().map(|Target { formats, render_passes, .. }| {
-            Pipelines::new(Workshop {
-                device: &self.device,
-                shaders,
-                layouts: &self.layouts,
-                formats,
-                render_passes,
-            })
+            Pipelines::new(Workshop::new(&self.device, shaders, &self.layouts, formats, render_passes))
         });
         let rebuilt: Vec<_> = rebuilt.collect::<Result<_>>()?;
         for (target, pipelines) in self.targets.values_mut().zip(rebuilt) {
@@ -194,7 +189,7 @@ impl Renderer {
             assets: self.resident.bytes(&self.assets),
             frames: self.frames.bytes(),
             attachments: self.targets.values().map(|target| target.images.attachment_bytes()).sum(),
-            distance_scratch: self.targets.values().map(|target| target.images.distance.bytes()).sum(),
+            distance_scratch: self.targets.values().map(|target| target.images.distance_bytes()).sum(),
             reserved: self.device.allocator().capacity(),
         }
     }

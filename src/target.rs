@@ -33,6 +33,9 @@ pub struct TargetFormat {
     pub depth: Option<vk::Format>,
     /// Whether our opaque parts and lines may write the host's depth. False by default.
     pub depth_writes: bool,
+    /// Whether the depth image has `SAMPLED` usage even where we draw with it, as we do with `depth_writes` and
+    /// `stencil_bits`. Set it in 3D: otherwise we cannot tell which of a solid's edges are hidden. False by default.
+    pub depth_sampled: bool,
     /// The host's stencil bits that we may use. They are zero on entry, and we zero them again.
     /// With none (the default), or without `depth_writes`, we work on a private copy of its depth.
     pub stencil_bits: u8,
@@ -52,6 +55,7 @@ impl TargetFormat {
             samples: vk::SampleCountFlags::TYPE_1,
             depth: None,
             depth_writes: false,
+            depth_sampled: false,
             stencil_bits: 0,
             stencil_reference: 5,
             reverse_z: false,

@@ -67,7 +67,8 @@ pub struct View<'a> {
     pub color: HostImage,
     /// Present exactly when the target's format has a depth. It needs `SAMPLED` usage, and
     /// `DEPTH_STENCIL_ATTACHMENT` with `depth_writes`. Where the host also grants stencil bits, `SAMPLED` is
-    /// needed only for `ids` and [`Occlusion::Source`](crate::Occlusion::Source).
+    /// needed only for `ids`, [`Occlusion::Source`](crate::Occlusion::Source) and
+    /// [`depth_sampled`](crate::TargetFormat::depth_sampled).
     pub depth: Option<HostImage>,
     /// A single-sample image of the same format to resolve `color` into, with `COLOR_ATTACHMENT` usage.
     pub resolve: Option<HostImage>,
@@ -93,6 +94,10 @@ pub struct View<'a> {
     pub key_source: Option<HostImage>,
     /// Outlines an id image. The draw list must then have no distance lines of its own.
     pub ids: Option<IdImage<'a>>,
+    /// Says that nothing needs the samples of `color` once they are resolved, so they need not be stored.
+    pub discard_samples: bool,
+    /// Gives each pass a render pass of its own. That is slower, but a tile-based GPU can time passes no other way.
+    pub split_passes: bool,
 }
 
 impl View<'_> {
@@ -114,6 +119,8 @@ impl View<'_> {
             key_color: None,
             key_source: None,
             ids: None,
+            discard_samples: false,
+            split_passes: false,
         }
     }
 

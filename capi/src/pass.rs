@@ -31,6 +31,8 @@ pub enum AshOutlinePass {
     StencilOutline = 6,
     /// Zeroes the host's stencil bits again.
     StencilClear = 7,
+    /// Draws each fading character apart, as one finished picture.
+    Pictures = 25,
     /// Finds the depth of each id in an id image.
     DistanceDepths = 8,
     /// Sorts those ids by depth.
@@ -72,7 +74,7 @@ macro_rules! pairs {
 }
 
 const PASSES: &[(AshOutlinePass, Pass)] = pairs! {
-    Upload Clear DepthCopy StencilMark Opaque StencilOutline StencilClear DistanceDepths DistanceOrder
+    Upload Clear DepthCopy StencilMark Opaque StencilOutline StencilClear Pictures DistanceDepths DistanceOrder
     DistanceMask DistanceEdges DistanceSearch TransparentBehind DistanceComposite Transparent DistanceCompositeBlend
     DistanceOverlayMask DistanceOverlayEdges DistanceOverlaySearch DistanceOverlayComposite DepthCopyBack
     Resolve KeyColorCopy KeyColor

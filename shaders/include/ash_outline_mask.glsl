@@ -7,6 +7,9 @@
 //
 // Define ASH_OUTLINE_FRAGMENT before including this in a fragment shader. `MaskDraw` gives clipTransform and
 // lineId. The pipeline tests and writes depth with LESS, and has a dynamic viewport and scissor.
+//
+// For the surface pass, write the same value to `layout(location = 0) out float` and leave depth alone. That
+// pipeline tests and writes depth as the host's own scene does.
 #ifndef ASH_OUTLINE_MASK_GLSL
 #define ASH_OUTLINE_MASK_GLSL
 
@@ -14,8 +17,8 @@ vec4 ashOutlineMaskPosition(vec4 clip, vec4 clipTransform) {
     return vec4(clip.xy * clipTransform.xy + clipTransform.zw * clip.w, clip.zw);
 }
 
-// A mask texel is 24 bits of depth: the line's id, a bit for "scenery hides this", and 7 bits for how far
-// inside its edge the pixel's centre lies. LESS then keeps the frontmost line and its deepest part.
+// A mask texel is 24 bits: the line's id, a bit for "this pixel's centre is outside", and 7 bits for how far
+// inside its edge the centre lies. LESS then keeps the frontmost line and its deepest part.
 const uint ASH_OUTLINE_HIDDEN = 0x80u;
 const uint ASH_OUTLINE_NO_EDGE = 2u;
 

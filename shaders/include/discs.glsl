@@ -7,15 +7,15 @@
 #ifndef DISCS_GLSL
 #define DISCS_GLSL
 
-#include "ash_outline_mask.glsl"
-#include "line.glsl"
+#include "seeds.glsl"
 
 const float FAR = 1e4;
 // A rank has 5 bits of fraction, and below them the 7 bits of its disc's radius.
 const int RANK_UNIT = 1 << 12;
 const int FAR_RANK = 400000 * RANK_UNIT;
 
-struct Ruler {
+// How one line measures distance for one quad.
+struct Metric {
     bool ranks;
     bool square;
     // The quad's corner in its tile, and its columns and rows as the line's grid moves them.
@@ -29,58 +29,57 @@ struct Ruler {
 };
 
 // `corner` is the tile's, in the viewport, less the line's offset.
-Ruler rulerFor(Line line, ivec2 corner, ivec2 local, bvec4 inside) {
-    Ruler ruler;
-    ruler.square = lineHas(line.flags, LINE_SQUARE);
-    ruler.ranks = line.solidTo >= 1.5 && line.band.w >= 1.0 && line.gridCell == 0.0 && !ruler.square;
-    ruler.local = local;
-    ruler.x = vec2(local.x) + vec2(0, 1);
-    ruler.y = vec2(local.y) + vec2(0, 1);
+Metric metricFor(Line line, ivec2 corner, ivec2 local, bvec4 inside) {
+    Metric metric;
+    metric.square = lineHas(line.flags, LINE_SQUARE);
+    metric.ranks = line.solidTo >= 1.5 && line.band.w >= 1.0 && line.gridCell == 0.0 && !metric.square;
+    metric.local = local;
+    metric.x = vec2(local.x) + vec2(0, 1);
+    metric.y = vec2(local.y) + vec2(0, 1);
     if (line.gridCell > 0.0) {
         vec2 origin = line.gridOrigin - vec2(corner) - 0.5;
-        ruler.x = (floor((ruler.x - origin.x) / line.gridCell) + 0.5) * line.gridCell + origin.x;
-        ruler.y = (floor((ruler.y - origin.y) / line.gridCell) + 0.5) * line.gridCell + origin.y;
+        metric.x = (floor((metric.x - origin.x) / line.gridCell) + 0.5) * line.gridCell + origin.x;
+        metric.y = (floor((metric.y - origin.y) / line.gridCell) + 0.5) * line.gridCell + origin.y;
     }
-    ruler.inside = ivec4(inside);
+    metric.inside = ivec4(inside);
     // Under the art, the first pixel matters more than where the line ends.
     float inner = lineHas(line.flags, LINE_ON_ART) ? max(line.band.x + 0.5 / line.band.y, -line.reach.x) : 0.0;
-    ruler.rims = vec2(line.band.z - 0.5 / line.band.w, min(inner, -1.0));
-    return ruler;
+    metric.rims = vec2(line.band.z - 0.5 / line.band.w, min(inner, -1.0));
+    return metric;
 }
 
 // To rank: the factors of x and y, the constant, and what to add inside. To measure: the position, and what to
 // add to the distance from outside and from inside. A cut disc is no edge to the inside.
-ivec4 packDisc(Ruler ruler, ivec2 position, uint inset, bool cut) {
-    float radius = ashOutlineDecodeInset(inset);
-    if (!ruler.ranks) return floatBitsToInt(vec4(position, -radius, cut ? FAR : radius));
-    ivec2 bias = ivec2(round(-32.0 * (2.0 * ruler.rims + radius) * radius)) << 7;
-    int constant = (position.x * position.x + position.y * position.y) * RANK_UNIT + bias.x + int(inset);
+ivec4 packDisc(Metric metric, ivec2 position, uint bits, bool cut) {
+    float radius = decodeRadius(bits);
+    if (!metric.ranks) return floatBitsToInt(vec4(position, -radius, cut ? FAR : radius));
+    ivec2 bias = ivec2(round(-32.0 * (2.0 * metric.rims + radius) * radius)) << 7;
+    int constant = (position.x * position.x + position.y * position.y) * RANK_UNIT + bias.x + int(bits);
     return ivec4(position * (-2 * RANK_UNIT), constant, cut ? FAR_RANK - constant : bias.y - bias.x);
 }
 
-ivec4 noDisc(Ruler ruler) { return ivec4(ruler.ranks ? FAR_RANK : floatBitsToInt(FAR)); }
+ivec4 noDisc(Metric metric) { return ivec4(metric.ranks ? FAR_RANK : floatBitsToInt(FAR)); }
 
-ivec4 rankDisc(Ruler ruler, ivec4 disc) {
-    int upper = disc.z + disc.x * ruler.local.x + disc.y * ruler.local.y, lower = upper + disc.y;
-    return ivec4(upper, upper + disc.x, lower, lower + disc.x) + ruler.inside * disc.w;
+ivec4 rankDisc(Metric metric, ivec4 disc) {
+    int upper = disc.z + disc.x * metric.local.x + disc.y * metric.local.y, lower = upper + disc.y;
+    return ivec4(upper, upper + disc.x, lower, lower + disc.x) + metric.inside * disc.w;
 }
 
-ivec4 nearerDisc(Ruler ruler, ivec4 bits, ivec4 best) {
+vec4 measureDisc(Metric metric, ivec4 bits) {
     vec4 disc = intBitsToFloat(bits);
-    vec2 dx = abs(ruler.x - disc.x), dy = abs(ruler.y - disc.y);
+    vec2 dx = abs(metric.x - disc.x), dy = abs(metric.y - disc.y);
     vec4 squares = (dx * dx + 1e-12).xyxy + (dy * dy).xxyy;
-    vec4 lengths = ruler.square ? max(dx.xyxy, dy.xxyy) : squares * inversesqrt(squares);
-    return floatBitsToInt(min(intBitsToFloat(best), lengths + mix(disc.zzzz, disc.wwww, bvec4(ruler.inside))));
+    vec4 lengths = metric.square ? max(dx.xyxy, dy.xxyy) : squares * inversesqrt(squares);
+    return lengths + mix(disc.zzzz, disc.wwww, bvec4(metric.inside));
 }
 
-vec4 distanceTo(Ruler ruler, ivec4 best) {
-    if (!ruler.ranks) return intBitsToFloat(best);
-    uvec4 inset = uvec4(best) & 0x7fu;
-    vec4 radius = vec4(ashOutlineDecodeInset(inset.x), ashOutlineDecodeInset(inset.y),
-                       ashOutlineDecodeInset(inset.z), ashOutlineDecodeInset(inset.w));
-    vec4 rim = mix(ruler.rims.xxxx, ruler.rims.yyyy, bvec4(ruler.inside));
+vec4 distanceTo(Metric metric, ivec4 best) {
+    if (!metric.ranks) return intBitsToFloat(best);
+    uvec4 bits = uvec4(best) & 0x7fu;
+    vec4 radius = vec4(decodeRadius(bits.x), decodeRadius(bits.y), decodeRadius(bits.z), decodeRadius(bits.w));
+    vec4 rim = mix(metric.rims.xxxx, metric.rims.yyyy, bvec4(metric.inside));
     vec4 squares = round(vec4(best >> 7) / 32.0 + (2.0 * rim + radius) * radius);
-    return sqrt(squares + (ruler.x * ruler.x).xyxy + (ruler.y * ruler.y).xxyy) - sign(rim) * radius;
+    return sqrt(squares + (metric.x * metric.x).xyxy + (metric.y * metric.y).xxyy) - sign(rim) * radius;
 }
 
 #endif

@@ -5,6 +5,10 @@
 #include "srgb.glsl"
 #include "view.glsl"
 
+#ifndef LINE_POSITION
+#define LINE_POSITION (gl_FragCoord.xy - vec2(view.origin))
+#endif
+
 struct LinePoint {
     // In pixels from the viewport's top left, and the viewport's size.
     vec2 position;
@@ -26,7 +30,7 @@ vec4 shadeLine(vec4 color, uint effect, float distance, float width) {
     if (effect != 0u) {
         vec3 straight = color.rgb / max(color.a, 1e-6);
         if (!viewHas(VIEW_GAMMA)) straight = encodeSrgb(straight);
-        vec2 position = gl_FragCoord.xy - vec2(view.origin);
+        vec2 position = LINE_POSITION;
         color = lineColor(LinePoint(position, vec2(view.size), view.time, distance, width, vec4(straight, color.a), effect));
         if (!viewHas(VIEW_GAMMA)) color.rgb = decodeSrgb(color.rgb);
         color = vec4(color.rgb, 1.0) * clamp(color.a, 0.0, 1.0);

@@ -35,7 +35,6 @@ const uint PART_FLAT_LINE = 0x20000000u;
 const uint PART_LOCAL_TAPS = 0x40000000u;
 // The same bit, for a distance line.
 const uint PART_HARD_LINE = PART_LOCAL_TAPS;
-const uint PART_SOURCE_OCCLUSION = 0x80000000u;
 
 const uint NO_WORD = 0xffffffffu;
 
@@ -63,7 +62,7 @@ struct StoredPart {
     uint skinWord;
     uint clipWord;
     uint thresholdAndOpacity;
-    // With PART_LOCAL_TAPS, how far the stencil's taps reach on each axis. For a distance line, x is the cutoff.
+    // With PART_LOCAL_TAPS, how far the stencil's taps reach on each axis.
     vec2 taps;
 };
 
@@ -71,7 +70,7 @@ struct Part {
     StoredPart own;
     uint flags;
     float depth;
-    // A distance line's id, or the first word of a stencil line's style.
+    // Its subject's handle: the first word of a stencil line's style. Its ids in the masks come just before.
     uint line;
     // Without PART_FLAT_LINE, the z-bias.
     float lineDepth;
@@ -82,12 +81,14 @@ layout(set = 1, binding = 1, std430) readonly buffer FrameWords { uint frameWord
 layout(set = 1, binding = 2, std430) readonly buffer MeshWords { uint meshWords[]; };
 
 layout(push_constant) uniform Batch {
-    // Scales and moves clip space to make room for the mask's guard band.
+    // Scales and moves clip space to make room for the mask's guard band. Elsewhere, it takes a fragment's
+    // position to the viewport's pixels.
     vec4 clipTransform;
     // Items are pairs of words: see `findItem`.
     uint itemWord;
     uint itemCount;
-    int guardPixels;
+    // Which of its subject's ids a part has in this mask.
+    uint idSlot;
     // From here, four words for each part: the rest of its `Part`.
     uint placementWord;
     vec2 atlasTexelSize;

@@ -2,16 +2,33 @@
 #ifndef TILES_GLSL
 #define TILES_GLSL
 
+const int TILE = 16;
+const int TILE_SHIFT = 4;
 // A dispatch takes 65,535 groups at most, so the queue has a band for each run of this many tiles.
 const uint BAND_TILES = 65535u;
 // The table starts with the composite's draw arguments, then each band's dispatch arguments.
 const uint DRAW_WORD = 0u;
 const uint FIRST_BAND_WORD = 4u;
+const uint MOST_MASKS = 14u;
+
+const uint ROUND_HAS_FILL = 1u;
+const uint ROUND_HAS_XRAY = 2u;
+// The view's depth can be read, and counts.
+const uint ROUND_SEES_SCENE = 4u;
+
+struct Mask {
+    // The pixels that hold silhouettes: first, and last.
+    ivec4 area;
+    // A flat mask's slice of `flatMasks`. For any other, its plane of keys, which its depths follow.
+    int source;
+    // Per tile, two words for each run of seeds: see `seeds.glsl`.
+    uint runsWord;
+};
 
 layout(set = TILE_SET, binding = 0, std140) uniform Round {
-    // The pixels of the mask that hold silhouettes: first, and last.
+    // Round the areas of all masks that cast lines.
     ivec4 area;
-    // The viewport in tiles, which starts `guard` tiles into the mask.
+    // The viewport in tiles, which starts `guard` tiles into the masks.
     ivec2 visibleTiles;
     int guard;
     int maskTilesAcross;
@@ -20,16 +37,25 @@ layout(set = TILE_SET, binding = 0, std140) uniform Round {
     // Per visible tile: how many layers of lines it has.
     uint layersWord;
     uint queueWord;
-    // Per mask tile, two words for each run of seeds: see `edges.glsl`.
-    uint runsWord;
-    uint runStride;
     // Per layer of a tile, two words: the tile and the layer, then the columns and rows in use.
     uint quadsWord;
-    uint anyFill;
+    uint runStride;
+    uint flags;
+    // Masks come in this order: flat ones, surfaces, and those of x-ray blockers, which cast no line.
+    int flatEnd;
+    int castingEnd;
+    int blockingEnd;
+    // Planes of the result, or 0 where it has none: see `layer_words.glsl`.
+    int depthPlane;
+    int detailPlane;
+    int tailPlane;
+    Mask masks[MOST_MASKS];
 } round_;
 
 layout(set = TILE_SET, binding = 1, std430) TILE_ACCESS buffer Tiles { uint tileWords[]; };
 layout(set = TILE_SET, binding = 2, std430) readonly buffer Lines { Line lines[]; };
+
+bool roundHas(uint flag) { return (round_.flags & flag) != 0u; }
 
 uint visibleIndex(ivec2 tile) { return uint(tile.y * round_.visibleTiles.x + tile.x); }
 

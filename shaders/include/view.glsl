@@ -32,7 +32,10 @@ layout(set = 0, binding = 0, std140) uniform View {
     float horizonDepth;
     // The length of an id image's style table.
     uint styleCount;
+    mat4 clipToWorld;
     Light lights[32];
+    // In world units: in perspective, at a distance of 1.
+    float pixelSize;
 } view;
 
 bool viewHas(uint flag) { return (view.flags & flag) != 0u; }

@@ -14,6 +14,9 @@ static ENCODED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     (0..=ENCODE_STEPS).map(|i| (encode_srgb(i as f32 / ENCODE_STEPS as f32) * 255.0).round() as u8).collect()
 });
 
+/// That of an ordinary anti-aliased edge.
+pub(crate) const USUAL_FRINGE: f32 = 0.5;
+
 pub(crate) type Texel = [u8; 4];
 
 pub(crate) struct Level {
@@ -33,6 +36,22 @@ impl Level {
             }
         }
         if high == [0, 0] { [high; 2] } else { [low, high] }
+    }
+
+    /// Over how many texels alpha climbs from a half to opaque. Art that never gets there has no seam to hide.
+    pub fn fringe(&self) -> f32 {
+        let (mut edges, mut climbing, mut any_opaque) = (0_u32, 0_u32, false);
+        for pair in self.texels.chunks(self.size[0] as usize).flat_map(|row| row.windows(2)) {
+            let [low, high] = [pair[0][3].min(pair[1][3]), pair[0][3].max(pair[1][3])];
+            edges += u32::from(low < 128 && high >= 128);
+            climbing += u32::from(low >= 128 && high > low);
+            any_opaque |= high == u8::MAX;
+        }
+        if any_opaque && edges > 0 {
+            (climbing as f32 / edges as f32 - 0.5).clamp(USUAL_FRINGE, 32.0)
+        } else {
+            USUAL_FRINGE
+        }
     }
 }
 

@@ -91,6 +91,8 @@ pub(crate) struct Texture {
     pub levels: u32,
     /// The corners of the box round every texel that shows anything.
     pub shown: [[u32; 2]; 2],
+    /// How many texels inside its edge the art is still translucent.
+    pub fringe: f32,
     pub pending: Vec<Patch>,
 }
 
@@ -111,6 +113,7 @@ impl Texture {
             size: lent.size,
             levels: lent.mip_levels,
             shown: [[0, 0], lent.size],
+            fringe: mipmap::USUAL_FRINGE,
             pending: Vec::new(),
         })
     }
@@ -143,7 +146,7 @@ impl Textures {
             format!("{} bytes are not a texture of {width}x{height} RGBA texels", data.rgba.len())
         })?;
         let chain = mipmap::build(data);
-        let (levels, shown) = (chain.len() as u32, chain[0].shown());
+        let (levels, shown, fringe) = (chain.len() as u32, chain[0].shown(), chain[0].fringe());
         let packable = width.max(height) <= limits::PACKED_TEXTURE_SIDE;
         let place = if packable { self.atlas.place(data.size, levels) } else { None };
         let patches = chain.into_iter().zip(0..).map(|(level, index)| match place {
@@ -162,7 +165,7 @@ impl Textures {
         self.has_pending = true;
         let storage =
             place.map_or(TextureStorage::Own(None), |(room, origin)| TextureStorage::Packed { room, origin });
-        Ok(Texture { storage, size: data.size, levels, shown, pending: patches.collect() })
+        Ok(Texture { storage, size: data.size, levels, shown, fringe, pending: patches.collect() })
     }
 
     pub fn release(&mut self, texture: Texture) {

@@ -57,6 +57,11 @@ impl Use {
     /// For memory barriers, which have no layout.
     pub const ANYTHING: Self = Self::unknown(Layout::UNDEFINED);
 
+    /// Both uses, in the first one's layout.
+    pub const fn and(self, other: Self) -> Self {
+        using(&[self.stages, other.stages], &[self.access, other.access], self.layout)
+    }
+
     /// Whatever the host, or an earlier view, may have done or do next.
     pub const fn unknown(layout: Layout) -> Self {
         using(&[Stage::ALL_COMMANDS], &[Access::MEMORY_READ, Access::MEMORY_WRITE], layout)
@@ -73,6 +78,10 @@ pub(crate) struct Tracked {
 impl Tracked {
     pub fn new(image: vk::Image, range: vk::ImageSubresourceRange, layout: Layout) -> Self {
         Self { image, range, last: Use::unknown(layout) }
+    }
+
+    pub fn discarded(image: vk::Image, range: vk::ImageSubresourceRange, earlier: Use) -> Self {
+        Self { image, range, last: Use { layout: Layout::UNDEFINED, ..earlier } }
     }
 
     pub fn of_host(host: &HostImage, format: vk::Format) -> Self {
@@ -92,7 +101,7 @@ impl Tracked {
 pub(crate) struct Barrier {
     stages: [Stage; 2],
     memory: Option<vk::MemoryBarrier<'static>>,
-    images: [vk::ImageMemoryBarrier<'static>; 8],
+    images: [vk::ImageMemoryBarrier<'static>; 12],
     image_count: usize,
 }
 

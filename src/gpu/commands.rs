@@ -64,33 +64,42 @@ impl<'a> Commands<'a> {
         record!(self.cmd_pipeline_barrier(from, to, vk::DependencyFlags::empty(), memory, &[], images));
     }
 
-    /// Runs `body` inside a render pass, with the viewport and the scissor set.
-    pub fn render_pass(&self, canvas: &Canvas, body: impl FnOnce()) {
-        let farthest =
-            [vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } }];
+    /// Also sets the viewport and the scissor.
+    pub fn begin_render_pass(&self, canvas: &Canvas) {
+        let color =
+            vk::ClearValue { color: vk::ClearColorValue { float32: canvas.clear_color.unwrap_or_default() } };
+        let depth = vk::ClearValue {
+            depth_stencil: vk::ClearDepthStencilValue { depth: canvas.clear_depth, stencil: 0 },
+        };
+        let values = [color, depth];
         let begin = vk::RenderPassBeginInfo::default()
             .render_pass(canvas.render_pass)
             .framebuffer(canvas.framebuffer)
             .render_area(canvas.area)
-            .clear_values(if canvas.clears { &farthest } else { &[] });
+            .clear_values(&values[usize::from(canvas.clear_color.is_none())..]);
         let vk::Rect2D { offset, extent } = canvas.viewport;
-        let [x, y, width, height] =
-            [offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32];
         record!(self.cmd_begin_render_pass(&begin, vk::SubpassContents::INLINE));
-        record!(
-            self.cmd_set_viewport(0, &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }])
+        self.set_viewport(
+            [offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32],
+            canvas.area,
         );
-        record!(self.cmd_set_scissor(0, &[canvas.area]));
-        body();
+    }
+
+    pub fn end_render_pass(&self) {
         record!(self.cmd_end_render_pass());
     }
 
-    pub fn clear(&self, aspect_mask: vk::ImageAspectFlags, clear_value: vk::ClearValue, rect: vk::Rect2D) {
-        let attachment = vk::ClearAttachment { aspect_mask, color_attachment: 0, clear_value };
-        record!(self.cmd_clear_attachments(
-            &[attachment],
-            &[vk::ClearRect { rect, base_array_layer: 0, layer_count: 1 }]
-        ));
+    pub fn render_pass(&self, canvas: &Canvas, body: impl FnOnce()) {
+        self.begin_render_pass(canvas);
+        body();
+        self.end_render_pass();
+    }
+
+    pub fn set_viewport(&self, [x, y, width, height]: [f32; 4], scissor: vk::Rect2D) {
+        record!(
+            self.cmd_set_viewport(0, &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }])
+        );
+        record!(self.cmd_set_scissor(0, &[scissor]));
     }
 
     pub fn bind(&self, pipeline: &Pipeline, sets: &[vk::DescriptorSet]) {

@@ -116,6 +116,12 @@ impl Device {
         self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The longest side of an image that we draw to.
+    pub fn largest_attachment(&self) -> u32 {
+        let limits = &self.limits;
+        limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height)
+    }
+
     pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
         // SAFETY: the handles outlive `self`, and callers pass core formats only.
         let properties =

@@ -25,6 +25,18 @@ pub(crate) fn color_encoding(format: Format) -> Option<Encoding> {
     }
 }
 
+/// Whether a target's format has eight bits of alpha or more.
+pub(crate) fn has_full_alpha(format: Format) -> bool {
+    !matches!(
+        format,
+        Format::B10G11R11_UFLOAT_PACK32
+            | Format::A2R10G10B10_UNORM_PACK32
+            | Format::A2B10G10R10_UNORM_PACK32
+            | Format::R5G6B5_UNORM_PACK16
+            | Format::B5G6R5_UNORM_PACK16
+    )
+}
+
 /// The smallest change in depth that survives rounding: a floor, and a share of the depth itself.
 pub(crate) fn depth_step(format: Format) -> Option<[f32; 2]> {
     const FOUR_24_BIT_STEPS: f32 = 1.0 / (1 << 22) as f32;

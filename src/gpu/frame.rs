@@ -5,7 +5,7 @@ use std::{any::Any, collections::VecDeque, sync::Arc};
 use ash::vk;
 use bytemuck::Pod;
 
-use super::{Buffer, BufferRange, Descriptor, Device, Owned, descriptor::DescriptorPools};
+use super::{Buffer, BufferRange, Descriptor, Device, Owned, Tracked, descriptor::DescriptorPools};
 use crate::{
     Error, Result,
     error::at_most,
@@ -90,6 +90,25 @@ impl Frame {
         descriptors: &[Descriptor],
     ) -> Result<vk::DescriptorSet> {
         self.descriptors.allocate(&self.device, what, layout.handle, descriptors)
+    }
+
+    /// A view of one aspect and layer of an image, for this frame.
+    pub fn view_of(
+        &mut self,
+        image: &Tracked,
+        format: vk::Format,
+        aspect: vk::ImageAspectFlags,
+        layer: u32,
+    ) -> Result<vk::ImageView> {
+        let range = image
+            .range
+            .aspect_mask(aspect)
+            .base_array_layer(image.range.base_array_layer + layer)
+            .layer_count(1);
+        let view = self.device.image_view("one layer", image.image, format, range, false)?;
+        let handle = view.handle;
+        self.retire(Retired::View(view));
+        Ok(handle)
     }
 
     pub fn retire(&mut self, retired: Retired) {

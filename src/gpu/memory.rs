@@ -8,7 +8,7 @@ use gpu_allocator::{
     vulkan::{Allocation, AllocationCreateDesc, AllocationScheme},
 };
 
-use super::{Device, Owned, Tracked, format};
+use super::{Device, Owned, Tracked, Use, format};
 use crate::{Error, Result, error::at_most};
 
 struct Memory {
@@ -114,14 +114,15 @@ pub(crate) struct ImageSpec {
     pub usage: vk::ImageUsageFlags,
     pub samples: vk::SampleCountFlags,
     pub levels: u32,
-    pub layers: u32,
+    /// `None` for an image that is no array.
+    pub layers: Option<u32>,
 }
 
 impl ImageSpec {
     /// One sample, level and layer. Every image of ours is sampled by some pass.
     pub fn new(what: &'static str, format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
         let usage = usage | vk::ImageUsageFlags::SAMPLED;
-        Self { what, format, usage, samples: vk::SampleCountFlags::TYPE_1, levels: 1, layers: 1 }
+        Self { what, format, usage, samples: vk::SampleCountFlags::TYPE_1, levels: 1, layers: None }
     }
 }
 
@@ -141,13 +142,13 @@ impl Image {
             .format(format)
             .extent(vk::Extent3D { width: size[0], height: size[1], depth: 1 })
             .mip_levels(spec.levels)
-            .array_layers(spec.layers)
+            .array_layers(spec.layers.unwrap_or(1))
             .samples(spec.samples)
             .usage(spec.usage);
         let range = vk::ImageSubresourceRange::default()
             .aspect_mask(format::aspects(format))
             .level_count(spec.levels)
-            .layer_count(spec.layers);
+            .layer_count(spec.layers.unwrap_or(1));
         // SAFETY: callers have checked the format and the size against the device, and the new image is bound
         // once, to memory that meets its requirements.
         unsafe {
@@ -160,7 +161,7 @@ impl Image {
                 (MemoryLocation::GpuOnly, false),
                 |block, offset| device.raw.bind_image_memory(raw.handle, block, offset),
             )?;
-            let view = device.image_view(what, raw.handle, format, range)?;
+            let view = device.image_view(what, raw.handle, format, range, spec.layers.is_some())?;
             Ok(Self { view, raw, memory, range, size })
         }
     }
@@ -173,9 +174,9 @@ impl Image {
         self.memory.allocation.size()
     }
 
-    /// Starts tracking an image whose contents no longer matter.
-    pub fn discarded(&self) -> Tracked {
-        Tracked::new(self.handle(), self.range, vk::ImageLayout::UNDEFINED)
+    /// Starts tracking an image whose contents no longer matter, and which earlier views have had these uses for.
+    pub fn discarded(&self, earlier: Use) -> Tracked {
+        Tracked::discarded(self.handle(), self.range, earlier)
     }
 }
 
@@ -186,9 +187,9 @@ impl Device {
         image: vk::Image,
         format: vk::Format,
         range: vk::ImageSubresourceRange,
+        is_array: bool,
     ) -> Result<Owned<vk::ImageView>> {
-        let kind =
-            if range.layer_count > 1 { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
+        let kind = if is_array { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
         let info = vk::ImageViewCreateInfo::default().image(image).view_type(kind).format(format);
         // SAFETY: the image is ours, or the host has vouched for it and its format.
         self.own(what, unsafe { self.raw.create_image_view(&info.subresource_range(range), None) })

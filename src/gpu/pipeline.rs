@@ -28,6 +28,8 @@ pub(crate) struct Graphics<'a> {
     pub render_pass: &'a RenderPass,
     pub writes_color: bool,
     pub blend: Option<Factors>,
+    /// Whether blending leaves the alpha that is there.
+    pub keeps_alpha: bool,
     pub depth_test: Option<vk::CompareOp>,
     pub writes_depth: bool,
     pub stencil: Option<vk::StencilOpState>,
@@ -51,6 +53,7 @@ impl<'a> Graphics<'a> {
             render_pass,
             writes_color: true,
             blend: None,
+            keeps_alpha: false,
             depth_test: None,
             writes_depth: false,
             stencil: None,
@@ -61,7 +64,10 @@ impl<'a> Graphics<'a> {
 
     fn color_attachment(&self) -> vk::PipelineColorBlendAttachmentState {
         let (source, destination) = self.blend.unwrap_or_default();
-        let channels = if self.writes_color { vk::ColorComponentFlags::RGBA } else { Default::default() };
+        let mut channels = if self.writes_color { vk::ColorComponentFlags::RGBA } else { Default::default() };
+        if self.keeps_alpha {
+            channels &= !vk::ColorComponentFlags::A;
+        }
         vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(self.blend.is_some())
             .src_color_blend_factor(source)

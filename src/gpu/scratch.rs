@@ -5,15 +5,16 @@ use crate::{Result, error::at_most};
 
 const SIZE_STEP: u32 = 64;
 
+/// Sizes here are a width, a height and a number of layers.
 pub(crate) struct Scratch<T> {
-    held: Option<(T, [u32; 2])>,
+    held: Option<(T, [u32; 3])>,
     /// The largest size asked for since the last trim.
-    wanted: [u32; 2],
+    wanted: [u32; 3],
 }
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
-        Self { held: None, wanted: [0; 2] }
+        Self { held: None, wanted: [0; 3] }
     }
 }
 
@@ -25,25 +26,34 @@ impl<T: Send + 'static> Scratch<T> {
         size: [u32; 2],
         create: impl FnOnce(&Frame, [u32; 2]) -> Result<T>,
     ) -> Result<&T> {
-        let limits = &frame.device.limits;
-        let largest = limits
-            .max_image_dimension2_d
-            .min(limits.max_framebuffer_width)
-            .min(limits.max_framebuffer_height);
+        self.fit_layers(frame, size, 1, |frame, size, _| create(frame, size))
+    }
+
+    pub fn fit_layers(
+        &mut self,
+        frame: &mut Frame,
+        [width, height]: [u32; 2],
+        layers: u32,
+        create: impl FnOnce(&Frame, [u32; 2], u32) -> Result<T>,
+    ) -> Result<&T> {
+        let (size, largest) = ([width, height, layers], frame.device.largest_attachment());
         at_most(
             "the viewport's longer side, with its lines' reach",
-            size[0].max(size[1]).into(),
+            width.max(height).into(),
             largest.into(),
         )?;
-        let wanted = [0, 1].map(|axis| size[axis].max(self.wanted[axis]));
-        if let Some((small, _)) = self.held.take_if(|(_, held)| held[0] < size[0] || held[1] < size[1]) {
+        let wanted = [0, 1, 2].map(|axis| size[axis].max(self.wanted[axis]));
+        if let Some((small, _)) =
+            self.held.take_if(|(_, held)| held.iter().zip(size).any(|(held, side)| *held < side))
+        {
             frame.retire(Retired::other(small));
         }
         let held = match self.held.take() {
             Some(held) => held,
             None => {
-                let rounded = wanted.map(|side| side.next_multiple_of(SIZE_STEP).min(largest));
-                (create(frame, rounded)?, rounded)
+                let [width, height] =
+                    [0, 1].map(|axis| wanted[axis].next_multiple_of(SIZE_STEP).min(largest));
+                (create(frame, [width, height], wanted[2])?, [width, height, wanted[2]])
             }
         };
         self.wanted = wanted;
@@ -56,11 +66,14 @@ impl<T: Send + 'static> Scratch<T> {
 
     /// Lets go of what has been unused, or over twice too large, since the last call.
     pub fn trim(&mut self, frame: &mut Frame) {
-        let area = |size: [u32; 2]| {
-            size.map(|side| u64::from(side.next_multiple_of(SIZE_STEP))).iter().product::<u64>()
+        let volume = |[width, height, layers]: [u32; 3]| {
+            [width.next_multiple_of(SIZE_STEP), height.next_multiple_of(SIZE_STEP), layers]
+                .map(u64::from)
+                .iter()
+                .product::<u64>()
         };
         let wanted = std::mem::take(&mut self.wanted);
-        if let Some((large, _)) = self.held.take_if(|(_, held)| area(*held) > 2 * area(wanted)) {
+        if let Some((large, _)) = self.held.take_if(|(_, held)| volume(*held) > 2 * volume(wanted)) {
             frame.retire(Retired::other(large));
         }
     }

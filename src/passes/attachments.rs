@@ -1,11 +1,14 @@
-//! One view's colour and depth: their layouts, `clear`, and the render pass that most passes draw in.
+//! One view's colour and depth: their layouts, and the render pass that most passes draw in.
 
 use ash::vk::{self, ImageAspectFlags as Aspects, ImageLayout as Layout, ImageUsageFlags as Usage};
 
-use super::target::Setup;
+use super::{
+    render_passes::{Ends, RenderPasses},
+    setup::Setup,
+};
 use crate::{
     HostImage, Result, View,
-    gpu::{Barrier, Canvas, Commands, Image, ImageSpec, Retired, Tracked, Use, format},
+    gpu::{Barrier, Canvas, Commands, Image, ImageSpec, Scratch, Tracked, Use, format},
     plan::premultiplied,
 };
 
@@ -14,6 +17,7 @@ use crate::{
 pub(crate) struct Borrowed {
     pub state: Tracked,
     pub view: vk::ImageView,
+    format: vk::Format,
     exit: Use,
 }
 
@@ -22,9 +26,42 @@ impl Borrowed {
         Self {
             state: Tracked::of_host(image, format),
             view: image.view,
+            format,
             exit: Use::unknown(image.exit_layout),
         }
     }
+
+    /// For a depth image: a view that shaders can read.
+    pub fn sampled_depth(&self, setup: &mut Setup) -> Result<vk::ImageView> {
+        match format::has_stencil(self.format) {
+            true => setup.frame.view_of(&self.state, self.format, Aspects::DEPTH, 0),
+            false => Ok(self.view),
+        }
+    }
+}
+
+/// How the view's depth reaches our passes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum DepthRoute {
+    /// The host has none.
+    Own,
+    /// We draw with the host's.
+    Shared,
+    /// We draw with a copy.
+    Copied,
+    /// There are only distance lines, whose shaders read the host's.
+    Sampled,
+}
+
+/// What a view asks of its depth.
+#[derive(Clone, Copy)]
+pub(crate) struct DepthNeeds {
+    /// Whether anything is drawn with a depth test.
+    pub any: bool,
+    /// Whether that is more than distance lines in one composite.
+    pub attached: bool,
+    /// Whether the view has something for which a host has always had to let us read its depth.
+    pub implies_sampled: bool,
 }
 
 pub(crate) struct Attachments {
@@ -33,21 +70,30 @@ pub(crate) struct Attachments {
     pub resolve: Option<Borrowed>,
     pub key_source: Option<Borrowed>,
     pub ids: Option<Borrowed>,
+    pub id_depth: Option<Borrowed>,
     /// Absent where we share the host's, or no pass needs depth.
-    pub own_depth: Option<(Tracked, vk::ImageView)>,
-    scene: Option<Canvas>,
+    pub own_depth: Option<Tracked>,
+    pub route: DepthRoute,
+    pub can_read_depth: bool,
+    depth_view: vk::ImageView,
+    /// The target alone, and with the image that it is resolved into.
+    canvases: [Option<Canvas>; 2],
     /// Where we write the host's depth without sharing it.
     pub host_depth_canvas: Option<Canvas>,
-    clear_color: Option<[f32; 4]>,
-    cleared_depth_aspects: Aspects,
+    pub cleared: Aspects,
     clears_host_depth: bool,
-    farthest_depth: f32,
 }
 
 impl Attachments {
-    pub fn prepare(setup: &mut Setup, view: &View, needs_depth: bool) -> Result<Self> {
+    pub fn prepare(
+        setup: &mut Setup,
+        own_depth: &mut Scratch<Image>,
+        view: &View,
+        needs: DepthNeeds,
+    ) -> Result<Self> {
         let formats = setup.formats;
         let color = |image| Borrowed::new(&image, formats.host.color);
+        let discards_depth = view.depth.is_some_and(|depth| depth.entry_layout == Layout::UNDEFINED);
         let mut this = Self {
             color: color(view.color),
             host_depth: view
@@ -57,128 +103,131 @@ impl Attachments {
             resolve: view.resolve.map(color),
             key_source: view.key_source.map(color),
             ids: view.ids.map(|ids| Borrowed::new(&ids.image, ids.format)),
+            id_depth: view.ids.and_then(|ids| ids.depth).map(|(image, format)| Borrowed::new(&image, format)),
             own_depth: None,
-            scene: None,
+            route: match view.depth {
+                None => DepthRoute::Own,
+                Some(_) if formats.shares_depth => DepthRoute::Shared,
+                Some(_) if needs.any && !needs.attached => DepthRoute::Sampled,
+                Some(_) => DepthRoute::Copied,
+            },
+            can_read_depth: !formats.shares_depth || formats.host.depth_sampled || needs.implies_sampled,
+            depth_view: vk::ImageView::null(),
+            canvases: [None; 2],
             host_depth_canvas: None,
-            clear_color: view.clear.map(|color| premultiplied(color, formats.encoding)),
-            cleared_depth_aspects: Aspects::empty(),
-            clears_host_depth: view.clear.is_some()
-                || view.depth.is_some_and(|depth| depth.entry_layout == Layout::UNDEFINED),
-            farthest_depth: if formats.host.reverse_z { 0.0 } else { 1.0 },
+            cleared: if view.clear.is_some() { Aspects::COLOR | Aspects::DEPTH } else { Aspects::empty() },
+            clears_host_depth: view.clear.is_some() || discards_depth,
         };
-        if !needs_depth && view.clear.is_none() {
+        let resolves = formats.is_multisampled() && (view.resolve.is_some() || view.key_color.is_some());
+        if !needs.any && view.clear.is_none() && !resolves {
             return Ok(this);
         }
 
-        let depth_view = match view.depth.filter(|_| formats.shares_depth) {
-            Some(shared) => {
-                if shared.entry_layout == Layout::UNDEFINED {
-                    this.cleared_depth_aspects = Aspects::DEPTH | Aspects::STENCIL;
-                } else if view.clear.is_some() {
-                    this.cleared_depth_aspects = Aspects::DEPTH;
-                }
-                shared.view
-            }
-            None => {
-                let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC;
-                let spec = ImageSpec {
-                    samples: formats.host.samples,
-                    ..ImageSpec::new("depth and stencil", formats.depth, usage)
-                };
-                let size = setup.viewport_end();
-                let own = setup
-                    .images
-                    .depth
-                    .fit(setup.frame, size, |frame, size| Image::new(&frame.device, spec, size))?;
-                this.own_depth = Some((own.discarded(), own.view.handle));
-                this.cleared_depth_aspects = Aspects::DEPTH | Aspects::STENCIL;
-                own.view.handle
-            }
-        };
-        this.scene = Some(setup.render_passes.scene.canvas(
-            setup.frame,
-            &[view.color.view, depth_view],
-            setup.viewport,
-        )?);
-        if let Some((render_pass, depth)) = setup.render_passes.host_depth.as_ref().zip(view.depth) {
-            this.host_depth_canvas = Some(render_pass.canvas(setup.frame, &[depth.view], setup.viewport)?);
+        if let Some(shared) = view.depth.filter(|_| formats.shares_depth) {
+            this.depth_view = shared.view;
+        } else {
+            let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC;
+            let spec = ImageSpec {
+                samples: formats.host.samples,
+                ..ImageSpec::new("depth and stencil", formats.depth, usage)
+            };
+            let size = setup.viewport_end();
+            let own =
+                own_depth.fit(setup.frame, size, |frame, size| Image::new(&frame.device, spec, size))?;
+            (this.own_depth, this.depth_view) =
+                (Some(own.discarded(Use::DEPTH.and(Use::SAMPLED))), own.view.handle);
+        }
+        if discards_depth || !formats.shares_depth {
+            this.cleared |= Aspects::DEPTH | Aspects::STENCIL;
+        }
+        let scene = setup.render_passes.scene(Ends::KEEP_ALL);
+        let canvas = scene.canvas(setup.frame, &[view.color.view, this.depth_view], setup.viewport)?;
+        let clear_color = Some(view.clear.map_or([0.0; 4], |color| premultiplied(color, formats.encoding)));
+        let clear_depth = formats.farthest_depth();
+        this.canvases[0] = Some(Canvas { clear_color, clear_depth, ..canvas });
+        if let Some(([render_pass, _], depth)) = setup.render_passes.host_depth.as_ref().zip(view.depth) {
+            let canvas = render_pass.canvas(setup.frame, &[depth.view], setup.viewport)?;
+            this.host_depth_canvas = Some(Canvas { clear_depth, ..canvas });
         }
         Ok(this)
     }
 
+    /// Lets a stretch of drawing end by averaging the samples into this image.
+    pub fn resolve_into(&mut self, setup: &mut Setup, destination: vk::ImageView) -> Result<()> {
+        let scene = setup.render_passes.scene(Ends { resolves: true, ..Ends::KEEP_ALL });
+        let Canvas { framebuffer, .. } =
+            scene.canvas(setup.frame, &[self.color.view, self.depth_view, destination], setup.viewport)?;
+        self.canvases[1] = self.canvases[0].map(|canvas| Canvas { framebuffer, ..canvas });
+        Ok(())
+    }
+
     /// The depth that we draw with.
     pub fn depth(&mut self) -> Option<&mut Tracked> {
-        self.own_depth
-            .as_mut()
-            .map(|(state, _)| state)
-            .or(self.host_depth.as_mut().map(|depth| &mut depth.state))
+        self.own_depth.as_mut().or(self.host_depth.as_mut().map(|depth| &mut depth.state))
     }
 
     /// A view that shaders can read of the depth that we draw with.
     pub fn sampled_depth(&mut self, setup: &mut Setup) -> Result<vk::ImageView> {
         let format = setup.formats.depth;
-        self.depth().map_or(Ok(vk::ImageView::null()), |depth| depth_aspect(setup, depth, format))
+        self.depth()
+            .map_or(Ok(vk::ImageView::null()), |depth| setup.frame.view_of(depth, format, Aspects::DEPTH, 0))
     }
 
-    /// The same of the host's depth.
-    pub fn sampled_host_depth(&self, setup: &mut Setup) -> Result<Option<vk::ImageView>> {
-        let Some((depth, format)) = self.host_depth.zip(setup.formats.host.depth) else { return Ok(None) };
-        if format::has_stencil(format) {
-            depth_aspect(setup, &depth.state, format).map(Some)
-        } else {
-            Ok(Some(depth.view))
+    /// The same of whichever depth holds the whole scene.
+    pub fn sampled_scene_depth(&mut self, setup: &mut Setup) -> Result<vk::ImageView> {
+        match self.host_depth.filter(|_| self.route == DepthRoute::Sampled) {
+            Some(host) => host.sampled_depth(setup),
+            None => self.sampled_depth(setup),
         }
     }
 
-    /// Runs `body` in the render pass with the target's colour and depth, after `barrier` and our own.
-    pub fn draw(&mut self, commands: &Commands, barrier: &mut Barrier, body: impl FnOnce()) {
-        let Some(scene) = self.scene else { return };
+    /// Begins the render pass with the target's colour and depth, after `barrier` and our own.
+    pub fn begin(
+        &mut self,
+        commands: &Commands,
+        barrier: &mut Barrier,
+        render_passes: &RenderPasses,
+        ends: Ends,
+    ) {
+        let canvas = self.canvases[usize::from(ends.resolves)].expect("a view that draws has its canvases");
         if let Some(depth) = self.depth() {
             barrier.image(depth, Use::DEPTH);
         }
         barrier.image(&mut self.color.state, Use::COLOR).record(commands);
-        commands.render_pass(&scene, body);
+        commands.begin_render_pass(&Canvas { render_pass: render_passes.scene(ends).raw.handle, ..canvas });
     }
 
     /// Runs `body` in a render pass with the host's depth alone.
-    pub fn draw_host_depth(&mut self, commands: &Commands, barrier: &mut Barrier, body: impl FnOnce()) {
-        if let Some((canvas, depth)) = self.host_depth_canvas.zip(self.host_depth.as_mut()) {
-            barrier.image(&mut depth.state, Use::DEPTH).record(commands);
-            commands.render_pass(&canvas, body);
+    pub fn draw_host_depth(&mut self, commands: &Commands, canvas: &Canvas, body: impl FnOnce()) {
+        if let Some(depth) = &mut self.host_depth {
+            Barrier::default().image(&mut depth.state, Use::DEPTH).record(commands);
+            commands.render_pass(canvas, body);
         }
     }
 
     pub fn needs_clear(&self) -> bool {
-        self.clear_color.is_some() || !self.cleared_depth_aspects.is_empty()
+        !self.cleared.is_empty()
     }
 
-    pub fn clear(&mut self, commands: &Commands) {
-        let Some(Canvas { area, .. }) = self.scene else { return };
-        let far = vk::ClearValue {
-            depth_stencil: vk::ClearDepthStencilValue { depth: self.farthest_depth, stencil: 0 },
-        };
-        let (color, aspects) = (self.clear_color, self.cleared_depth_aspects);
-        self.draw(commands, &mut Barrier::default(), || {
-            if let Some(float32) = color {
-                commands.clear(
-                    Aspects::COLOR,
-                    vk::ClearValue { color: vk::ClearColorValue { float32 } },
-                    area,
-                );
-            }
-            commands.clear(aspects, far, area);
-        });
-        if self.clears_host_depth {
-            self.draw_host_depth(commands, &mut Barrier::default(), || {
-                commands.clear(Aspects::DEPTH, far, area)
-            });
+    /// The part of `clear` that the target's own render pass cannot do.
+    pub fn clear_host_depth(&mut self, commands: &Commands, render_passes: &RenderPasses) {
+        if let Some((canvas, [_, clearing])) = self.host_depth_canvas.zip(render_passes.host_depth.as_ref())
+            && self.clears_host_depth
+        {
+            self.draw_host_depth(commands, &Canvas { render_pass: clearing.raw.handle, ..canvas }, || {});
         }
     }
 
     /// Leaves the host's images as it asked, and visible to whatever it does next.
     pub fn hand_back(&mut self, commands: &Commands) {
         let mut barrier = Barrier::default();
-        let others = [&mut self.host_depth, &mut self.resolve, &mut self.key_source, &mut self.ids];
+        let others = [
+            &mut self.host_depth,
+            &mut self.resolve,
+            &mut self.key_source,
+            &mut self.ids,
+            &mut self.id_depth,
+        ];
         for image in others
             .into_iter()
             .flatten()
@@ -189,16 +238,4 @@ impl Attachments {
         }
         barrier.record(commands);
     }
-}
-
-fn depth_aspect(setup: &mut Setup, image: &Tracked, format: vk::Format) -> Result<vk::ImageView> {
-    let view = setup.frame.device.image_view(
-        "sampled depth",
-        image.image,
-        format,
-        image.range.aspect_mask(Aspects::DEPTH),
-    )?;
-    let handle = view.handle;
-    setup.frame.retire(Retired::View(view));
-    Ok(handle)
 }

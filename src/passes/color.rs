@@ -1,19 +1,19 @@
 //! The art itself: `opaque`, `transparent-behind` and `transparent`.
 //!
 //! Distance lines are composited between the last two. A blended part among them reads them back and
-//! gives way to those in front (`giveWay` in `color.frag`), so the picture is as if every line were sorted among the
+//! gives way to those in front (`giveWay` in `layers.glsl`), so the picture is as if every line were sorted among the
 //! parts, at no draw call for each.
 
 use ash::vk::{self, BlendFactor as Factor};
 
 use super::{
     parts::{BatchConstants, PartPipelines, PartSets},
-    target::Workshop,
+    setup::Workshop,
 };
 use crate::{
     Result,
-    gpu::{Commands, Factors, Graphics},
-    plan::{Finish, Items, Profile, records::part_flag},
+    gpu::{Commands, Factors, Graphics, Pipeline},
+    plan::{Batch, Finish, Items, Profile, records::part_flag},
 };
 
 pub(crate) const OVER: Factors = (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA);
@@ -33,13 +33,15 @@ pub(crate) struct Pipelines {
     one_sided: PartPipelines,
     blended: Vec<PartPipelines>,
     giving_way: Vec<PartPipelines>,
+    /// For a character's finished picture: as it is, and giving way.
+    pictures: [Pipeline; 2],
 }
 
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
         let base = |what, fragment, layout| Graphics {
             depth_test: Some(shop.formats.nearer_or_equal()),
-            ..Graphics::new(what, ["color.vert", fragment], layout, &shop.render_passes.scene)
+            ..Graphics::new(what, ["color.vert", fragment], layout, shop.scene)
         };
         let opaque = |what| Graphics { writes_depth: true, ..base(what, "color.frag", &shop.layouts.parts) };
         let culled = Graphics { cull: vk::CullModeFlags::BACK, ..opaque("opaque: one-sided") };
@@ -54,7 +56,16 @@ impl Pipelines {
             BLENDS.into_iter().map(build).collect()
         };
         let two_sided_solids = SOLIDS.map(|profile| profile.without(part_flag::ONE_SIDED));
+        let picture = |fragment, layout| {
+            let shaders = ["picture.vert", fragment];
+            Graphics { shaders, blend: Some(OVER), ..base("transparent: picture", fragment, layout) }
+                .build(shop.device, shop.shaders)
+        };
         Ok(Self {
+            pictures: [
+                picture("picture.frag", &shop.layouts.parts)?,
+                picture("picture_lines.frag", &shop.layouts.parts_behind_lines)?,
+            ],
             two_sided: PartPipelines::new(shop, opaque("opaque"), &two_sided_solids)?,
             one_sided: PartPipelines::new(shop, culled, &SOLIDS)?,
             blended: blended("color.frag", &shop.layouts.parts)?,
@@ -70,15 +81,19 @@ impl Pipelines {
         items: &Items,
         layers: Option<vk::DescriptorSet>,
     ) {
-        sets.draw(commands, items, BatchConstants::NO_GUARD, |batch| {
+        sets.draw(commands, items, BatchConstants::default(), |batch| {
             let layers = layers.filter(|_| batch.variant.gives_way);
-            let pipelines = match batch.variant.finish {
-                Finish::TwoSided => &self.two_sided,
-                Finish::OneSided => &self.one_sided,
-                finish if layers.is_some() => &self.giving_way[finish as usize],
-                finish => &self.blended[finish as usize],
-            };
-            (pipelines.for_batch(batch), layers)
+            (self.for_batch(batch, layers.is_some()), layers)
         });
+    }
+
+    pub fn for_batch(&self, batch: &Batch, gives_way: bool) -> &Pipeline {
+        match batch.variant.finish {
+            Finish::Picture => &self.pictures[usize::from(gives_way)],
+            Finish::TwoSided => self.two_sided.for_batch(batch),
+            Finish::OneSided => self.one_sided.for_batch(batch),
+            finish if gives_way => self.giving_way[finish as usize].for_batch(batch),
+            finish => self.blended[finish as usize].for_batch(batch),
+        }
     }
 }

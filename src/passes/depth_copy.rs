@@ -6,12 +6,12 @@
 use ash::vk;
 
 use super::{
-    attachments::Attachments,
-    target::{Setup, Workshop},
+    attachments::{Attachments, DepthRoute},
+    setup::{Setup, Workshop},
 };
 use crate::{
     Result,
-    gpu::{Barrier, Commands, Descriptor, Graphics, Pipeline, RenderPass, Use},
+    gpu::{Commands, Descriptor, Graphics, Pipeline, RenderPass},
 };
 
 pub(crate) struct Pipelines {
@@ -19,31 +19,48 @@ pub(crate) struct Pipelines {
     copy_back: Option<Pipeline>,
 }
 
+/// A pipeline that brings nearer depths from an image into a render pass. Its push constants are [`Mapping`].
+pub(super) fn pipeline(shop: Workshop, what: &'static str, render_pass: &RenderPass) -> Result<Pipeline> {
+    let shaders = ["fullscreen.vert", shop.formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
+    let base = Graphics::new(what, shaders, &shop.layouts.fullscreen, render_pass);
+    let depth_test = Some(shop.formats.nearer_or_equal());
+    Graphics { writes_color: false, depth_test, writes_depth: true, ..base }.build(shop.device, shop.shaders)
+}
+
+/// From a fragment's position to the source's pixels: a scale, and then a shift.
+pub(super) type Mapping = [f32; 4];
+
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { formats, render_passes, .. } = shop;
-        let build = |what, render_pass: &RenderPass| {
-            let shaders = ["fullscreen.vert", formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
-            let base = Graphics::new(what, shaders, &shop.layouts.fullscreen, render_pass);
-            Graphics {
-                writes_color: false,
-                depth_test: Some(formats.nearer_or_equal()),
-                writes_depth: true,
-                ..base
-            }
-            .build(shop.device, shop.shaders)
-        };
-        let copies = formats.host.depth.is_some() && !formats.shares_depth;
+        let copies = shop.formats.host.depth.is_some() && !shop.formats.shares_depth;
+        let host_depth = shop.render_passes.host_depth.as_ref();
         Ok(Self {
-            copy: copies.then(|| build("depth-copy", &render_passes.scene)).transpose()?,
-            copy_back: render_passes
-                .host_depth
-                .as_ref()
-                .map(|pass| build("depth-copy-back", pass))
-                .transpose()?,
+            copy: copies.then(|| pipeline(shop, "depth-copy", shop.scene)).transpose()?,
+            copy_back: host_depth.map(|[pass, _]| pipeline(shop, "depth-copy-back", pass)).transpose()?,
         })
     }
 }
+
+/// The sets with which a pipeline of this file reads a depth image.
+pub(super) fn sets(setup: &mut Setup, depth: vk::ImageView) -> Result<[vk::DescriptorSet; 2]> {
+    let set =
+        setup.frame.descriptor_set("depth copy", &setup.layouts.image_set, &[Descriptor::sampled(depth)])?;
+    Ok([setup.view_set, set])
+}
+
+pub(super) fn draw(
+    commands: &Commands,
+    pipeline: &Pipeline,
+    sets: &[vk::DescriptorSet],
+    mapping: Mapping,
+    samples: u32,
+) {
+    commands.bind(pipeline, sets);
+    commands.push(pipeline, &mapping);
+    commands.draw(3, samples);
+}
+
+const IN_PLACE: Mapping = [1.0, 1.0, 0.0, 0.0];
 
 pub(crate) struct DepthCopy {
     from_host: [vk::DescriptorSet; 2],
@@ -52,19 +69,12 @@ pub(crate) struct DepthCopy {
 }
 
 impl DepthCopy {
+    /// For a view that draws something with a depth test.
     pub fn prepare(setup: &mut Setup, attachments: &mut Attachments) -> Result<Option<Self>> {
-        let sets = |setup: &mut Setup, view| {
-            let set = setup.frame.descriptor_set(
-                "depth copy",
-                &setup.layouts.image_set,
-                &[Descriptor::sampled(view)],
-            )?;
-            Ok([setup.view_set, set])
-        };
-        if attachments.own_depth.is_none() {
+        let Some(host) = attachments.host_depth.filter(|_| attachments.route == DepthRoute::Copied) else {
             return Ok(None);
-        }
-        let Some(host_view) = attachments.sampled_host_depth(setup)? else { return Ok(None) };
+        };
+        let host_view = host.sampled_depth(setup)?;
         let to_host = attachments
             .host_depth_canvas
             .map(|_| attachments.sampled_depth(setup).and_then(|own| sets(setup, own)));
@@ -76,28 +86,19 @@ impl DepthCopy {
         self.to_host.is_some()
     }
 
-    pub fn copy(&self, commands: &Commands, pipelines: &Pipelines, attachments: &mut Attachments) {
-        let Some((pipeline, host)) = pipelines.copy.as_ref().zip(attachments.host_depth.as_mut()) else {
-            return;
-        };
-        let mut barrier = Barrier::default();
-        barrier.image(&mut host.state, Use::SAMPLED);
-        attachments.draw(commands, &mut barrier, || self.draw(commands, pipeline, &self.from_host));
+    pub fn copy(&self, commands: &Commands, pipelines: &Pipelines) {
+        if let Some(pipeline) = &pipelines.copy {
+            draw(commands, pipeline, &self.from_host, IN_PLACE, self.samples);
+        }
     }
 
     pub fn copy_back(&self, commands: &Commands, pipelines: &Pipelines, attachments: &mut Attachments) {
-        let (Some(pipeline), Some(sets), Some(own)) =
-            (&pipelines.copy_back, &self.to_host, attachments.depth())
-        else {
-            return;
-        };
-        let mut barrier = Barrier::default();
-        barrier.image(own, Use::SAMPLED);
-        attachments.draw_host_depth(commands, &mut barrier, || self.draw(commands, pipeline, sets));
-    }
-
-    fn draw(&self, commands: &Commands, pipeline: &Pipeline, sets: &[vk::DescriptorSet]) {
-        commands.bind(pipeline, sets);
-        commands.draw(3, self.samples);
+        if let (Some(pipeline), Some(sets), Some(canvas)) =
+            (&pipelines.copy_back, &self.to_host, attachments.host_depth_canvas)
+        {
+            attachments.draw_host_depth(commands, &canvas, || {
+                draw(commands, pipeline, sets, IN_PLACE, self.samples)
+            });
+        }
     }
 }

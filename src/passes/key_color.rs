@@ -9,12 +9,14 @@ use glam::Vec3;
 
 use super::{
     attachments::{Attachments, Borrowed},
-    target::{Setup, Workshop},
+    setup::{Setup, Workshop},
 };
 use crate::{
     Color, Encoding, KeyColor, Result, View,
     color::decode_srgb,
-    gpu::{Barrier, Canvas, Commands, Descriptor, Graphics, Image, ImageSpec, Pipeline, Tracked, Use},
+    gpu::{
+        Barrier, Canvas, Commands, Descriptor, Graphics, Image, ImageSpec, Pipeline, Scratch, Tracked, Use,
+    },
     plan::{
         premultiplied,
         records::{flag_if, shared_layout},
@@ -118,16 +120,22 @@ struct Step {
 pub(crate) struct Finishing {
     /// Our copy of the picture.
     picture: Option<Tracked>,
-    resolve: Option<Canvas>,
+    resolves: bool,
     copy: Option<Step>,
     rule: Option<(Step, KeyRule)>,
     /// The destination already holds every pixel that is no line.
     lines_only: bool,
+    has_resolve_image: bool,
 }
 
 impl Finishing {
-    pub fn prepare(setup: &mut Setup, view: &View) -> Result<Self> {
-        let mut this = Self::default();
+    pub fn prepare(
+        setup: &mut Setup,
+        own_picture: &mut Scratch<Image>,
+        attachments: &mut Attachments,
+        view: &View,
+    ) -> Result<Self> {
+        let mut this = Self { has_resolve_image: view.resolve.is_some(), ..Self::default() };
         let (passes, viewport) = (setup.render_passes, setup.viewport);
         let step = |setup: &mut Setup, source, destination, single_sample: bool| -> Result<Step> {
             let render_pass = if single_sample { &passes.single_sample_color } else { &passes.color };
@@ -155,12 +163,10 @@ impl Finishing {
                         vk::ImageUsageFlags::COLOR_ATTACHMENT,
                     );
                     let size = setup.viewport_end();
-                    let image = setup
-                        .images
-                        .color
+                    let image = own_picture
                         .fit(setup.frame, size, |frame, size| Image::new(&frame.device, spec, size))?;
                     let own = image.view.handle;
-                    this.picture = Some(image.discarded());
+                    this.picture = Some(image.discarded(Use::COLOR.and(Use::SAMPLED)));
                     resolved_into = Some(own);
                     if !setup.formats.is_multisampled() {
                         this.copy = Some(step(setup, view.color.view, own, true)?);
@@ -175,26 +181,28 @@ impl Finishing {
             this.rule =
                 Some((step(setup, source, view.resolve.unwrap_or(view.color).view, single_sample)?, rule));
         }
-        if let Some((render_pass, destination)) = passes.resolve.as_ref().zip(resolved_into) {
-            this.resolve =
-                Some(render_pass.canvas(setup.frame, &[view.color.view, destination], viewport)?);
+        if let Some(destination) = resolved_into.filter(|_| setup.formats.is_multisampled()) {
+            attachments.resolve_into(setup, destination)?;
+            this.resolves = true;
         }
         Ok(this)
     }
 
     /// Which of `resolve`, `key-color-copy` and `key-color` there are.
     pub fn passes(&self) -> [bool; 3] {
-        [self.resolve.is_some(), self.copy.is_some(), self.rule.is_some()]
+        [self.resolves, self.copy.is_some(), self.rule.is_some()]
     }
 
-    pub fn resolve(&mut self, commands: &Commands, attachments: &mut Attachments) {
-        let destination = self.picture.as_mut().or(state_of(&mut attachments.resolve));
-        let Some((canvas, destination)) = self.resolve.zip(destination) else { return };
-        Barrier::default()
-            .image(&mut attachments.color.state, Use::COLOR)
-            .image(destination, Use::COLOR)
-            .record(commands);
-        commands.render_pass(&canvas, || {});
+    /// Whether the picture ends in another image than the multisampled one.
+    pub fn leaves_samples_alone(&self) -> bool {
+        self.has_resolve_image
+    }
+
+    /// Readies the image that the samples are averaged into.
+    pub fn before_resolve(&mut self, barrier: &mut Barrier, attachments: &mut Attachments) {
+        if let Some(destination) = self.picture.as_mut().or(state_of(&mut attachments.resolve)) {
+            barrier.image(destination, Use::COLOR);
+        }
     }
 
     pub fn copy(&mut self, commands: &Commands, pipelines: &Pipelines, attachments: &mut Attachments) {

@@ -17,9 +17,10 @@ type PipelineLayout = Owned<vk::PipelineLayout>;
 pub(crate) struct Layouts {
     pub parts: PipelineLayout,
     pub parts_behind_lines: PipelineLayout,
-    pub parts_with_depth: PipelineLayout,
     pub fullscreen: PipelineLayout,
     pub ids: PipelineLayout,
+    pub surfaces: PipelineLayout,
+    pub id_surfaces: PipelineLayout,
     pub kernels: PipelineLayout,
     pub composite: PipelineLayout,
 
@@ -27,6 +28,8 @@ pub(crate) struct Layouts {
     pub parts_set: SetLayout,
     pub image_set: SetLayout,
     pub ids_set: SetLayout,
+    pub id_samples_set: SetLayout,
+    pub surfaces_set: SetLayout,
     pub kernels_set: SetLayout,
     pub composite_set: SetLayout,
     pub layers_set: SetLayout,
@@ -67,19 +70,25 @@ impl Layouts {
         )?;
         let kernels_set = device.set_layout(
             "distance kernels",
-            &[uniform, storage, storage, fetched, image, image, image].map(|slot| (slot, compute)),
+            &[uniform, storage, storage, fetched, image, image, image, fetched, storage, fetched]
+                .map(|slot| (slot, compute)),
         )?;
-        let layers = [uniform, storage, storage, fetched, fetched];
+        let id_samples_set =
+            device.set_layout("id samples", &[storage, fetched, fetched].map(|slot| (slot, compute)))?;
+        let surfaces = [uniform, storage, storage, fetched, image, fetched, fetched, storage];
+        let surfaces_set = device.set_layout("distance surfaces", &surfaces.map(|slot| (slot, compute)))?;
+        let layers = [uniform, storage, storage, fetched, fetched, fetched];
         let composite_set =
             device.set_layout("distance composite", &layers.map(|slot| (slot, vertex | fragment)))?;
-        let layers_set = device.set_layout("distance layers", &layers.map(|slot| (slot, fragment)))?;
+        let layers_set = device.set_layout("distance layers", &layers.map(|slot| (slot, fragment))[..5])?;
 
         Ok(Self {
             parts: device.pipeline_layout("parts", &[&view_set, &parts_set])?,
             parts_behind_lines: device
                 .pipeline_layout("parts behind lines", &[&view_set, &parts_set, &layers_set])?,
-            parts_with_depth: device
-                .pipeline_layout("parts with depth", &[&view_set, &parts_set, &image_set])?,
+            surfaces: device.pipeline_layout("distance surfaces", &[&view_set, &surfaces_set])?,
+            id_surfaces: device
+                .pipeline_layout("id surfaces", &[&view_set, &surfaces_set, &id_samples_set])?,
             fullscreen: device.pipeline_layout("full screen", &[&view_set, &image_set])?,
             ids: device.pipeline_layout("ids", &[&view_set, &ids_set])?,
             kernels: device.pipeline_layout("distance kernels", &[&view_set, &kernels_set])?,
@@ -88,6 +97,8 @@ impl Layouts {
             parts_set,
             image_set,
             ids_set,
+            id_samples_set,
+            surfaces_set,
             kernels_set,
             composite_set,
             layers_set,

@@ -4,16 +4,21 @@ pub(crate) mod attachments;
 pub(crate) mod color;
 pub(crate) mod depth_copy;
 pub(crate) mod distance;
+pub(crate) mod formats;
 pub(crate) mod key_color;
 pub(crate) mod layouts;
 pub(crate) mod parts;
+pub(crate) mod pictures;
+pub(crate) mod render_passes;
+pub(crate) mod setup;
 pub(crate) mod stencil;
 pub(crate) mod target;
 pub(crate) mod upload;
 
 macro_rules! passes {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
-        /// The passes of a view, in the order recorded. One with nothing to do is left out.
+        /// The passes of a view, in order. One with nothing to do is left out. Within one recording call, a pass may
+        /// come sooner or later where that changes no picture and saves a render pass.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Pass {
@@ -39,7 +44,7 @@ passes! {
     Upload = "upload",
     /// Clears our own depth, and whatever [`View::clear`](crate::View::clear) asks for.
     Clear = "clear",
-    /// Brings the host's depth into our own. Each recording call that needs depth repeats it.
+    /// Brings the host's depth into our own. A later recording call that needs depth repeats it.
     DepthCopy = "depth-copy",
     /// Writes the stencil where a line belongs.
     StencilMark = "stencil-mark",
@@ -49,6 +54,8 @@ passes! {
     StencilOutline = "stencil-outline",
     /// Zeroes the host's stencil bits again.
     StencilClear = "stencil-clear",
+    /// Draws each fading character apart, as one finished picture.
+    Pictures = "pictures",
     /// Finds the depth of each id in an id image.
     DistanceDepths = "distance-depths",
     /// Sorts those ids by depth.

@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::{
-    target::{Setup, Workshop},
+    setup::{Setup, Workshop},
     upload::Stores,
 };
 use crate::{
@@ -18,7 +18,7 @@ shared_layout!(
         clip_transform: [f32; 4],
         item_word: u32,
         item_count: u32,
-        guard_pixels: u32,
+        id_slot: u32,
         placement_word: u32,
         atlas_texel_size: [f32; 2],
     }
@@ -66,6 +66,7 @@ impl PartSets {
         plan: &Plan,
         parts: BufferRange,
         stores: Stores,
+        pictures: Option<vk::ImageView>,
     ) -> Result<()> {
         self.view = setup.view_set;
         self.by_binding.clear();
@@ -88,7 +89,9 @@ impl PartSets {
                 Descriptor::Storage(words),
                 buffer(binding.vertices, bytes[0]),
                 buffer(binding.indices, bytes[1]),
-                image(binding.texture),
+                pictures
+                    .filter(|_| binding.shows_pictures)
+                    .map_or(image(binding.texture), Descriptor::sampled),
                 image(binding.clip_texture),
             ];
             self.by_binding.push(setup.frame.descriptor_set(
@@ -135,13 +138,14 @@ impl PartSets {
 }
 
 impl BatchConstants {
-    /// For passes that draw on the target itself.
-    pub const NO_GUARD: Self = Self {
-        clip_transform: [1.0, 1.0, 0.0, 0.0],
-        item_word: 0,
-        item_count: 0,
-        guard_pixels: 0,
-        placement_word: 0,
-        atlas_texel_size: [0.0; 2],
-    };
+    /// For a pass on the target, whose viewport starts here.
+    pub fn on_target(origin: vk::Offset2D) -> Self {
+        Self { clip_transform: [1.0, 1.0, -origin.x as f32, -origin.y as f32], ..Self::default() }
+    }
+}
+
+impl Default for BatchConstants {
+    fn default() -> Self {
+        bytemuck::Zeroable::zeroed()
+    }
 }

@@ -9,7 +9,7 @@ use ash::vk::{self, CompareOp, StencilOp};
 
 use super::{
     parts::{BatchConstants, PartPipelines, PartSets},
-    target::Workshop,
+    setup::Workshop,
 };
 use crate::{
     Result,
@@ -28,7 +28,7 @@ pub(crate) struct Pipelines {
 
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { formats, layouts, render_passes, .. } = shop;
+        let Workshop { formats, layouts, .. } = shop;
         let test = |compare_op, pass_op| {
             Some(vk::StencilOpState {
                 compare_op,
@@ -43,12 +43,7 @@ impl Pipelines {
         let mark = Graphics {
             writes_color: false,
             stencil: test(CompareOp::ALWAYS, StencilOp::REPLACE),
-            ..Graphics::new(
-                "stencil-mark",
-                ["stencil.vert", "stencil_mark.frag"],
-                &layouts.parts,
-                &render_passes.scene,
-            )
+            ..Graphics::new("stencil-mark", ["stencil.vert", "stencil_mark.frag"], &layouts.parts, shop.scene)
         };
         let outline = Graphics {
             stencil: test(CompareOp::EQUAL, StencilOp::KEEP),
@@ -58,7 +53,7 @@ impl Pipelines {
                 "stencil-outline",
                 ["stencil.vert", "stencil_outline.frag"],
                 &layouts.parts,
-                &render_passes.scene,
+                shop.scene,
             )
         };
         // A draw, because `vkCmdClearAttachments` ignores the write mask.
@@ -76,11 +71,11 @@ impl Pipelines {
     }
 
     pub fn mark(&self, commands: &Commands, sets: &PartSets, items: &Items) {
-        sets.draw(commands, items, BatchConstants::NO_GUARD, |batch| (self.mark.for_batch(batch), None));
+        sets.draw(commands, items, BatchConstants::default(), |batch| (self.mark.for_batch(batch), None));
     }
 
-    pub fn outline(&self, commands: &Commands, sets: &PartSets, items: &Items) {
-        sets.draw(commands, items, BatchConstants::NO_GUARD, |batch| (self.outline.for_batch(batch), None));
+    pub fn outline(&self, commands: &Commands, sets: &PartSets, items: &Items, constants: BatchConstants) {
+        sets.draw(commands, items, constants, |batch| (self.outline.for_batch(batch), None));
     }
 
     pub fn clear(&self, commands: &Commands, view_set: vk::DescriptorSet) {

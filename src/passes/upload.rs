@@ -138,8 +138,10 @@ impl Upload {
                     ImageSpec { levels: texture.levels, ..spec("large texture") },
                     texture.size,
                 )?);
-                own_images
-                    .push((image.discarded(), own_copies.len()..own_copies.len() + texture.pending.len()));
+                own_images.push((
+                    image.discarded(Use::READ),
+                    own_copies.len()..own_copies.len() + texture.pending.len(),
+                ));
                 own_copies.extend(copies);
             } else {
                 atlas_copies.extend(copies);
@@ -162,7 +164,7 @@ impl Upload {
         let in_use =
             |image: &Image| Tracked::new(image.handle(), image.range, Layout::SHADER_READ_ONLY_OPTIMAL);
 
-        let mut state = if old_atlas.is_some() { atlas.discarded() } else { in_use(atlas) };
+        let mut state = if old_atlas.is_some() { atlas.discarded(Use::READ) } else { in_use(atlas) };
         Barrier::default()
             .memory(Use::ANYTHING, Use::ANYTHING)
             .image(&mut state, Use::COPY_TO)

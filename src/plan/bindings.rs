@@ -18,6 +18,8 @@ pub(crate) struct Binding {
     pub clip_texture: Option<(vk::ImageView, vk::ImageLayout)>,
     pub vertices: Option<LentWindow>,
     pub indices: Option<LentWindow>,
+    /// Whether the texture is the image of the finished pictures.
+    pub shows_pictures: bool,
 }
 
 #[derive(Default)]
@@ -32,6 +34,10 @@ impl Bindings {
         self.index_of.clear();
         self.all.clear();
         self.all.push(Default::default());
+    }
+
+    pub(super) fn of_pictures(&mut self) -> u32 {
+        self.index(Binding { shows_pictures: true, ..Binding::default() }, [0; 2])
     }
 
     pub(super) fn index(&mut self, binding: Binding, bytes_read: [u64; 2]) -> u32 {

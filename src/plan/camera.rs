@@ -18,6 +18,8 @@ pub(crate) struct Camera {
     /// 0 for a parallel projection.
     pub w_slope: f32,
     pub w_near: f32,
+    /// In world units: in perspective, at a distance of 1.
+    pub pixel_size: f32,
     pub reverse_z: bool,
     pub depth_step: [f32; 2],
     /// Whether it looks along an axis, so that parts in one plane get exactly one distance.
@@ -45,6 +47,10 @@ impl Camera {
             depth_slope,
             w_slope,
             w_near: 1.0,
+            pixel_size: 2.0
+                / size.y
+                / matrix.row(1).xyz().reject_from_normalized(forward).length().max(f32::MIN_POSITIVE)
+                * if w_slope > 0.0 { w_slope } else { 1.0 },
             reverse_z,
             depth_step,
             is_along_axis: forward.cmpne(Vec3::ZERO).bitmask().is_power_of_two(),
@@ -95,6 +101,22 @@ impl Camera {
         } else {
             self.horizon_depth + self.depth_slope * distance
         }
+    }
+
+    pub fn distance_of(&self, point: Vec3A) -> f32 {
+        self.forward.dot(point) + self.origin_distance
+    }
+
+    /// A pixel's size in world units. Nearer than the near plane, it is as it is there.
+    #[inline]
+    pub fn pixel_size_at(&self, distance: f32) -> f32 {
+        self.pixel_size * if self.is_perspective() { distance.max(self.w_near / self.w_slope) } else { 1.0 }
+    }
+
+    /// The distance that is nearer by so many pixels' size. `nearer` in `depth.glsl` is its twin.
+    pub fn brought_forward(&self, distance: f32, pixels: f32) -> f32 {
+        let shift = pixels * self.pixel_size;
+        if self.is_perspective() { distance * (1.0 - shift.min(0.9)) } else { distance - shift }
     }
 
     pub fn step_at(&self, depth: f32) -> f32 {

@@ -1,21 +1,18 @@
 //! Lists each pass's parts in drawing order, in as few draw calls as their bindings and blending allow.
 
 use super::{
-    Inputs, Plan, Profile,
-    lines::Line,
-    order::Layer,
+    Profile,
     parts::Placed,
     profile::{INDEXED, Traits, traits_of},
     records::part_flag,
-    stencil,
 };
-use crate::{Art, Blend, Result, error::at_most};
+use crate::{Blend, Result, error::at_most};
 
 /// Up to this many draws in a blended pass are worth a cheaper shader for the parts that can have one.
 const MOST_SWITCHES: usize = 64;
 /// These two are `geometry.glsl`'s.
 const FROM_INDEX_BUFFER: u32 = 1 << 31;
-const ITEM_PART_BITS: u32 = 24;
+pub(super) const ITEM_PART_BITS: u32 = 24;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Finish {
@@ -28,6 +25,8 @@ pub(crate) enum Finish {
     TwoSided,
     /// The same, with back faces culled by the pipeline.
     OneSided,
+    /// No part, but a character's finished picture.
+    Picture,
 }
 
 /// How little of the colour shader a part needs. Parts that differ are drawn apart where that takes few draws.
@@ -70,6 +69,12 @@ impl Variant {
             _ => Needs::Everything,
         };
         Self { finish, needs, gives_way }
+    }
+
+    /// For a mask with true depth, where no part blends.
+    #[inline]
+    pub(super) fn of_surface(part: &Placed) -> Self {
+        if part.writes_depth { Self::of(part, false) } else { Self::default() }
     }
 }
 
@@ -141,6 +146,22 @@ impl Items {
         });
     }
 
+    /// A quad that shows the picture whose words start at `word`.
+    pub(super) fn add_picture(&mut self, word: u32, binding: u32, gives_way: bool) {
+        let variant = Variant { finish: Finish::Picture, needs: Needs::Everything, gives_way };
+        let order = self.items.len() as u32;
+        self.items.push(Item {
+            traits: 0,
+            variant,
+            copies: 1,
+            binding,
+            mesh: 0,
+            order,
+            part: word,
+            index_count: 6,
+        });
+    }
+
     /// Makes the last added the first drawn, once they are grouped.
     pub(super) fn reverse(&mut self) {
         self.items.iter_mut().for_each(|item| item.order = !item.order);
@@ -193,55 +214,5 @@ impl Items {
             });
         }
         Ok(())
-    }
-}
-
-impl Plan {
-    pub(super) fn list_items(&mut self, inputs: &Inputs) -> Result<()> {
-        let [main, overlay] = &mut self.rounds;
-        let is_main_line = |layer: &Layer| {
-            layer.is_line() && self.lines[self.parts[layer.part()].line as usize].distance_round() == Some(0)
-        };
-        let first_line =
-            if main.line_count > 0 { self.layers.iter().position(is_main_line).unwrap_or(0) } else { 0 };
-        // Any part can cover a line that has a hidden colour, and the CPU does not know where an id's line lies.
-        let last_line = match main.line_count {
-            0 if !inputs.has_ids => 0,
-            _ if inputs.has_ids || main.any_hidden_color => usize::MAX,
-            _ => self.layers.iter().rposition(is_main_line).unwrap_or(0),
-        };
-
-        let Self { stencil, opaque, behind_lines, transparent, .. } = self;
-        let mut lists = [&mut main.items, &mut overlay.items, stencil, opaque, behind_lines, transparent];
-        lists.iter_mut().for_each(|list| list.clear());
-        let [main, overlay, stencil, opaque, behind_lines, transparent] = &mut lists;
-        for (position, layer) in self.layers.iter().enumerate().filter(|(_, layer)| !layer.is_line()) {
-            let (index, part) = (layer.part(), &self.parts[layer.part()]);
-            if part.index_count == 0 {
-                continue;
-            }
-            match self.lines.get(part.line as usize).filter(|_| part.makes_line).map(Line::distance_round) {
-                Some(Some(0)) => main.add(index, part, Variant::default(), 1),
-                Some(Some(_)) => overlay.add(index, part, Variant::default(), 1),
-                Some(None) => stencil.add(index, part, Variant::default(), stencil::copies(part)),
-                None => {}
-            }
-            if inputs.art == Art::Ours {
-                // A part with depth of its own may reach in front of a line that its middle is behind.
-                let is_flat = part.has(part_flag::FLAT);
-                let (list, gives_way) = match position < first_line && is_flat {
-                    _ if part.writes_depth => (&mut *opaque, false),
-                    true if transparent.is_empty() => (&mut *behind_lines, false),
-                    _ => (&mut *transparent, position < last_line || !is_flat && last_line > 0),
-                };
-                list.add(index, part, Variant::of(part, gives_way), 1);
-            }
-        }
-        // Front to back, so that hidden surfaces fail the depth test before they are shaded.
-        opaque.reverse();
-        opaque.group();
-        [behind_lines, transparent].into_iter().for_each(|list| list.limit_switches());
-        [main, overlay, stencil].into_iter().for_each(|list| list.group());
-        lists.into_iter().try_for_each(|list| list.batch(&mut self.words))
     }
 }

@@ -1,255 +1,359 @@
-//! One line for each outlined character or group: where it lies, and its number in the mask.
+//! Numbers the distance lines from the front, and gives each silhouette its mask.
+
+use bytemuck::Zeroable;
 
 use super::{
-    Inputs, Items, Plan,
-    records::{LineRecord, flag_if, line_flag, part_flag},
+    Inputs, NONE,
+    masks::{BLOCKER_SLOT, Claim, MASKS_OF_A_KIND, Mask, MaskKind, Occupancy},
+    order::Layer,
+    parts::Placed,
+    pictures::Pictures,
+    records::{LineRecord, line_flag as flag, part_flag},
     stencil,
-    style::{self, ArtScale, Setting},
+    style::{Treatment, unit_pixels},
+    subjects::{MAIN_ROUND, Stroke, Subject, Subjects},
 };
-use crate::{
-    Art, Bounds, CharacterId, Method, Occlusion, Outline, Result, Side, Unit, ZBias,
-    error::{at_most, require, within},
-    limits,
-};
+use crate::{Bounds, CharacterId, Result, error::at_most, limits};
 
-pub(super) const NO_LINE: u32 = u32::MAX;
+/// A subject's words, just before its handle: its id in each round and among the blockers, then its cutoff.
+/// `distance_mask.vert` reads them.
+const SUBJECT_WORDS: usize = 4;
 
-pub(super) struct Line {
-    /// Whose outline it is.
-    character: u32,
-    pub is_distance: bool,
-    pub round: usize,
-    pub on_art: bool,
-    /// `None` for the automatic one.
-    pub z_bias: Option<f32>,
-    /// What each of its parts' records takes, if it is measured in pixels.
-    pub part_flags: u32,
-    pub taps: [f32; 2],
-    pub in_pixels: bool,
-    /// The distance of its nearest and its farthest point, each with the part that has it.
-    pub nearest: (f32, u32),
-    pub farthest: (f32, u32),
-    pub all_flat: bool,
-    all_write_depth: bool,
-    any_writes_depth: bool,
-    pub art_scale: Option<ArtScale>,
-    pub depth: f32,
-    /// A distance line's id, or the first word of a stencil line's style.
-    pub handle: u32,
-}
-
-impl Line {
-    fn new(character: u32, outline: &Outline) -> Self {
-        let (is_distance, in_pixels) = (outline.method == Method::Distance, outline.unit == Unit::Pixels);
-        let (part_flags, taps) = if is_distance {
-            let source = flag_if(outline.occlusion == Occlusion::Source, part_flag::SOURCE_OCCLUSION);
-            (source | flag_if(!outline.antialias, part_flag::HARD_LINE), [outline.cutoff, 0.0])
-        } else {
-            (stencil::part_flags(outline), [0.0; 2])
-        };
-        Self {
-            character,
-            is_distance,
-            round: usize::from(outline.occlusion == Occlusion::None),
-            on_art: lies_on_art(outline),
-            z_bias: if let ZBias::World(bias) = outline.z_bias { Some(bias) } else { None },
-            part_flags,
-            taps,
-            in_pixels,
-            nearest: (f32::INFINITY, u32::MAX),
-            farthest: (f32::NEG_INFINITY, u32::MAX),
-            all_flat: true,
-            all_write_depth: true,
-            any_writes_depth: false,
-            art_scale: None,
-            depth: 0.0,
-            handle: NO_LINE,
-        }
-    }
-
-    #[inline]
-    pub fn outline<'a>(&self, inputs: &Inputs<'a>) -> &'a Outline {
-        inputs.list.characters[self.character as usize]
-            .outline
-            .as_ref()
-            .expect("lines are made from outlines")
-    }
-
-    /// `None` for a stencil line.
-    #[inline]
-    pub fn distance_round(&self) -> Option<usize> {
-        self.is_distance.then_some(self.round)
-    }
-
-    #[inline]
-    pub fn include(&mut self, is_flat: bool, writes_depth: bool) {
-        self.all_flat &= is_flat;
-        self.all_write_depth &= writes_depth;
-        self.any_writes_depth |= writes_depth;
-    }
-
-    #[inline]
-    fn span(&mut self, index: u32, [near, far]: [f32; 2]) {
-        // At equal distance, the later part is in front.
-        if near <= self.nearest.0 {
-            self.nearest = (near, index);
-        }
-        if far > self.farthest.0 {
-            self.farthest = (far, index);
-        }
-    }
-
-    /// The z-bias of a stencil line that follows each part. Other lines are one flat shape.
-    #[inline]
-    pub fn bias_per_part(&self) -> Option<f32> {
-        let bias = self.z_bias?;
-        let level_with_all = bias == 0.0 && self.nearest.0 == self.farthest.0;
-        (!self.is_distance && !level_with_all).then_some(bias)
-    }
-
-    /// Whether the art will be in front of whatever we draw under it.
-    fn is_covered_by_art(&self, inputs: &Inputs) -> bool {
-        match (self.outline(inputs).occlusion, inputs.art) {
-            (Occlusion::Depth, Art::HostBefore) => inputs.has_host_depth && self.all_write_depth,
-            (Occlusion::Depth, _) => true,
-            (Occlusion::Source, Art::Ours) => !self.any_writes_depth,
-            _ => false,
-        }
-    }
-}
-
-/// The distance lines that share a mask.
+/// The distance lines that are searched for together, and what they ask of the search.
+#[derive(Default)]
 pub(crate) struct Round {
-    pub items: Items,
-    pub bounds: Bounds,
+    /// Those in use come first, in the order of their kinds. The rest are kept for their memory.
+    masks: Vec<Mask>,
+    mask_count: usize,
+    pub needs: Needs,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Needs {
+    /// How many lines may meet on a pixel.
     pub line_count: usize,
     /// The farthest that any of them reaches from a silhouette, in pixels.
     pub spread: u32,
-    pub any_fill: bool,
-    pub any_hidden_color: bool,
-    pub any_source_occlusion: bool,
+    pub fill: bool,
+    pub xray: bool,
+    pub source_occlusion: bool,
+    pub effects: bool,
+    pub surfaces: bool,
+    translucency: bool,
+    /// Whether the order of ids is not enough, for any other reason.
+    unordered: bool,
 }
 
-impl Default for Round {
-    fn default() -> Self {
-        Self {
-            items: Items::default(),
-            bounds: Bounds::EMPTY,
-            line_count: 0,
-            spread: 0,
-            any_fill: false,
-            any_hidden_color: false,
-            any_source_occlusion: false,
-        }
+impl Needs {
+    pub(super) fn include(&mut self, line: &LineRecord) {
+        let hidden_alpha = line.hidden_color[3];
+        self.line_count += 1 + usize::from(line.has_xray());
+        self.spread = self.spread.max(line.spread);
+        self.fill |= line.flags & flag::FILL != 0;
+        self.xray |= line.has_xray();
+        self.source_occlusion |=
+            line.flags & (flag::IGNORES_SCENERY | flag::OVERLAY) == flag::IGNORES_SCENERY;
+        self.effects |= line.effect != 0;
+        self.translucency |=
+            !line.is_opaque() && line.color[3] > 0.0 || hidden_alpha > 0.0 && hidden_alpha < 1.0;
+        self.unordered |= line.flags & flag::SHAPE_HIDES == 0;
+    }
+
+    pub(super) fn include_unordered(&mut self) {
+        self.unordered = true;
+    }
+
+    /// Whether more lines can show on a pixel than its two layers hold.
+    pub fn tail(&self) -> bool {
+        self.translucency && self.line_count > 2
+    }
+
+    pub fn sorts_by_pixel(&self) -> bool {
+        self.surfaces || self.xray || self.effects || self.unordered || self.tail()
     }
 }
 
 impl Round {
-    fn include(&mut self, record: &LineRecord) {
-        self.line_count += 1;
-        self.spread = self.spread.max(record.spread);
-        self.any_fill |= record.flags & line_flag::FILL != 0;
-        self.any_hidden_color |= record.hidden_color[3] > 0.0;
+    pub fn masks(&self) -> &[Mask] {
+        &self.masks[..self.mask_count]
+    }
+
+    pub(super) fn masks_mut(&mut self) -> &mut [Mask] {
+        &mut self.masks[..self.mask_count]
+    }
+
+    /// Adds a mask, of no earlier kind than the last.
+    pub(super) fn add_mask(&mut self, kind: MaskKind) -> usize {
+        if self.mask_count == self.masks.len() {
+            self.masks.push(Mask {
+                kind,
+                items: Default::default(),
+                bounds: Bounds::EMPTY,
+                has_host_parts: false,
+            });
+        }
+        let mask = &mut self.masks[self.mask_count];
+        (mask.kind, mask.bounds, mask.has_host_parts) = (kind, Bounds::EMPTY, false);
+        mask.items.clear();
+        self.needs.surfaces |= kind != MaskKind::Flat && kind.casts_lines();
+        self.mask_count += 1;
+        self.mask_count - 1
     }
 }
 
-pub(super) fn lies_on_art(outline: &Outline) -> bool {
-    outline.method == Method::Distance && outline.side != Side::Outside
+/// Where one of a subject's silhouettes is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Seat {
+    pub id: u32,
+    pub mask: u32,
 }
 
-impl Plan {
-    pub(super) fn collect_lines(&mut self, inputs: &Inputs) -> Result<()> {
-        self.lines.clear();
-        self.line_of_character.clear();
-        self.line_of_group.clear();
-        for round in &mut self.rounds {
-            *round = Round { items: std::mem::take(&mut round.items), ..Round::default() };
-        }
-        for (character, index) in inputs.list.characters.iter().zip(0..) {
-            within("a character's opacity", character.opacity, 0.0, 1.0)?;
-            character.outline.as_ref().map_or(Ok(()), Outline::check)?;
-            let shown =
-                character.outline.as_ref().filter(|outline| character.opacity > 0.0 && style::shows(outline));
-            let Some(outline) = shown else {
-                self.line_of_character.push(NO_LINE);
-                continue;
-            };
-            let next = self.lines.len() as u32;
-            let is_distance = outline.method == Method::Distance;
-            let line = character
-                .group
-                .map_or(next, |group| *self.line_of_group.entry((group, is_distance)).or_insert(next));
-            self.line_of_character.push(line);
-            if line == next {
-                self.lines.push(Line::new(index, outline));
+const NO_SEAT: Seat = Seat { id: NONE, mask: NONE };
+
+struct Silhouette {
+    subject: u32,
+    slot: usize,
+    kind: MaskKind,
+    claim: Claim,
+}
+
+#[derive(Default)]
+pub(crate) struct Lines {
+    /// By id: front to back. One for each blocker follows them.
+    pub records: Vec<LineRecord>,
+    /// `boxes` in the kernels.
+    pub boxes: Vec<[f32; 4]>,
+    pub rounds: [Round; 2],
+    /// By subject: in each round, and among the blockers.
+    pub(super) seats: Vec<[Seat; 3]>,
+    silhouettes: Vec<Silhouette>,
+    occupancy: Occupancy,
+}
+
+/// What the lines are made from, once every depth is known.
+#[derive(Clone, Copy)]
+pub(super) struct Sorted<'a> {
+    pub layers: &'a [Layer],
+    pub parts: &'a [Placed],
+    pub pictures: &'a Pictures,
+}
+
+impl Lines {
+    /// Also writes each subject's words, and gives it its handle.
+    pub(super) fn number(
+        &mut self,
+        subjects: &mut Subjects,
+        sorted: Sorted,
+        inputs: &Inputs,
+        words: &mut Vec<u32>,
+    ) -> Result<()> {
+        self.records.clear();
+        self.boxes.clear();
+        self.silhouettes.clear();
+        self.seats.clear();
+        self.seats.resize(subjects.all.len(), [NO_SEAT; 3]);
+        self.rounds.iter_mut().for_each(|round| (round.mask_count, round.needs) = (0, Needs::default()));
+        write_handles(subjects, inputs, words);
+
+        // The stroke that would come next in each round, if stacks stayed together.
+        let mut last_subjects = [NONE; 2];
+        for stroke in
+            sorted.layers.iter().rev().filter_map(|layer| subjects.strokes.get(layer.stroke as usize))
+        {
+            let subject = &subjects.all[stroke.subject as usize];
+            let is_next =
+                std::mem::replace(&mut last_subjects[stroke.round], stroke.subject) == stroke.subject;
+            if self.seats[stroke.subject as usize][stroke.round] == NO_SEAT {
+                if let Some(treatment) = Treatment::of(subjects, subject, stroke.round, inputs) {
+                    self.add_silhouette(subjects, stroke, treatment.mask, sorted, inputs);
+                }
+            } else if !is_next {
+                self.rounds[stroke.round].needs.include_unordered();
             }
+        }
+        for (subject, index) in subjects.all.iter().zip(0..) {
+            if subject.blocks_xray && !subject.figure.span.is_empty() {
+                self.add_blocker(subject, index, sorted, inputs);
+            }
+        }
+        at_most("the number of distance lines", self.records.len() as u64, limits::DISTANCE_LINES as u64)?;
+        for (subject, seats) in subjects.all.iter().zip(&self.seats) {
+            let own = &mut words[subject.handle as usize - SUBJECT_WORDS..];
+            own.iter_mut().zip(seats).for_each(|(word, seat)| *word = seat.id);
         }
         Ok(())
     }
 
-    /// Finds each line's nearest and farthest point, once the parts' distances are final.
-    pub(super) fn span_lines(&mut self) {
-        for (part, index) in self.parts.iter().zip(0..).filter(|(part, _)| part.makes_line) {
-            self.lines[part.line as usize].span(index, part.reach);
+    fn add_silhouette(
+        &mut self,
+        subjects: &Subjects,
+        front: &Stroke,
+        kind: MaskKind,
+        sorted: Sorted,
+        inputs: &Inputs,
+    ) {
+        let subject = &subjects.all[front.subject as usize];
+        let id = self.records.len();
+        let shared = self.shared_fields(subject, kind, sorted, inputs);
+        let needs = &mut self.rounds[front.round].needs;
+        let family = subjects.all[subject.family as usize].handle;
+        for stroke in
+            subjects.strokes[subject.strokes.clone()].iter().filter(|stroke| stroke.round == front.round)
+        {
+            let LineRecord { art_depth, first_box, subject, .. } = shared;
+            let record = LineRecord {
+                art_depth,
+                first_box,
+                subject,
+                family,
+                front_depth: front.record.depth,
+                ..stroke.record
+            };
+            needs.include(&record);
+            if self.records[id..]
+                .last()
+                .is_some_and(|before| inputs.camera.farness(record.depth - before.depth) < 0.0)
+            {
+                needs.include_unordered();
+            }
+            self.records.push(record);
+        }
+        self.seats[front.subject as usize][front.round].id = id as u32;
+        self.silhouettes.push(Silhouette {
+            subject: front.subject,
+            slot: front.round,
+            kind,
+            claim: claim_of(&self.records[id..], kind),
+        });
+    }
+
+    fn add_blocker(&mut self, subject: &Subject, index: u32, sorted: Sorted, inputs: &Inputs) {
+        let kind = if subject.figure.any_host_drawn {
+            MaskKind::BoundedBlockers
+        } else {
+            MaskKind::RenderedBlockers
+        };
+        let flags = if subject.figure.has_depth { flag::SHAPE_HAS_DEPTH } else { 0 };
+        self.seats[index as usize][BLOCKER_SLOT].id = self.records.len() as u32;
+        let record = LineRecord { flags, ..self.shared_fields(subject, kind, sorted, inputs) };
+        self.records.push(record);
+        self.silhouettes.push(Silhouette { subject: index, slot: BLOCKER_SLOT, kind, claim: Claim::NOTHING });
+    }
+
+    /// A record with what a subject's art decides, and nothing else.
+    fn shared_fields(
+        &mut self,
+        subject: &Subject,
+        kind: MaskKind,
+        sorted: Sorted,
+        inputs: &Inputs,
+    ) -> LineRecord {
+        let (distance, nearest) = subject.figure.span.nearest;
+        let nearest = &sorted.parts[nearest as usize];
+        let art_depth =
+            if nearest.has(part_flag::FLAT) { nearest.depth } else { inputs.camera.depth_at(distance) };
+        let first_box = self.boxes.len() as u32;
+        if subject.opacity < 1.0 || matches!(kind, MaskKind::Bounded | MaskKind::BoundedBlockers) {
+            let Bounds { min, max } = subject.figure.bounds;
+            self.boxes.extend([min, max].map(|corner| corner.extend(0.0).to_array()));
+            self.boxes.extend(sorted.pictures.boxes_of(nearest.character));
+        }
+        LineRecord {
+            art_depth: art_depth.clamp(0.0, 1.0),
+            first_box,
+            subject: subject.handle,
+            ..LineRecord::zeroed()
         }
     }
 
-    /// Writes each line's style, numbering the distance lines from the front.
-    pub(super) fn style_lines(&mut self, inputs: &Inputs) -> Result<()> {
-        self.distance_lines.clear();
-        for layer in self.layers.iter().rev().filter(|layer| layer.is_line()) {
-            let line = &mut self.lines[self.parts[layer.part()].line as usize];
-            let outline = line.outline(inputs);
-            if line.is_distance {
-                let setting = Setting {
-                    art_scale: line.art_scale,
-                    opacity: inputs.list.characters[line.character as usize].opacity,
-                    covered_by_art: line.is_covered_by_art(inputs),
+    /// Gives every silhouette a mask of these kinds.
+    pub(super) fn seat(&mut self, subjects: &Subjects, kinds: &[MaskKind], inputs: &Inputs) {
+        let Self { silhouettes, rounds, seats, records, occupancy, .. } = self;
+        for (index, round) in rounds.iter_mut().enumerate() {
+            for &kind in kinds {
+                let is_due = |silhouette: &&Silhouette| {
+                    silhouette.kind == kind
+                        && silhouette.slot == if kind.casts_lines() { index } else { BLOCKER_SLOT }
                 };
-                let record =
-                    LineRecord { depth: line.depth, ..style::line_record(outline, &setting, inputs) };
-                line.handle = self.distance_lines.len() as u32;
-                self.rounds[line.round].include(&record);
-                self.rounds[line.round].any_source_occlusion |= outline.occlusion == Occlusion::Source;
-                self.distance_lines.push(record);
-            } else if line.handle == NO_LINE {
-                line.handle = self.words.len() as u32;
-                self.words.extend(stencil::style(outline, inputs));
+                if !kind.casts_lines() && !(index == MAIN_ROUND && round.needs.xray) {
+                    continue;
+                }
+                let all =
+                    silhouettes.iter().filter(is_due).fold(Claim::NOTHING, |all, one| all.joined(one.claim));
+                let mut masks = [NONE as usize; MASKS_OF_A_KIND];
+                occupancy.clear();
+                for silhouette in silhouettes.iter().filter(is_due) {
+                    let figure = &subjects.all[silhouette.subject as usize].figure;
+                    let number = match all.fits_behind(all) {
+                        true => 0,
+                        false => occupancy.place(
+                            silhouette.claim,
+                            figure.bounds,
+                            !kind.has_true_depth(),
+                            &inputs.camera,
+                        ),
+                    };
+                    if masks[number] == NONE as usize {
+                        masks[number] = round.add_mask(kind);
+                    }
+                    let mask = &mut round.masks[masks[number]];
+                    mask.bounds.include(figure.bounds.min);
+                    mask.bounds.include(figure.bounds.max);
+                    mask.has_host_parts |= figure.any_host_drawn || figure.any_host_surface;
+                    let seat = &mut seats[silhouette.subject as usize][silhouette.slot];
+                    seat.mask = masks[number] as u32;
+                    let stack = &mut records[seat.id as usize..];
+                    let count = stack[0].line_count as usize;
+                    stack[..count].iter_mut().for_each(|line| line.mask = seat.mask);
+                }
             }
         }
-        at_most(
-            "the number of distance lines",
-            self.distance_lines.len() as u64,
-            limits::DISTANCE_LINES as u64,
-        )
     }
 
-    /// Takes the styles of an id image in place of lines of our own. The GPU finds their depths and order.
-    pub fn use_style_table(&mut self, styles: &[Outline], inputs: &Inputs) -> Result<()> {
-        at_most("the length of the style table", styles.len() as u64, limits::DISTANCE_LINES as u64)?;
-        require(self.distance_lines.is_empty(), || {
-            "a view with an id image cannot also have distance lines in its draw list".into()
-        })?;
-        for (outline, id) in styles.iter().zip(1..) {
-            outline.check()?;
-            require(outline.method == Method::Distance && outline.unit == Unit::Pixels, || {
-                format!("the style for id {id} must be a distance line measured in pixels")
-            })?;
-            let setting = Setting {
-                art_scale: None,
-                opacity: if style::shows(outline) { 1.0 } else { 0.0 },
-                covered_by_art: inputs.has_host_depth && outline.occlusion == Occlusion::Depth,
-            };
-            let record = style::line_record(outline, &setting, inputs);
-            self.rounds[0].include(&record);
-            self.distance_lines.push(record);
+    /// A character's id in one mask of a round.
+    pub(super) fn id_in(
+        &self,
+        subjects: &Subjects,
+        character: CharacterId,
+        round: usize,
+        mask: usize,
+    ) -> Option<u32> {
+        let role = subjects.roles.get(character.0 as usize)?;
+        let casts = self.rounds[round].masks[mask].kind.casts_lines();
+        let seat = self.seats.get(role.subject as usize)?[if casts { round } else { BLOCKER_SLOT }];
+        (seat.mask == mask as u32 && (casts || role.blocks_xray)).then_some(seat.id)
+    }
+}
+
+fn write_handles(subjects: &mut Subjects, inputs: &Inputs, words: &mut Vec<u32>) {
+    for subject in &mut subjects.all {
+        words.extend([NONE, NONE, NONE, subject.cutoff.to_bits()]);
+        subject.handle = words.len() as u32;
+        if subject.is_stencil {
+            let (outline, figure) = (subject.first_outline(inputs), &subject.figure);
+            let unit = unit_pixels(outline.unit, figure, figure.span.nearest.0, inputs);
+            words.extend(stencil::style(outline, unit, inputs));
         }
-        Ok(())
     }
+}
 
-    /// A character's id in one round's mask.
-    pub fn line_id(&self, character: CharacterId, round: usize) -> Option<u32> {
-        let line = self.lines.get(*self.line_of_character.get(character.0 as usize)? as usize)?;
-        (line.distance_round() == Some(round) && line.handle != NO_LINE).then_some(line.handle)
+fn claim_of(stack: &[LineRecord], kind: MaskKind) -> Claim {
+    let shape = stack[0].flags;
+    let (mut hides_to, mut shows_to) = (0.0_f32, 0.0_f32);
+    for line in stack {
+        if line.is_opaque() && line.offset == [0; 2] && line.solid_to > 0.0 {
+            // Rims that coincide are not worth a mask.
+            hides_to = hides_to.max(line.solid_to + 1.0);
+        }
+        let inward = if line.flags & flag::ON_ART != 0 { line.reach[0] } else { 0.0 };
+        shows_to = shows_to.max(line.outer_reach()).max(inward);
+    }
+    // A solid's hidden art casts no ordinary line. But a bounded mask orders its solids as wholes.
+    if shape & flag::SHAPE_FOLLOWED != 0 {
+        (hides_to, shows_to) = (f32::MAX, if kind.has_true_depth() { 0.0 } else { f32::INFINITY });
+    }
+    Claim {
+        hides_to: if shape & flag::SHAPE_HIDES != 0 { hides_to } else { -1.0 },
+        shows_to: if shape & flag::SHAPE_XRAYED != 0 { f32::INFINITY } else { shows_to },
     }
 }

@@ -2,12 +2,18 @@
 //!
 //! This is the CPU cost of a frame. It calls no Vulkan function, and once warm it allocates nothing.
 
+mod band;
 mod bindings;
 mod camera;
+mod figure;
+mod id_styles;
 mod items;
 mod lines;
+mod lists;
+mod masks;
 mod order;
 mod parts;
+mod pictures;
 mod profile;
 pub(crate) mod records;
 mod sheets;
@@ -15,17 +21,21 @@ mod slabs;
 mod sources;
 mod stencil;
 mod style;
-
-use std::collections::HashMap;
+mod subjects;
 
 pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;
-pub(crate) use items::{Batch, Finish, Items};
-use lines::Round;
+pub(crate) use items::{Batch, Finish, Items, Variant};
+pub(crate) use lines::Needs;
+pub(crate) use masks::{MASKS_OF_A_KIND, MaskKind};
+pub(crate) use pictures::{Picture, Pictures};
 pub(crate) use profile::Profile;
-use records::{LineRecord, PartRecord};
+use records::PartRecord;
 
-use crate::{Art, Assets, Color, DrawList, Encoding, Result};
+use crate::{Art, Assets, CharacterId, Color, DrawList, Encoding, IdImage, Result, error::require};
+
+/// In place of an index.
+const NONE: u32 = u32::MAX;
 
 /// Everything that a plan is made from.
 #[derive(Clone, Copy)]
@@ -33,33 +43,31 @@ pub(crate) struct Inputs<'a> {
     pub list: &'a DrawList,
     pub assets: &'a Assets,
     pub camera: Camera,
+    /// Whether the host gave it. The default camera is a 2D one, which sees no solids.
+    pub has_camera: bool,
     pub encoding: Encoding,
     pub scale: f32,
     pub art: Art,
     pub has_host_depth: bool,
     pub has_ids: bool,
+    /// The longest side that an image of ours may have.
+    pub largest_image: u32,
 }
 
+/// Each stage's result. They are kept from frame to frame for their memory alone.
 #[derive(Default)]
 pub(crate) struct Plan {
     /// `frameWords` in `part.glsl`.
     pub words: Vec<u32>,
     pub placement_word: u32,
     pub bindings: Bindings,
-    pub stencil: Items,
-    pub opaque: Items,
-    /// Blended parts behind every distance line, which need not give way to any.
-    pub behind_lines: Items,
-    pub transparent: Items,
-    /// The lines that depth can hide, then those on top of everything.
-    pub rounds: [Round; 2],
-    /// By id: front to back.
-    pub distance_lines: Vec<LineRecord>,
+    pub lists: lists::Lists,
+    pub lines: lines::Lines,
+    pub id_styles: id_styles::IdStyles,
+    pub pictures: Pictures,
 
+    subjects: subjects::Subjects,
     parts: Vec<parts::Placed>,
-    lines: Vec<lines::Line>,
-    line_of_character: Vec<u32>,
-    line_of_group: HashMap<(u32, bool), u32>,
     sources: sources::Sources,
     sheets: sheets::Sheets,
     slabs: slabs::Slabs,
@@ -67,24 +75,74 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// `records` has room for every part of the list. It is the GPU's memory, so it is written once and not read.
+    /// `records` has room for every part of the list. It is the GPU's memory, so it is written and never read.
     ///
     /// Returns the camera to draw with, whose depth range may have grown.
-    pub fn build(&mut self, inputs: &Inputs, records: &mut [PartRecord]) -> Result<Camera> {
-        self.words.clear();
-        self.bindings.clear();
-        self.collect_lines(inputs)?;
-        self.slabs.collect(inputs)?;
-        self.sources.collect(inputs, &mut self.words)?;
-        self.place_parts(inputs, records)?;
-        self.sheets.stack(&mut self.parts, &inputs.camera, self.slabs.is_empty());
-        let inputs = &Inputs { camera: self.slabs.make_room(&mut self.parts, &inputs.camera), ..*inputs };
-        self.span_lines();
-        self.order_layers(inputs);
-        self.style_lines(inputs)?;
-        self.write_placements();
-        self.list_items(inputs)?;
+    pub fn build(
+        &mut self,
+        inputs: &Inputs,
+        ids: Option<&IdImage>,
+        records: &mut [PartRecord],
+    ) -> Result<Camera> {
+        let Self {
+            words,
+            bindings,
+            lists,
+            lines,
+            pictures,
+            subjects,
+            parts,
+            sources,
+            sheets,
+            slabs,
+            layers,
+            ..
+        } = self;
+        words.clear();
+        bindings.clear();
+
+        // Who is there.
+        subjects.collect(inputs)?;
+        slabs.collect(inputs)?;
+        sources.collect(inputs, words)?;
+        pictures.collect(subjects, inputs, words)?;
+
+        // Where, and how far away.
+        parts::Placer { parts, subjects, pictures, sheets, sources, bindings, words }
+            .place_all(inputs, slabs, records)?;
+        sheets.stack(parts, &inputs.camera, slabs.is_empty());
+        let inputs = &Inputs { camera: slabs.make_room(parts, &inputs.camera), ..*inputs };
+        subjects.span(parts);
+        pictures.lay_out(subjects, inputs);
+
+        // With what lines, in what order.
+        style::style_strokes(subjects, inputs)?;
+        order::sort(layers, parts, subjects, inputs);
+        lines.number(subjects, lines::Sorted { layers, parts, pictures }, inputs, words)?;
+        lines.seat(subjects, &[MaskKind::Flat, MaskKind::Bounded, MaskKind::Rendered], inputs);
+        if let Some(ids) = ids {
+            require(lines.rounds.iter().all(|round| round.masks().is_empty()), || {
+                "a view with an id image cannot also have distance lines in its draw list".into()
+            })?;
+            self.id_styles.build(ids, inputs, &mut lines.rounds[subjects::MAIN_ROUND])?;
+        }
+        lines.seat(subjects, &[MaskKind::BoundedBlockers, MaskKind::RenderedBlockers], inputs);
+
+        // In which draws.
+        self.placement_word = parts::write_placements(parts, subjects, words);
+        let deck = lists::Deck { layers, parts, subjects };
+        lists::list_silhouettes(deck, lines, words)?;
+        lists.fill(deck, lines, inputs, lists::Outputs { pictures, bindings, records, words })?;
         Ok(inputs.camera)
+    }
+
+    pub fn has_parts(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
+    /// A character's id in one mask of a round.
+    pub fn line_id(&self, character: CharacterId, round: usize, mask: usize) -> Option<u32> {
+        self.lines.id_in(&self.subjects, character, round, mask)
     }
 }
 

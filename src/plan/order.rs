@@ -3,12 +3,22 @@
 //! 2D art is full of ties: a backdrop, a line, and the parts over it may all have z = 0. Each *flat* layer
 //! that must be told from the one behind it moves toward the camera by the smallest safe step of depth.
 
-use super::{Camera, Inputs, Plan, records::part_flag};
+use super::{
+    Camera, Inputs, NONE,
+    parts::Placed,
+    records::{line_flag, part_flag},
+    subjects::Subjects,
+};
 use crate::Art;
 
-/// A part, or a line just behind or in front of one. Its bits sort it: distance, then list order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Layer(u64);
+/// A part, or a line just behind or in front of one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Layer {
+    /// Its bits sort it: distance, then list order.
+    key: u64,
+    /// `NONE` for a part, and for a stencil line that follows its part.
+    pub stroke: u32,
+}
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -26,24 +36,27 @@ impl Layer {
     #[inline]
     fn new(distance: f32, part: u32, kind: Kind) -> Self {
         // Adding 0 makes one value of the two zeroes.
-        Self(u64::from(flip_order((distance + 0.0).to_bits())) << 32 | u64::from(part << 2 | kind as u32))
+        let key =
+            u64::from(flip_order((distance + 0.0).to_bits())) << 32 | u64::from(part << 2 | kind as u32);
+        Self { key, stroke: NONE }
     }
 
+    /// Where a part at this distance sorts, from the back.
     #[inline]
-    pub fn of_part(distance: f32, part: u32) -> Self {
-        Self::new(distance, part, Kind::Part)
+    pub fn place_of(distance: f32, part: u32) -> u64 {
+        Self::new(distance, part, Kind::Part).key
     }
 
     fn distance(self) -> f32 {
-        f32::from_bits(flip_order((self.0 >> 32) as u32))
+        f32::from_bits(flip_order((self.key >> 32) as u32))
     }
 
     fn is(self, kind: Kind) -> bool {
-        self.0 & 3 == kind as u64
+        self.key & 3 == kind as u64
     }
 
     pub fn part(self) -> usize {
-        (self.0 as u32 >> 2) as usize
+        (self.key as u32 >> 2) as usize
     }
 
     pub fn is_line(self) -> bool {
@@ -83,87 +96,97 @@ struct DepthSlot<'a> {
     stands_alone: bool,
 }
 
-impl Plan {
-    pub(super) fn order_layers(&mut self, inputs: &Inputs) {
-        self.layers.clear();
-        for (part, index) in self.parts.iter_mut().zip(0..) {
-            if let Some(line) = self.lines.get(part.line as usize).filter(|_| part.makes_line) {
-                let bias = line.z_bias.unwrap_or(0.0);
-                if line.bias_per_part().is_some() {
-                    part.line_depth = bias;
-                    self.layers.push(Layer::new(part.distance + bias, index, Kind::LineBehind));
-                } else if line.on_art && line.nearest.1 == index {
-                    self.layers.push(Layer::new(line.nearest.0, index, Kind::LineInFront));
-                } else if !line.on_art && line.farthest.1 == index {
-                    self.layers.push(Layer::new(line.farthest.0 + bias, index, Kind::LineBehind));
-                }
-            }
-            self.layers.push(Layer::of_part(part.distance, index));
+/// Replaces `layers` with every part and line from back to front, and gives the flat ones their depths.
+pub(super) fn sort(layers: &mut Vec<Layer>, parts: &mut [Placed], subjects: &mut Subjects, inputs: &Inputs) {
+    layers.clear();
+    for (part, index) in parts.iter_mut().zip(0..) {
+        let subject = subjects
+            .all
+            .get(part.subject as usize)
+            .filter(|subject| subject.is_stencil && part.is_silhouette);
+        if let Some(bias) = subject.and_then(|subject| subjects.bias_per_part(subject)) {
+            part.line_depth = bias;
+            layers.push(Layer::new(part.distance + bias, index, Kind::LineBehind));
         }
-        self.layers.sort_unstable();
-        self.assign_depths(inputs);
+        layers.push(Layer::new(part.distance, index, Kind::Part));
     }
+    for (stroke, index) in subjects.strokes.iter().zip(0..) {
+        let subject = &subjects.all[stroke.subject as usize];
+        let (span, family) = (subject.figure.span, subjects.all[subject.family as usize].figure.family_span);
+        if span.is_empty() || subjects.bias_per_part(subject).is_some() {
+            continue;
+        }
+        let layer = if stroke.record.flags & line_flag::SHAPE_FOLLOWED != 0 {
+            Layer::new(
+                inputs.camera.brought_forward(span.nearest.0, stroke.record.allowance),
+                span.nearest.1,
+                Kind::LineInFront,
+            )
+        } else if stroke.on_art {
+            Layer::new(span.nearest.0, span.nearest.1, Kind::LineInFront)
+        } else {
+            Layer::new(family.farthest.0 + stroke.z_bias.unwrap_or(0.0), family.farthest.1, Kind::LineBehind)
+        };
+        layers.push(Layer { stroke: index, ..layer });
+    }
+    // The first line of a stack is in front.
+    layers.sort_unstable_by_key(|layer| (layer.key, !layer.stroke));
+    assign_depths(layers, parts, subjects, inputs);
+}
 
-    fn assign_depths(&mut self, inputs: &Inputs) {
-        let camera = &inputs.camera;
-        let mut ladder = Ladder::from(camera, camera.farthest_depth());
-        // The distance and the depth of the layer before, if it is a blended part that climbed.
-        let mut shared: Option<(f32, f32)> = None;
-        for index in 0..self.layers.len() {
-            let layer = self.layers[index];
-            let Some(slot) = self.depth_slot(layer, inputs) else { continue };
-            let can_share = slot.climbs && !slot.stands_alone;
-            if let Some((_, depth)) =
-                shared.filter(|&(distance, _)| can_share && distance == layer.distance())
-            {
-                *slot.depth = depth;
-                continue;
-            }
-            let depth = camera.depth_at(layer.distance()).clamp(0.0, 1.0);
-            let away = camera.farness(camera.step_at(depth));
-            *slot.depth = if slot.climbs {
-                // A step in front of its true depth, to win against whatever the host has there.
-                ladder.climb(depth - away, slot.stands_alone)
-            } else {
-                (depth + away * if layer.is(Kind::LineInFront) { -2.0 } else { 2.0 }).clamp(0.0, 1.0)
-            };
-            shared = can_share.then_some((layer.distance(), *slot.depth));
+fn assign_depths(layers: &[Layer], parts: &mut [Placed], subjects: &mut Subjects, inputs: &Inputs) {
+    let camera = &inputs.camera;
+    let mut ladder = Ladder::from(camera, camera.farthest_depth());
+    // The distance and the depth of the layer before, if it is a blended part that climbed.
+    let mut shared: Option<(f32, f32)> = None;
+    for &layer in layers {
+        let Some(slot) = depth_slot(layer, parts, subjects, inputs) else { continue };
+        let can_share = slot.climbs && !slot.stands_alone;
+        if let Some((_, depth)) = shared.filter(|&(distance, _)| can_share && distance == layer.distance()) {
+            *slot.depth = depth;
+            continue;
         }
-        // Art that lies on the near plane has no room in front, so there the ladder leans the other way.
-        if !(0.0..=1.0).contains(&(ladder.last * ladder.sign)) {
-            let mut ladder = Ladder::from(camera, camera.nearest_depth());
-            for index in (0..self.layers.len()).rev() {
-                if let Some(slot) = self.depth_slot(self.layers[index], inputs).filter(|slot| slot.climbs) {
-                    *slot.depth = ladder.climb(*slot.depth, slot.stands_alone).clamp(0.0, 1.0);
-                }
+        let depth = camera.depth_at(layer.distance()).clamp(0.0, 1.0);
+        let away = camera.farness(camera.step_at(depth));
+        *slot.depth = if slot.climbs {
+            // A step in front of its true depth, to win against whatever the host has there.
+            ladder.climb(depth - away, slot.stands_alone)
+        } else {
+            (depth + away * if layer.is(Kind::LineInFront) { -2.0 } else { 2.0 }).clamp(0.0, 1.0)
+        };
+        shared = can_share.then_some((layer.distance(), *slot.depth));
+    }
+    // Art that lies on the near plane has no room in front, so there the ladder leans the other way.
+    if !(0.0..=1.0).contains(&(ladder.last * ladder.sign)) {
+        let mut ladder = Ladder::from(camera, camera.nearest_depth());
+        for &layer in layers.iter().rev() {
+            if let Some(slot) = depth_slot(layer, parts, subjects, inputs).filter(|slot| slot.climbs) {
+                *slot.depth = ladder.climb(*slot.depth, slot.stands_alone).clamp(0.0, 1.0);
             }
         }
     }
+}
 
-    /// Where a layer's depth goes, or `None` if its vertices give it.
-    #[inline(always)]
-    fn depth_slot(&mut self, layer: Layer, inputs: &Inputs) -> Option<DepthSlot<'_>> {
-        let part = &mut self.parts[layer.part()];
-        let (is_flat, ours) = (part.has(part_flag::FLAT), inputs.art == Art::Ours);
-        if !layer.is_line() {
-            let stands_alone = part.writes_depth;
-            return (is_flat && ours).then_some(DepthSlot {
-                depth: &mut part.depth,
-                climbs: true,
-                stands_alone,
-            });
-        }
-        let line = &mut self.lines[part.line as usize];
-        if line.bias_per_part().is_none() {
-            return Some(DepthSlot {
-                climbs: line.all_flat && ours,
-                depth: &mut line.depth,
-                stands_alone: true,
-            });
-        }
-        is_flat.then(|| {
-            part.flags |= part_flag::FLAT_LINE;
-            DepthSlot { depth: &mut part.line_depth, climbs: ours, stands_alone: true }
-        })
+/// Where a layer's depth goes, or `None` if its vertices give it.
+#[inline(always)]
+fn depth_slot<'a>(
+    layer: Layer,
+    parts: &'a mut [Placed],
+    subjects: &'a mut Subjects,
+    inputs: &Inputs,
+) -> Option<DepthSlot<'a>> {
+    let ours = inputs.art == Art::Ours;
+    if let Some(stroke) = subjects.strokes.get_mut(layer.stroke as usize) {
+        let climbs = ours && !subjects.all[stroke.subject as usize].figure.has_depth;
+        return Some(DepthSlot { depth: &mut stroke.record.depth, climbs, stands_alone: true });
     }
+    let part = &mut parts[layer.part()];
+    if !part.has(part_flag::FLAT) {
+        return None;
+    }
+    if layer.is_line() {
+        part.flags |= part_flag::FLAT_LINE;
+        return Some(DepthSlot { depth: &mut part.line_depth, climbs: ours, stands_alone: true });
+    }
+    ours.then_some(DepthSlot { depth: &mut part.depth, climbs: true, stands_alone: part.writes_depth })
 }

@@ -3,12 +3,15 @@
 use glam::{Mat3A, Mat4, Vec3A, Vec4};
 
 use super::{
-    Binding, Inputs, Plan,
-    lines::NO_LINE,
-    records::{NO_WORD, PartRecord, flag_if, part_flag as flag},
-    sources::{ImageSource, MeshSource},
+    Binding, Bindings, Inputs, NONE,
+    figure::has_texel_axes,
+    pictures::Pictures,
+    records::{NO_WORD, PartRecord, flag_if, part_flag as flag, threshold_and_opacity},
+    sheets::Sheets,
+    slabs::Slabs,
+    sources::{ImageSource, MeshSource, Sources},
     stencil::unit_size,
-    style::ArtScale,
+    subjects::Subjects,
 };
 use crate::{Art, Blend, Error, Geometry, Part, Result, Shading, error::require};
 
@@ -29,13 +32,14 @@ pub(super) struct Placed {
     pub first_index: u32,
     pub index_count: u32,
     pub binding: u32,
-    /// An index into the plan's lines: its character's, whether or not this part helps to make it.
-    pub line: u32,
-    pub makes_line: bool,
+    /// Its character's, or `NONE`.
+    pub subject: u32,
+    /// Whether it is part of that subject's silhouette.
+    pub is_silhouette: bool,
     pub is_clipped: bool,
     pub is_skinned: bool,
     pub blend: Blend,
-    /// Opaque or masked, and not being faded.
+    /// Opaque or masked, and not being faded by itself.
     pub writes_depth: bool,
 }
 
@@ -51,25 +55,44 @@ struct Member {
     character: u32,
     has_slab: bool,
     opacity: f32,
-    line: u32,
-    makes_line: bool,
+    picture: u32,
+    subject: u32,
+    is_silhouette: bool,
 }
 
-impl Plan {
-    pub(super) fn place_parts(&mut self, inputs: &Inputs, records: &mut [PartRecord]) -> Result<()> {
+/// Everything that placing a part adds to.
+pub(super) struct Placer<'a> {
+    pub parts: &'a mut Vec<Placed>,
+    pub subjects: &'a mut Subjects,
+    pub pictures: &'a mut Pictures,
+    pub sheets: &'a mut Sheets,
+    pub sources: &'a mut Sources,
+    pub bindings: &'a mut Bindings,
+    pub words: &'a mut Vec<u32>,
+}
+
+impl Placer<'_> {
+    pub fn place_all(mut self, inputs: &Inputs, slabs: &Slabs, records: &mut [PartRecord]) -> Result<()> {
         self.parts.clear();
         self.sheets.clear();
         for (character, part) in &inputs.list.parts {
-            let Some(&line) = self.line_of_character.get(character.0 as usize) else {
+            let Some(role) = self.subjects.roles.get(character.0 as usize) else {
                 return Err(Error::UnknownId("character"));
             };
-            let opacity = inputs.list.characters[character.0 as usize].opacity;
-            let makes_line = line != NO_LINE && part.makes_line();
-            let slab = self.slabs.of(character.0);
+            let owner = &inputs.list.characters[character.0 as usize];
+            let is_silhouette = role.subject != NONE && part.makes_line();
+            let slab = slabs.of(character.0);
             let in_view = slab.is_none_or(|slab| slab.in_view);
-            if opacity > 0.0 && in_view && (inputs.art == Art::Ours || makes_line) {
-                let member =
-                    Member { character: character.0, has_slab: slab.is_some(), opacity, line, makes_line };
+            if owner.opacity > 0.0 && in_view && (inputs.art == Art::Ours && owner.art || is_silhouette) {
+                let picture = self.pictures.index_of(character.0);
+                let member = Member {
+                    character: character.0,
+                    has_slab: slab.is_some(),
+                    opacity: if picture == NONE { owner.opacity } else { 1.0 },
+                    picture,
+                    subject: role.subject,
+                    is_silhouette,
+                };
                 let record = &mut records[self.parts.len()];
                 match part.geometry {
                     // A copy of `place` for sprites alone sheds all that only meshes need.
@@ -93,8 +116,8 @@ impl Plan {
         record: &mut PartRecord,
     ) -> Result<()> {
         let image = ImageSource::of(part, inputs)?;
-        let by_stencil = member.makes_line && !self.lines[member.line as usize].is_distance;
-        let mesh = self.sources.mesh(part, &image, by_stencil, inputs, &mut self.words)?;
+        let by_stencil = member.is_silhouette && self.subjects.all[member.subject as usize].is_stencil;
+        let mesh = self.sources.mesh(part, &image, by_stencil, inputs, self.words)?;
         self.place(part, member, &image, &mesh, inputs, record)
     }
 
@@ -102,7 +125,7 @@ impl Plan {
     fn place(
         &mut self,
         part: &Part,
-        Member { character, has_slab, opacity, line, makes_line }: Member,
+        Member { character, has_slab, opacity, picture, subject, is_silhouette }: Member,
         image: &ImageSource,
         mesh: &MeshSource,
         inputs: &Inputs,
@@ -135,34 +158,36 @@ impl Plan {
         let mut flags = image.flags | mesh.flags | material_flags(part) | flag_if(is_flat, flag::FLAT);
         flags |= flag_if(is_sprite && (is_flat || !camera.is_perspective()), flag::AFFINE);
         let mut taps = [0.0; 2];
-        if makes_line {
-            let line = &mut self.lines[line as usize];
-            line.include(is_flat, part.writes_depth());
-            (flags, taps) = (flags | line.part_flags, line.taps);
-            if line.is_distance {
-                self.rounds[line.round].bounds.include_box(&placed);
+        if picture != NONE {
+            self.pictures.all_mut()[picture as usize].bounds.include_box(&placed);
+        }
+        if is_silhouette {
+            let subject = &mut self.subjects.all[subject as usize];
+            let is_textured = part.texture.is_some();
+            subject.figure.include(part, &placed, is_flat, mesh);
+            if is_textured && subject.uses_texels {
+                subject.figure.offer_guide(part, &placed, image, mesh, camera);
             }
-            if !line.in_pixels && line.art_scale.is_none() {
-                let outline = line.outline(inputs);
-                let unit = unit_size(outline.unit, image, mesh);
-                if line.is_distance {
-                    let transform = Mat4::from_cols_array_2d(&part.transform);
-                    line.art_scale =
-                        Some(ArtScale::new(unit, &transform, placed.centre.into(), is_sprite, camera));
-                } else {
-                    taps = (unit * outline.width).into();
+            if !subject.is_stencil {
+                flags |= subject.part_flags;
+                if is_textured {
+                    subject.figure.include_fringe(part, image, mesh, camera.pixel_size_at(reach[0]));
                 }
+            } else if subject.uses_texels && is_textured && has_texel_axes(mesh) {
+                let outline = subject.first_outline(inputs);
+                flags |= subject.part_flags;
+                taps = (unit_size(outline.unit, image, mesh) * outline.width).into();
             }
         }
 
         let threshold = if let Blend::Masked(threshold) = part.blend { threshold } else { 0.0 };
-        let unorm = |value: f32| u32::from((value * 65535.0 + 0.5) as u16);
         let rows = Mat4::from_cols_array_2d(&part.transform).transpose();
         let binding = match (image.view, clip_texture, mesh.lent) {
             (None, None, [None, None]) => 0,
-            (texture, clip_texture, [vertices, indices]) => {
-                self.bindings.index(Binding { texture, clip_texture, vertices, indices }, mesh.lent_bytes)
-            }
+            (texture, clip_texture, [vertices, indices]) => self.bindings.index(
+                Binding { texture, clip_texture, vertices, indices, shows_pictures: false },
+                mesh.lent_bytes,
+            ),
         };
         *record = PartRecord {
             rows: [rows.x_axis.into(), rows.y_axis.into(), rows.z_axis.into()],
@@ -173,7 +198,7 @@ impl Plan {
             vertex_layout: mesh.vertex_layout,
             skin_word,
             clip_word,
-            threshold_and_opacity: unorm(threshold) | unorm(opacity) << 16,
+            threshold_and_opacity: threshold_and_opacity(threshold, opacity),
             taps,
         };
         self.parts.push(Placed {
@@ -186,8 +211,8 @@ impl Plan {
             first_index: mesh.first_index,
             index_count: mesh.index_count,
             binding,
-            line,
-            makes_line,
+            subject,
+            is_silhouette,
             is_clipped: clip_word != NO_WORD,
             is_skinned: skin_word != NO_WORD,
             blend: part.blend,
@@ -195,26 +220,29 @@ impl Plan {
         });
         Ok(())
     }
+}
 
-    pub fn part_count(&self) -> usize {
-        self.parts.len()
-    }
-
-    /// Writes the four words of each part that `loadPart` in `geometry.glsl` reads.
-    pub(super) fn write_placements(&mut self) {
-        self.placement_word = self.words.len() as u32;
-        self.words.resize(self.words.len() + 4 * self.parts.len(), 0);
-        let placements = self.words[self.placement_word as usize..].as_chunks_mut().0;
-        for (placement, part) in placements.iter_mut().zip(&self.parts) {
-            let line = self.lines.get(part.line as usize);
-            let (flags, line_depth) = match line.filter(|line| line.bias_per_part().is_none()) {
-                Some(line) => (part.flags | flag::FLAT_LINE, line.depth),
+/// Writes the four words of each part that `loadPart` in `geometry.glsl` reads, and returns where they start.
+pub(super) fn write_placements(parts: &[Placed], subjects: &Subjects, words: &mut Vec<u32>) -> u32 {
+    let first = words.len();
+    words.resize(first + 4 * parts.len(), 0);
+    for (placement, part) in words[first..].as_chunks_mut().0.iter_mut().zip(parts) {
+        let subject = subjects.all.get(part.subject as usize);
+        let (flags, line_depth) =
+            match subject.filter(|own| own.is_stencil && subjects.bias_per_part(own).is_none()) {
+                Some(subject) => {
+                    (part.flags | flag::FLAT_LINE, subjects.strokes[subject.strokes.start].record.depth)
+                }
                 None => (part.flags, part.line_depth),
             };
-            let handle = line.map_or(NO_LINE, |line| line.handle);
-            *placement = [flags, part.depth.to_bits(), handle, line_depth.to_bits()];
-        }
+        *placement = [
+            flags,
+            part.depth.to_bits(),
+            subject.map_or(NONE, |subject| subject.handle),
+            line_depth.to_bits(),
+        ];
     }
+    first as u32
 }
 
 #[inline(always)]

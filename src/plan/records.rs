@@ -65,7 +65,13 @@ pub(crate) mod part_flag {
     pub const FLAT_LINE: u32 = 0x2000_0000;
     pub const LOCAL_TAPS: u32 = 0x4000_0000;
     pub const HARD_LINE: u32 = LOCAL_TAPS;
-    pub const SOURCE_OCCLUSION: u32 = 0x8000_0000;
+}
+
+/// `thresholdAndOpacity` in `part.glsl`.
+#[inline(always)]
+pub(crate) fn threshold_and_opacity(threshold: f32, opacity: f32) -> u32 {
+    let unorm = |value: f32| u32::from((value * 65535.0 + 0.5) as u16);
+    unorm(threshold) | unorm(opacity) << 16
 }
 
 /// `flag` if `condition`, and otherwise no bits.
@@ -86,12 +92,22 @@ shared_layout!(
         grid_origin: [f32; 2],
         grid_cell: f32,
         solid_to: f32,
-        strength: f32,
-        cover: f32,
         width: f32,
         effect: u32,
+        world_width: [f32; 3],
+        inner: f32,
         z_bias: f32,
+        opacity: f32,
+        line_count: u32,
+        mask: u32,
         spread: u32,
+        allowance: f32,
+        least_inner: f32,
+        art_depth: f32,
+        front_depth: f32,
+        subject: u32,
+        family: u32,
+        first_box: u32,
     }
 );
 
@@ -100,8 +116,23 @@ pub(crate) mod line_flag {
     pub const FILL: u32 = 2;
     pub const SQUARE: u32 = 4;
     pub const ON_ART: u32 = 8;
-    pub const IGNORES_DEPTH: u32 = 16;
+    pub const IGNORES_SCENERY: u32 = 16;
     pub const SPARES_ART: u32 = 32;
+    pub const UNDER_ART: u32 = 64;
+    pub const HIDDEN_FILL: u32 = 128;
+    pub const TAPERS: u32 = 256;
+    pub const OVERLAY: u32 = 512;
+
+    pub const SHAPE_FILLED: u32 = 0x1_0000;
+    pub const SHAPE_LINED_INSIDE: u32 = 0x2_0000;
+    pub const SHAPE_HIDES: u32 = 0x4_0000;
+    pub const SHAPE_HAS_DEPTH: u32 = 0x8_0000;
+    pub const SHAPE_FOLLOWED: u32 = 0x10_0000;
+    pub const SHAPE_CASTS_COVERED: u32 = 0x20_0000;
+    pub const SHAPE_XRAYED: u32 = 0x40_0000;
+    pub const SHAPE_BLOCKS_XRAY: u32 = 0x80_0000;
+    pub const SHAPE_SOME_OPAQUE: u32 = 0x100_0000;
+    pub const SHAPE_ALL_OPAQUE: u32 = 0x200_0000;
 }
 
 shared_layout!(
@@ -127,7 +158,9 @@ shared_layout!(
         light_count: u32,
         horizon_depth: f32,
         style_count: u32,
+        clip_to_world: Matrix,
         lights: [LightRecord; limits::LIGHTS],
+        pixel_size: f32,
     }
 );
 

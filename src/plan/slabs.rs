@@ -17,7 +17,7 @@ pub(super) struct Slab {
     /// Whether that is in view, which then holds for every part.
     pub in_view: bool,
     /// Where a flat part at that distance would sort. `None` while it has no part.
-    place: Option<Layer>,
+    place: Option<u64>,
     reach: [f32; 2],
     shift: f32,
     /// The thickness of this slab and all in front of it.
@@ -46,7 +46,7 @@ impl Slabs {
                 format!("a character's layer is not finite: {:?}", character.layer)
             })?;
             if applies {
-                let distance = camera.forward.dot(point) + camera.origin_distance;
+                let distance = camera.distance_of(point);
                 self.of_character.resize(index, None);
                 self.of_character.push(Some(self.all.len()));
                 self.all.push(Slab {
@@ -98,7 +98,7 @@ impl Slabs {
         for (part, index) in parts.iter_mut().zip(0..) {
             let shift = match self.of(part.character) {
                 Some(slab) => slab.shift,
-                None => self.thickness_before(Layer::of_part(part.distance, index)),
+                None => self.thickness_before(Layer::place_of(part.distance, index)),
             };
             part.distance += shift;
             part.reach = part.reach.map(|distance| distance + shift);
@@ -112,7 +112,7 @@ impl Slabs {
     fn measure(&mut self, parts: &[Placed]) {
         for (part, index) in parts.iter().zip(0..) {
             let Some(slab) = self.index_of(part.character).map(|at| &mut self.all[at]) else { continue };
-            slab.place.get_or_insert(Layer::of_part(slab.distance, index));
+            slab.place.get_or_insert(Layer::place_of(slab.distance, index));
             let [near, far] = &mut slab.reach;
             *near = near.min(part.reach[0]).min(part.distance);
             *far = far.max(part.reach[1]).max(part.distance);
@@ -122,7 +122,7 @@ impl Slabs {
         self.front_to_back.sort_unstable_by_key(|&index| std::cmp::Reverse(self.all[index].place));
     }
 
-    fn thickness_before(&self, place: Layer) -> f32 {
+    fn thickness_before(&self, place: u64) -> f32 {
         let in_front = self.front_to_back.partition_point(|&index| self.all[index].place > Some(place));
         self.front_to_back[..in_front].last().map_or(0.0, |&index| self.all[index].total)
     }

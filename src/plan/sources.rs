@@ -24,6 +24,8 @@ pub(super) struct ImageSource {
     pub texture_size: [u32; 2],
     /// The corners of all that the texture shows, as `trimSprite` reads them.
     shown: [u32; 2],
+    /// How many texels inside its edge the art is still translucent.
+    pub fringe: f32,
 }
 
 impl ImageSource {
@@ -39,6 +41,7 @@ impl ImageSource {
                 region_size: one,
                 texture_size: one,
                 shown: [0, pair(one)],
+                fringe: 0.0,
             });
         };
         let Some(texture) = inputs.assets.textures.slots.get(id.0) else {
@@ -75,7 +78,15 @@ impl ImageSource {
         };
         let words = [pair([x, y]), pair([width, height]), pair(size), pair(origin)];
         let shown = [pair(texture.shown[0]), pair(texture.shown[1])];
-        Ok(Self { words, flags, view, region_size: [width, height], texture_size: size, shown })
+        Ok(Self {
+            words,
+            flags,
+            view,
+            region_size: [width, height],
+            texture_size: size,
+            shown,
+            fringe: texture.fringe,
+        })
     }
 }
 

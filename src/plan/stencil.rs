@@ -37,8 +37,8 @@ pub(super) fn copies(part: &Placed) -> u32 {
     }
 }
 
-/// The words that `stencil.glsl` describes.
-pub(super) fn style(outline: &Outline, inputs: &Inputs) -> [u32; 10] {
+/// The words that `stencil.glsl` describes. `unit_pixels` is for the parts that have no texels to go by.
+pub(super) fn style(outline: &Outline, unit_pixels: f32, inputs: &Inputs) -> [u32; 10] {
     let diagonal = match (outline.corners, outline.unit) {
         (Corners::Square, _) => 1.0,
         // Whole texels, so that pixel art's line stays on its grid.
@@ -48,7 +48,7 @@ pub(super) fn style(outline: &Outline, inputs: &Inputs) -> [u32; 10] {
     let is_world = outline.unit == Unit::World;
     let camera = &inputs.camera;
     let width = outline.width
-        * if is_world { camera.matrix.row(1).xyz().length() * camera.size.y / 2.0 } else { inputs.scale };
+        * if is_world { camera.matrix.row(1).xyz().length() * camera.size.y / 2.0 } else { unit_pixels };
     // Near the eye a width in world units has no bound of its own.
     let unbounded = if is_world { 2.0 * limits::LINE_WIDTH } else { f32::MAX };
     let most = outline.max_width.map_or(unbounded, |most| most * inputs.scale);

@@ -1,132 +1,164 @@
-//! Turns a distance line's style into a band of signed distances, in pixels.
-
-use glam::{Mat4, Vec2, Vec3};
+//! Decides how each subject's distance lines are found, and gives each stroke its record.
 
 use super::{
-    Camera, Inputs,
-    lines::lies_on_art,
-    premultiplied,
+    Inputs,
+    band::{self, Setting},
+    figure::Figure,
+    masks::MaskKind,
     records::{LineRecord, flag_if, line_flag as flag},
+    subjects::{MAIN_ROUND, OVERLAY_ROUND, Purpose, Stroke, Subject, Subjects},
 };
-use crate::{Color, Corners, Method, Occlusion, Outline, Side, Unit, ZBias, limits};
+use crate::{Art, Occlusion, Outline, Result, Unit, error::require};
 
-/// How far the line reaches under its art, so that no background shows in the seam.
-const UNDER_ART: f32 = 2.0;
-/// Scale factors and magnified texels can take a line past the limit on its style.
-const WIDEST: f32 = 2.0 * limits::LINE_WIDTH;
-/// A ramp this steep is a step.
-const STEEP: f32 = 64.0;
-const BOTTOMLESS: f32 = -1e6;
-
-/// How many pixels a unit of the art spans.
+/// How one silhouette of a subject is treated.
 #[derive(Clone, Copy)]
-pub(super) struct ArtScale {
-    pixels: f32,
-    /// A corner of the texel grid, if the texels are upright squares.
-    grid_origin: Option<Vec2>,
+pub(super) struct Treatment {
+    pub mask: MaskKind,
+    /// Whether its lines follow its surface.
+    follows: bool,
+    by_source: bool,
 }
 
-impl ArtScale {
-    /// `unit` is in the part's own space, and `centre` in the world.
-    pub fn new(unit: Vec2, transform: &Mat4, centre: Vec3, is_sprite: bool, camera: &Camera) -> Self {
-        let axes = [transform.x_axis * unit.x, transform.y_axis * unit.y];
-        let [x, y] = axes.map(|axis| camera.pixels_along(axis.truncate(), centre));
-        let pixels = x.perp_dot(y).abs().sqrt();
-        let upright = [x, y].iter().all(|axis| (axis.abs().element_sum() - pixels).abs() < 1e-3 * pixels);
-        Self {
-            pixels,
-            grid_origin: (is_sprite && upright).then(|| camera.project(transform.w_axis.truncate())),
+impl Treatment {
+    /// `None` where the subject has no distance line in that round.
+    pub fn of(subjects: &Subjects, subject: &Subject, round: usize, inputs: &Inputs) -> Option<Self> {
+        let strokes = subjects.strokes[subject.strokes.clone()].iter().filter(|stroke| stroke.round == round);
+        let is_automatic = strokes.clone().next().filter(|_| !subject.is_stencil)?.z_bias.is_none();
+        let figure = &subject.figure;
+        let (mut by_source, mut reads_depth, mut tapers) = (false, false, false);
+        for stroke in strokes {
+            let outline = subjects.outline(stroke, inputs);
+            by_source |= outline.occlusion == Occlusion::Source;
+            reads_depth |= outline.inner.is_some() || stroke.purpose == Purpose::HiddenFill;
+            tapers |= outline.unit == Unit::World && inputs.camera.is_perspective();
+        }
+        let is_solid = figure.has_volume && inputs.has_camera && !subject.is_layer;
+        // Nothing hides an overlay, so only its shape can need depth.
+        let follows = is_solid && is_automatic && (round == MAIN_ROUND || reads_depth || tapers);
+        let mask = if figure.any_host_surface {
+            MaskKind::Rendered
+        } else if !(follows || by_source || reads_depth && figure.has_depth) {
+            MaskKind::Flat
+        } else if figure.any_host_drawn || !figure.has_depth {
+            MaskKind::Bounded
+        } else {
+            MaskKind::Rendered
+        };
+        Some(Self { mask, follows, by_source })
+    }
+
+    /// Whether the art will be in front of whatever we draw under it.
+    fn is_covered_by_art(
+        self,
+        subject: &Subject,
+        outline: &Outline,
+        purpose: Purpose,
+        inputs: &Inputs,
+    ) -> bool {
+        let figure = &subject.figure;
+        let in_host_depth = inputs.has_host_depth && subject.opacity == 1.0;
+        match (outline.occlusion, inputs.art) {
+            _ if !subject.has_art => false,
+            (Occlusion::None, _) => purpose == Purpose::Backing,
+            (Occlusion::Depth, Art::Ours) => true,
+            (_, Art::Ours) => {
+                self.mask == MaskKind::Rendered
+                    || figure.all_opaque
+                    || !figure.any_opaque
+                    || subject.opacity < 1.0
+            }
+            // What is translucent comes after the host's blended art.
+            (Occlusion::Depth, Art::HostBetween) => {
+                subject.opacity == 1.0
+                    && (outline.color.alpha() >= 1.0 && outline.softness == 0.0 || figure.all_opaque)
+            }
+            _ => in_host_depth && self.takes_art_for_opaque(figure),
         }
     }
-}
 
-pub(super) struct Setting {
-    /// `None` for a line measured in pixels.
-    pub art_scale: Option<ArtScale>,
-    pub opacity: f32,
-    pub covered_by_art: bool,
-}
-
-pub(super) fn shows(outline: &Outline) -> bool {
-    outline.width > 0.0 || outline.method == Method::Distance && (outline.fill || outline.offset != [0.0; 2])
-}
-
-/// One end of the band: where a sharp end would be, and over how many pixels it fades toward the middle.
-#[derive(Clone, Copy)]
-struct End {
-    at: f32,
-    fade: f32,
-}
-
-/// Everything but the depth.
-pub(super) fn line_record(outline: &Outline, setting: &Setting, inputs: &Inputs) -> LineRecord {
-    let scale = setting.art_scale.unwrap_or(ArtScale { pixels: inputs.scale, grid_origin: None });
-    let [width, gap] = [outline.width, outline.gap].map(|size| (size * scale.pixels).min(WIDEST));
-    let offset = (Vec2::from(outline.offset) * inputs.scale).clamp_length_max(WIDEST).round().as_ivec2();
-    let is_moved = offset != glam::IVec2::ZERO;
-    let hard = !outline.antialias && outline.softness == 0.0;
-    let on_art = lies_on_art(outline);
-    let on_grid = hard && outline.unit == Unit::Texels && (1.5..=WIDEST / 4.0).contains(&scale.pixels);
-    let grid_origin = scale.grid_origin.filter(|_| on_grid);
-    let cell = grid_origin.map_or(0.0, |_| scale.pixels);
-    let fill = outline.fill && (setting.covered_by_art || on_art) || is_moved && gap == 0.0 && !on_art;
-
-    // On the grid, each pixel measures from its texel's centre, half a texel nearer than the texel's far side.
-    let end = |at: f32, fade: f32| End {
-        at: if cell > 0.0 && at != 0.0 { at - at.signum() * (cell - 1.0) / 2.0 } else { at },
-        fade: if hard { 1.0 / STEEP } else { fade.max(1.0) },
-    };
-    let soft = outline.softness * width;
-    let (mut inner, outer) = match outline.side {
-        Side::Outside => (end(gap, 0.0), end(gap + width, soft)),
-        Side::Inside => (end(-gap - width, soft), end(-gap, 0.0)),
-        Side::Center => (end(gap - width / 2.0, soft / 2.0), end(gap + width / 2.0, soft / 2.0)),
-    };
-    let meets_art = !on_art && gap == 0.0 && cell == 0.0;
-    if fill && inner.at <= 0.0 {
-        inner.at = BOTTOMLESS;
-    } else if meets_art && setting.covered_by_art {
-        inner.at = -UNDER_ART;
-    } else if meets_art && !hard {
-        // Over finished art, a short ramp hides most of the seam and leaves hard edges alone.
-        inner.fade = 0.5;
+    /// A host need not say how it blends a solid. Without a texture of ours, nothing shows that it has a soft edge.
+    fn takes_art_for_opaque(self, figure: &Figure) -> bool {
+        figure.all_opaque || self.follows && !figure.any_soft
     }
-    let half_rim = if hard { 0.5 / STEEP + 1e-3 } else { 0.5 };
-    let [from, to] = [inner.at - half_rim, outer.at + half_rim];
-    let reach = [if fill { 1.0 } else { (-from).max(0.1) }, to.max(0.1)];
 
-    let faded =
-        |color: Color| premultiplied(color.with_alpha(color.alpha() * setting.opacity), inputs.encoding);
-    let color = faded(outline.color);
-    let hidden_color =
-        outline.hidden_color.filter(|_| outline.occlusion == Occlusion::Depth).map_or([0.0; 4], faded);
-    let is_flat_color = outline.effect == 0;
-    let square = outline.corners == Corners::Square;
-    let spread = (reach[0].max(reach[1]) + 1.0 + cell) * if square { std::f32::consts::SQRT_2 } else { 1.0 };
-    LineRecord {
-        color,
-        hidden_color,
-        band: [from, inner.fade.recip(), to, outer.fade.recip()],
-        reach,
-        depth: 0.0,
-        flags: flag_if(hard, flag::HARD)
-            | flag_if(fill, flag::FILL)
-            | flag_if(square, flag::SQUARE)
-            | flag_if(on_art, flag::ON_ART)
-            | flag_if(outline.occlusion != Occlusion::Depth, flag::IGNORES_DEPTH)
-            | flag_if(
-                is_moved && !on_art && (!setting.covered_by_art || hidden_color[3] > 0.0),
-                flag::SPARES_ART,
-            ),
-        offset: offset.into(),
-        grid_origin: grid_origin.unwrap_or_default().into(),
-        grid_cell: cell,
-        solid_to: if is_flat_color && from + inner.fade <= 0.0 { to - outer.fade } else { 0.0 },
-        strength: if is_flat_color { color[3].max(hidden_color[3]) } else { setting.opacity },
-        cover: if is_flat_color { color[3] } else { 0.0 },
-        width,
-        effect: outline.effect,
-        z_bias: if let (ZBias::World(bias), false) = (outline.z_bias, on_art) { bias } else { 0.0 },
-        spread: (spread + offset.as_vec2().length()) as u32 + 1,
+    fn shape_flags(self, subject: &Subject, inputs: &Inputs) -> u32 {
+        let figure = &subject.figure;
+        let is_drawn = subject.has_art && subject.opacity == 1.0;
+        let (all_opaque, some_opaque) = match inputs.art {
+            Art::Ours => (figure.all_opaque, figure.any_opaque),
+            Art::HostBetween => (figure.all_opaque, true),
+            _ => (self.takes_art_for_opaque(figure), true),
+        };
+        flag_if(is_drawn && !(figure.any_glass && inputs.art == Art::Ours), flag::SHAPE_HIDES)
+            | flag_if(figure.has_depth, flag::SHAPE_HAS_DEPTH)
+            | flag_if(self.follows, flag::SHAPE_FOLLOWED)
+            | flag_if(!self.follows && !self.by_source, flag::SHAPE_CASTS_COVERED)
+            | flag_if(is_drawn && some_opaque, flag::SHAPE_SOME_OPAQUE)
+            | flag_if(is_drawn && all_opaque, flag::SHAPE_ALL_OPAQUE)
     }
+}
+
+/// How many pixels one of a line's units spans. In world units, that is at `distance`.
+pub(super) fn unit_pixels(unit: Unit, figure: &Figure, distance: f32, inputs: &Inputs) -> f32 {
+    // Art with no texels to measure by takes a pixel for one, and its own size for its texture's.
+    match (unit, figure.guide) {
+        (Unit::Texels, Some(guide)) => guide.texel_pixels,
+        (Unit::Uv, Some(guide)) => guide.texture_pixels,
+        (Unit::Uv, None) => {
+            (figure.bounds.max - figure.bounds.min).max_element() / inputs.camera.pixel_size_at(distance)
+        }
+        (Unit::World, _) => inputs.camera.pixel_size_at(distance).recip(),
+        (Unit::Pixels | Unit::Texels, _) => inputs.scale,
+    }
+}
+
+/// Fills in each distance stroke's record, but for its depths and its place among the others.
+pub(super) fn style_strokes(subjects: &mut Subjects, inputs: &Inputs) -> Result<()> {
+    for index in 0..subjects.all.len() {
+        let figure = &subjects.all[index].figure;
+        require(!(figure.any_host_drawn && figure.any_host_surface), || {
+            "a character or a group has both HostDrawn and HostSurface parts".into()
+        })?;
+        for round in [MAIN_ROUND, OVERLAY_ROUND] {
+            let subject = &subjects.all[index];
+            let Some(treatment) = Treatment::of(subjects, subject, round, inputs) else { continue };
+            let (strokes, shape) = (subject.strokes.clone(), treatment.shape_flags(subject, inputs));
+            for at in strokes.clone() {
+                if subjects.strokes[at].round == round {
+                    subjects.strokes[at].record =
+                        record_of(subjects, &subjects.strokes[at], treatment, inputs);
+                }
+            }
+            let strokes = &mut subjects.strokes[strokes];
+            LineRecord::unite(strokes, |stroke| (stroke.round == round).then_some(&mut stroke.record), shape);
+        }
+    }
+    Ok(())
+}
+
+fn record_of(subjects: &Subjects, stroke: &Stroke, treatment: Treatment, inputs: &Inputs) -> LineRecord {
+    let (subject, outline) = (&subjects.all[stroke.subject as usize], subjects.outline(stroke, inputs));
+    let (figure, span) = (&subject.figure, subject.figure.span);
+    let tapers = treatment.follows && outline.unit == Unit::World && inputs.camera.is_perspective();
+    let distance = if tapers { span.nearest.0 } else { span.nearest.0.midpoint(span.farthest.0) };
+    let setting = Setting {
+        purpose: stroke.purpose,
+        unit_pixels: unit_pixels(outline.unit, figure, distance, inputs),
+        grid_origin: figure
+            .guide
+            .and_then(|guide| guide.grid_origin)
+            .filter(|_| outline.unit == Unit::Texels),
+        covered_by_art: treatment.is_covered_by_art(subject, outline, stroke.purpose, inputs),
+        ends_sharply: inputs.art == Art::HostBetween,
+        fringe: figure.fringe,
+        has_art: subject.has_art,
+    };
+    let mut record = band::line_record(outline, &setting, inputs);
+    let is_line = stroke.purpose == Purpose::Line;
+    record.flags |= flag_if(tapers && is_line && record.width > 0.0, flag::TAPERS);
+    record.opacity = subject.opacity;
+    if is_line && treatment.mask != MaskKind::Flat {
+        record.inner = outline.inner.unwrap_or(0.0);
+    }
+    record
 }

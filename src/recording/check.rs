@@ -7,8 +7,9 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use crate::{
     DrawList, Encoding, Error, HostImage, KeyColor, Result, View,
     error::{at_most, non_null, require, within},
+    gpu::format,
     limits,
-    passes::target::Formats,
+    passes::formats::Formats,
     plan::{
         Camera,
         records::{LightRecord, ViewRecord, flag_if, view_flag},
@@ -35,6 +36,7 @@ pub(super) fn check_view(
         ("the resolve image", view.resolve),
         ("the key-colour source", view.key_source),
         ("the id image", view.ids.map(|ids| ids.image)),
+        ("the ids' depth image", view.ids.and_then(|ids| ids.depth).map(|(image, _)| image)),
     ];
     for (index, (what, image)) in images.iter().enumerate() {
         let Some(image) = image else { continue };
@@ -60,6 +62,10 @@ pub(super) fn check_view(
         view.ids.filter(|ids| !matches!(ids.format, Format::R8_UINT | Format::R16_UINT | Format::R32_UINT))
     {
         return Err(Error::Format { role: "an id image", format: ids.format });
+    }
+    if let Some((_, format)) = view.ids.and_then(|ids| ids.depth) {
+        format::depth_step(format).ok_or(Error::Format { role: "the ids' depth image", format })?;
+        require(view.depth.is_some(), || "ids with a depth of their own need the view's depth too".into())?;
     }
     view.key_color.as_ref().map_or(Ok(()), KeyColor::check)?;
     within("the view's scale", view.scale, 0.01, 8.0)?;
@@ -91,7 +97,13 @@ pub(super) fn camera(view: &View, viewport: vk::Rect2D, formats: &Formats) -> Re
         None if formats.host.reverse_z => matrix.z_axis *= -1.0,
         _ => {}
     }
-    Camera::new(matrix, size, formats.host.reverse_z, formats.depth_step)
+    let of_ids = view.ids.and_then(|ids| format::depth_step(ids.depth?.1)).unwrap_or_default();
+    Camera::new(
+        matrix,
+        size,
+        formats.host.reverse_z,
+        [0, 1].map(|index| formats.depth_step[index].max(of_ids[index])),
+    )
 }
 
 pub(super) fn view_record(
@@ -132,6 +144,8 @@ pub(super) fn view_record(
         light_count: list.lights.len() as u32,
         horizon_depth: camera.horizon_depth,
         style_count: view.ids.map_or(0, |ids| ids.styles.len() as u32),
+        clip_to_world: camera.matrix.as_dmat4().inverse().as_mat4().to_cols_array_2d(),
         lights,
+        pixel_size: camera.pixel_size,
     })
 }

@@ -11,9 +11,11 @@ use crate::Pass;
 pub enum Attachment {
     /// Our own depth and stencil, where we do not share the host's.
     DepthStencil,
-    /// The distance mask, a depth image. Times 2^24, a texel is a line's id (0xffff or more for none) above
-    /// 8 bits about its edge.
+    /// The first distance mask of flat art, a depth image. Times 2^24, a texel is a line's id (0xffff or more for
+    /// none) above 8 bits about its edge.
     Mask,
+    /// The first distance mask of solids, a colour image with the same values.
+    Surface,
 }
 
 /// One of our images, with `SAMPLED` and `TRANSFER_SRC` usage. Whoever reads it sets barriers before and
@@ -41,13 +43,16 @@ impl Recording<'_> {
         let (state, format, origin, area) = match attachment {
             Attachment::DepthStencil => {
                 let vk::Offset2D { x, y } = self.viewport.offset;
-                (self.attachments.own_depth?.0, self.formats.depth, [x as u32, y as u32], self.viewport)
+                (self.attachments.own_depth?, self.formats.depth, [x as u32, y as u32], self.viewport)
             }
-            Attachment::Mask => {
+            Attachment::Mask | Attachment::Surface => {
                 let overlay =
                     self.rounds[1].as_ref().filter(|_| self.newest >= Some(Pass::DistanceOverlayMask));
                 let round = overlay.or(self.rounds[0].as_ref())?;
-                (round.mask, self.formats.mask, [round.guard_pixels(); 2], round.canvas.area)
+                let is_surface = attachment == Attachment::Surface;
+                let (state, area) = round.inspect(is_surface)?;
+                let format = if is_surface { vk::Format::R32_SFLOAT } else { self.formats.mask };
+                (state, format, [round.guard_pixels(); 2], area)
             }
         };
         let (layout, samples) = (state.last.layout, self.formats.host.samples);

@@ -3,20 +3,26 @@
 mod check;
 mod inspect;
 mod prepare;
+mod schedule;
+mod steps;
 
 use ash::vk;
 pub use inspect::{Attachment, Inspection};
+use schedule::{Resources, Schedule, Stretch};
 
 use crate::{
     Assets, MaskDraw, Pass,
-    gpu::{Barrier, Commands, Device, Frame},
+    gpu::{Barrier, Commands, Device, Frame, Use},
     passes::{
-        attachments::Attachments,
+        attachments::{Attachments, DepthRoute},
         depth_copy::DepthCopy,
         distance::{Round, Silhouettes},
+        formats::Formats,
         key_color::Finishing,
-        parts::PartSets,
-        target::{Formats, Pipelines},
+        parts::{BatchConstants, PartSets},
+        pictures::Gallery,
+        render_passes::{Ends, RenderPasses},
+        target::Pipelines,
         upload::{Resident, Upload},
     },
     plan::Plan,
@@ -38,6 +44,7 @@ pub struct Recording<'a> {
     plan: &'a Plan,
     part_sets: &'a PartSets,
     pipelines: &'a Pipelines,
+    render_passes: &'a RenderPasses,
     formats: &'a Formats,
     view_set: vk::DescriptorSet,
     viewport: vk::Rect2D,
@@ -45,27 +52,29 @@ pub struct Recording<'a> {
     upload: Option<Upload>,
     attachments: Attachments,
     depth_copy: Option<DepthCopy>,
+    gallery: Option<Gallery>,
     /// The lines that depth can hide, and the overlay.
     rounds: [Option<Round>; 2],
     finishing: Finishing,
     silhouettes: Option<&'a mut Silhouettes<'a>>,
 
-    /// A bit for each pass still to record.
-    remaining: u32,
+    schedule: Schedule,
+    discards_samples: bool,
+    host_reports_depth: bool,
     newest: Option<Pass>,
 }
 
 impl<'a> Recording<'a> {
-    /// Lets the host draw silhouettes with its own shaders. `draw` is called inside the mask's render pass,
-    /// and once more if any line has [`Occlusion::None`](crate::Occlusion::None). Each such character needs a
-    /// part with [`Geometry::HostDrawn`](crate::Geometry::HostDrawn).
+    /// Lets the host draw silhouettes with its own shaders. Each such character needs a part with
+    /// [`Geometry::HostSurface`](crate::Geometry::HostSurface) or [`Geometry::HostDrawn`](crate::Geometry::HostDrawn).
+    /// `draw` is called inside the render pass of each mask that has any, and [`MaskDraw::line_id`] tells which.
     pub fn with_silhouettes(self, draw: &'a mut dyn FnMut(&MaskDraw)) -> Self {
         Self { silhouettes: Some(draw), ..self }
     }
 
     /// The next pass that has something to do.
     pub fn next_pass(&self) -> Option<Pass> {
-        Pass::ALL.get(self.remaining.trailing_zeros() as usize).copied()
+        self.schedule.next_pass()
     }
 
     /// Records every remaining pass up to and including `last`, and leaves the host's images in their exit
@@ -75,34 +84,8 @@ impl<'a> Recording<'a> {
     /// The command buffer is recording, outside a render pass. It is submitted in this frame, to the
     /// renderer's one queue, after whatever we recorded before.
     pub unsafe fn record_through(&mut self, command_buffer: vk::CommandBuffer, last: Pass) {
-        // SAFETY: as the caller promises here, and promised to `prepare`.
-        let commands = &unsafe { Commands::new(self.device, command_buffer) };
-        let due = |this: &Self| this.next_pass().filter(|&pass| pass <= last);
-        if let Some(first) = due(self) {
-            if self.newest.is_none() {
-                self.frame.stopwatch.begin_view(commands);
-            }
-            self.frame.stopwatch.stamp(commands);
-            // The host may have drawn since our last call.
-            if self.depth_copy.is_some() && Pass::DepthCopy < first && first < Pass::DepthCopyBack {
-                self.run(commands, Pass::DepthCopy);
-            }
-        }
-        let mut wrote_depth = false;
-        while let Some(pass) = due(self) {
-            self.remaining &= !(1 << pass as u32);
-            self.newest = Some(pass);
-            self.run(commands, pass);
-            wrote_depth |= self.writes_depth(pass);
-            let last_with_depth = due(self).is_none_or(|next| next > Pass::DepthCopyBack);
-            if last_with_depth
-                && std::mem::take(&mut wrote_depth)
-                && self.depth_copy.as_ref().is_some_and(DepthCopy::copies_back)
-            {
-                self.run(commands, Pass::DepthCopyBack);
-            }
-        }
-        self.attachments.hand_back(commands);
+        // SAFETY: as the caller promises.
+        unsafe { self.record_call(command_buffer, last, false) }
     }
 
     /// Records the rest of the view.
@@ -111,56 +94,140 @@ impl<'a> Recording<'a> {
     /// As for [`Recording::record_through`].
     pub unsafe fn finish(mut self, command_buffer: vk::CommandBuffer) {
         // SAFETY: the same promise.
-        unsafe { self.record_through(command_buffer, Pass::ALL[Pass::ALL.len() - 1]) }
+        unsafe { self.record_call(command_buffer, Pass::ALL[Pass::ALL.len() - 1], true) }
     }
 
-    fn writes_depth(&self, pass: Pass) -> bool {
-        let solid_lines = self.rounds[0].as_ref().is_some_and(|round| round.splits_composite);
-        matches!(pass, Pass::Opaque | Pass::StencilOutline) || pass == Pass::DistanceComposite && solid_lines
+    /// Says whether the host has drawn to its depth since our last call. It matters where we draw with a copy of that
+    /// depth. Until the host first says, each later call assumes so and copies again; from then on, only when told.
+    pub fn depth_changed(&mut self, changed: bool) {
+        let is_first_report = !std::mem::replace(&mut self.host_reports_depth, true);
+        self.schedule.host_depth_changed = changed || self.schedule.host_depth_changed && !is_first_report;
     }
 
-    /// Every pass gets its label and its timestamp here.
-    fn run(&mut self, commands: &Commands, pass: Pass) {
-        let draws = commands.labelled(pass.name(), || _ = self.record_pass(commands, pass));
-        self.frame.stopwatch.lap(commands, pass, draws);
+    /// Unless it `ends_view`, the host may go on to inspect what a call leaves, so everything is stored.
+    ///
+    /// # Safety
+    /// As for [`Recording::record_through`].
+    unsafe fn record_call(&mut self, command_buffer: vk::CommandBuffer, last: Pass, ends_view: bool) {
+        // SAFETY: as the caller promises here, and promised to `prepare`.
+        let commands = &unsafe { Commands::new(self.device, command_buffer) };
+        let call = self.schedule.take_through(last);
+        if !call.is_empty() {
+            if self.newest.is_none() {
+                self.frame.stopwatch.begin_view(commands);
+            }
+            self.frame.stopwatch.stamp(commands);
+        }
+        call.stretches().for_each(|stretch| self.record_stretch(commands, &stretch, ends_view));
+        self.attachments.hand_back(commands);
+        self.schedule.host_depth_changed |= !self.host_reports_depth;
+    }
+
+    /// Every pass gets its barrier, its label and its timestamp here.
+    fn record_stretch(&mut self, commands: &Commands, stretch: &Stretch, ends_view: bool) {
+        if stretch.has(Pass::Clear) {
+            self.attachments.clear_host_depth(commands, self.render_passes);
+        }
+        let (mut barrier, on_target) = (self.barrier_to_read(stretch.reads()), stretch.steps[0].on_target);
+        if on_target {
+            let ends = self.ends_of(stretch, ends_view);
+            if ends.resolves {
+                self.finishing.before_resolve(&mut barrier, &mut self.attachments);
+            }
+            self.attachments.begin(commands, &mut barrier, self.render_passes, ends);
+        } else {
+            barrier.record(commands);
+        }
+        for (index, step) in stretch.steps.iter().enumerate() {
+            let draws = commands.labelled(step.pass.name(), || _ = self.record_pass(commands, step.pass));
+            if on_target && index + 1 == stretch.steps.len() {
+                commands.end_render_pass();
+            }
+            self.frame.stopwatch.lap(commands, step.pass, draws);
+            self.newest = self.newest.max(Some(step.pass));
+        }
+    }
+
+    fn ends_of(&self, stretch: &Stretch, ends_view: bool) -> Ends {
+        let is_needed = |resource| !ends_view || stretch.needed_later.meets(resource);
+        let resolves = stretch.has(Pass::Resolve);
+        Ends {
+            cleared: if stretch.has(Pass::Clear) { self.attachments.cleared } else { Default::default() },
+            stores_color: !(resolves && self.discards_samples && self.finishing.leaves_samples_alone())
+                || is_needed(Resources::COLOR),
+            stores_depth: self.attachments.route == DepthRoute::Shared || is_needed(Resources::DEPTH),
+            resolves,
+        }
+    }
+
+    fn barrier_to_read(&mut self, reads: Resources) -> Barrier {
+        let (mut barrier, attachments) = (Barrier::default(), &mut self.attachments);
+        if let Some(depth) = attachments.depth().filter(|_| reads.meets(Resources::DEPTH)) {
+            barrier.image(depth, Use::SAMPLED);
+        }
+        let borrowed = [
+            (Resources::HOST_DEPTH, &mut attachments.host_depth),
+            (Resources::IDS, &mut attachments.ids),
+            (Resources::IDS, &mut attachments.id_depth),
+        ];
+        for image in borrowed
+            .into_iter()
+            .filter_map(|(resource, image)| image.as_mut().filter(|_| reads.meets(resource)))
+        {
+            barrier.image(&mut image.state, Use::SAMPLED);
+        }
+        if let Some(gallery) = self.gallery.as_mut().filter(|_| reads.meets(Resources::PICTURES)) {
+            barrier.image(gallery.finished(), Use::SAMPLED);
+        }
+        for (round, lines) in self.rounds.iter_mut().zip(Resources::LINES) {
+            round
+                .iter_mut()
+                .filter(|_| reads.meets(lines))
+                .for_each(|round| round.before_reading(&mut barrier));
+        }
+        barrier
     }
 
     /// `None` only for a pass that the view does not have.
     fn record_pass(&mut self, commands: &Commands, pass: Pass) -> Option<()> {
         let Self { plan, part_sets: sets, view_set, attachments, finishing, .. } = self;
-        let Pipelines { depth_copy, stencil, color, distance, key_color } = self.pipelines;
-        let round = self.rounds[usize::from(pass >= Pass::DistanceOverlayMask)].as_mut();
-        let mut in_scene = |draw: &dyn Fn()| attachments.draw(commands, &mut Barrier::default(), draw);
+        let Pipelines { depth_copy, stencil, color, pictures, distance, key_color } = self.pipelines;
+        let (lists, round) =
+            (&plan.lists, self.rounds[usize::from(pass >= Pass::DistanceOverlayMask)].as_mut());
         match pass {
             Pass::Upload => self.upload.take()?.record(commands, self.frame, self.assets, self.resident),
-            Pass::Clear => attachments.clear(commands),
-            Pass::DepthCopy => self.depth_copy.as_ref()?.copy(commands, depth_copy, attachments),
+            // The render pass does these two, as it begins and as it ends.
+            Pass::Clear | Pass::Resolve => {}
+            Pass::DepthCopy => self.depth_copy.as_ref()?.copy(commands, depth_copy),
 
-            Pass::StencilMark => in_scene(&|| stencil.mark(commands, sets, &plan.stencil)),
-            Pass::Opaque => in_scene(&|| color.draw(commands, sets, &plan.opaque, None)),
-            Pass::StencilOutline => in_scene(&|| stencil.outline(commands, sets, &plan.stencil)),
-            Pass::StencilClear => in_scene(&|| stencil.clear(commands, *view_set)),
+            Pass::StencilMark => stencil.mark(commands, sets, &lists.stencil),
+            Pass::Opaque => color.draw(commands, sets, &lists.opaque, None),
+            Pass::StencilOutline => stencil.outline(
+                commands,
+                sets,
+                &lists.stencil,
+                BatchConstants::on_target(self.viewport.offset),
+            ),
+            Pass::StencilClear => stencil.clear(commands, *view_set),
+            Pass::Pictures => {
+                self.gallery.as_mut()?.draw(commands, pictures.with((stencil, color)), sets, &plan.pictures)
+            }
 
-            Pass::DistanceDepths => round?.ids.as_ref()?.depths(commands, distance, attachments),
-            Pass::DistanceOrder => round?.ids.as_ref()?.order(commands, distance),
+            Pass::DistanceDepths => round?.ids.as_ref()?.depths(commands, &distance.ids),
+            Pass::DistanceOrder => round?.ids.as_ref()?.order(commands, &distance.ids),
             Pass::DistanceMask | Pass::DistanceOverlayMask => {
-                round?.mask(commands, distance, attachments, (plan, sets), self.silhouettes.as_deref_mut());
+                round?.mask(commands, distance, (plan, sets), self.silhouettes.as_deref_mut());
             }
             Pass::DistanceEdges | Pass::DistanceOverlayEdges => round?.edges(commands, distance),
             Pass::DistanceSearch | Pass::DistanceOverlaySearch => round?.search(commands, distance),
-            Pass::TransparentBehind => in_scene(&|| color.draw(commands, sets, &plan.behind_lines, None)),
-            Pass::DistanceComposite | Pass::DistanceOverlayComposite => {
-                round?.composite(commands, distance, attachments)
-            }
-
+            Pass::TransparentBehind => color.draw(commands, sets, &lists.behind_lines, None),
+            Pass::DistanceComposite | Pass::DistanceOverlayComposite => round?.composite(commands, distance),
             Pass::Transparent => {
-                let lines = round.map(|round| round.layers_set);
-                in_scene(&|| color.draw(commands, sets, &plan.transparent, lines));
+                color.draw(commands, sets, &lists.transparent, round.map(|round| round.layers_set))
             }
-            Pass::DistanceCompositeBlend => round?.composite_rims(commands, distance, attachments),
+            Pass::DistanceCompositeBlend => round?.composite_rims(commands, distance),
 
             Pass::DepthCopyBack => self.depth_copy.as_ref()?.copy_back(commands, depth_copy, attachments),
-            Pass::Resolve => finishing.resolve(commands, attachments),
             Pass::KeyColorCopy => finishing.copy(commands, key_color, attachments),
             Pass::KeyColor => finishing.outline(commands, key_color, attachments),
         }

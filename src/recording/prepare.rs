@@ -1,21 +1,36 @@
 //! Everything about a view that can fail, done before its first command.
 
-use super::{Recording, check};
+use super::{Recording, check, steps::Work};
 use crate::{
-    DrawList, Error, Pass, Renderer, Result, View,
+    Art, DrawList, Error, Renderer, Result, View,
     error::at_most,
     gpu::Descriptor,
     limits,
     passes::{
-        attachments::Attachments,
+        attachments::{Attachments, DepthNeeds},
         depth_copy::DepthCopy,
-        distance::Round,
+        distance::{Round, RoundInputs},
         key_color::Finishing,
-        target::{Setup, Target},
+        pictures::Gallery,
+        setup::Setup,
+        target::Target,
         upload::Upload,
     },
-    plan::Inputs,
+    plan::{Inputs, Plan},
 };
+
+fn depth_needs(plan: &Plan, view: &View) -> DepthNeeds {
+    let [main, overlay] = &plan.lines.rounds;
+    let lists = &plan.lists;
+    let draws_parts = [&lists.stencil, &lists.opaque, &lists.behind_lines, &lists.transparent]
+        .iter()
+        .any(|list| !list.is_empty());
+    DepthNeeds {
+        any: draws_parts || !main.masks().is_empty() || !overlay.masks().is_empty(),
+        attached: draws_parts || view.art == Art::HostBetween,
+        implies_sampled: view.ids.is_some() || main.needs.source_occlusion,
+    }
+}
 
 impl<'a> Recording<'a> {
     pub(crate) fn prepare(renderer: &'a mut Renderer, view: &View, list: &DrawList) -> Result<Self> {
@@ -29,66 +44,52 @@ impl<'a> Recording<'a> {
 
         // First, because the plan names the images that this creates.
         let upload = Upload::prepare(frame, assets, resident, !list.parts.is_empty())?;
-        let has_host_depth = view.depth.is_some();
         let inputs = Inputs {
             list,
             assets,
             camera,
+            has_camera: view.view_projection.is_some(),
             encoding: formats.encoding,
             scale: view.scale,
             art: view.art,
             has_ids: view.ids.is_some(),
-            has_host_depth,
+            has_host_depth: view.depth.is_some(),
+            largest_image: device.largest_attachment(),
         };
         let (parts, records) = frame.reserve(list.parts.len())?;
-        let camera = plan.build(&inputs, records)?;
+        let camera = plan.build(&inputs, view.ids.as_ref(), records)?;
         let view_record = check::view_record(view, viewport, &camera, formats, list)?;
-        if let Some(ids) = &view.ids {
-            plan.use_style_table(ids.styles, &inputs)?;
-        }
 
         frame.stopwatch.prepare_view(device)?;
         let uniform = Descriptor::Uniform(frame.write(&[view_record])?);
         let view_set = frame.descriptor_set("view", &layouts.view_set, &[uniform])?;
-        let setup = &mut Setup { frame, layouts, formats, render_passes, images, viewport, view_set };
-        let needs_depth = plan.part_count() > 0 || !plan.distance_lines.is_empty();
-        let mut attachments = Attachments::prepare(setup, view, needs_depth)?;
-        let depth_copy = if needs_depth { DepthCopy::prepare(setup, &mut attachments)? } else { None };
-        if plan.part_count() > 0 {
-            part_sets.prepare(setup, plan, parts, resident.stores(upload.as_ref()))?;
+        let setup = &mut Setup { frame, layouts, formats, render_passes, viewport, view_set };
+        let needs = depth_needs(plan, view);
+        let mut attachments = Attachments::prepare(setup, &mut images.depth, view, needs)?;
+        let depth_copy = if needs.any { DepthCopy::prepare(setup, &mut attachments)? } else { None };
+        let gallery = Gallery::prepare(setup, &mut images.pictures, &mut attachments, &plan.pictures)?;
+        let pictures = gallery.as_ref().map(Gallery::view);
+        if plan.has_parts() {
+            part_sets.prepare(setup, plan, parts, resident.stores(upload.as_ref()), pictures)?;
         }
-        let lines = setup.frame.write(&plan.distance_lines)?;
-        let mut round = |index| Round::prepare(setup, &mut attachments, (view, &camera, plan), index, lines);
-        let rounds = [round(0)?, round(1)?];
-        let finishing = Finishing::prepare(setup, view)?;
-
-        let [resolves, copies, has_key_color] = finishing.passes();
-        let [main, overlay] = rounds.each_ref().map(Option::as_ref);
-        let is_needed = |pass| match pass {
-            Pass::Upload => upload.is_some(),
-            Pass::Clear => attachments.needs_clear(),
-            Pass::DepthCopy => depth_copy.is_some(),
-            Pass::StencilMark | Pass::StencilOutline => !plan.stencil.is_empty(),
-            Pass::StencilClear => !plan.stencil.is_empty() && formats.shares_depth,
-            Pass::Opaque => !plan.opaque.is_empty(),
-            Pass::DistanceDepths | Pass::DistanceOrder => main.is_some_and(|round| round.ids.is_some()),
-            Pass::DistanceMask | Pass::DistanceEdges | Pass::DistanceSearch | Pass::DistanceComposite => {
-                main.is_some()
-            }
-            Pass::TransparentBehind => !plan.behind_lines.is_empty(),
-            Pass::Transparent => !plan.transparent.is_empty(),
-            Pass::DistanceCompositeBlend => main.is_some_and(|round| round.splits_composite),
-            Pass::DistanceOverlayMask
-            | Pass::DistanceOverlayEdges
-            | Pass::DistanceOverlaySearch
-            | Pass::DistanceOverlayComposite => overlay.is_some(),
-            Pass::DepthCopyBack => false,
-            Pass::Resolve => resolves,
-            Pass::KeyColorCopy => copies,
-            Pass::KeyColor => has_key_color,
+        let lines = RoundInputs::new(setup, view, &camera, plan, pictures)?;
+        let mut round = |index: usize| {
+            Round::prepare(setup, &mut images.distance[index], &mut attachments, &lines, index)
         };
-        let remaining = Pass::ALL.iter().filter(|&&pass| is_needed(pass)).map(|&pass| 1 << pass as u32).sum();
+        let rounds = [round(0)?, round(1)?];
+        let finishing = Finishing::prepare(setup, &mut images.color, &mut attachments, view)?;
+
+        let work = Work {
+            plan,
+            attachments: &attachments,
+            depth_copy: depth_copy.as_ref(),
+            rounds: rounds.each_ref().map(Option::as_ref),
+            finishing: &finishing,
+            uploads: upload.is_some(),
+            has_pictures: gallery.is_some(),
+        };
         Ok(Self {
+            schedule: work.schedule(view.split_passes),
             device,
             frame: frames.current()?,
             assets,
@@ -96,16 +97,19 @@ impl<'a> Recording<'a> {
             plan,
             part_sets,
             pipelines,
+            render_passes,
             formats,
             view_set,
             viewport,
             upload,
             attachments,
             depth_copy,
+            gallery,
             rounds,
             finishing,
             silhouettes: None,
-            remaining,
+            discards_samples: view.discard_samples,
+            host_reports_depth: false,
             newest: None,
         })
     }

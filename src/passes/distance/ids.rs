@@ -5,32 +5,42 @@
 
 use ash::vk;
 
-use super::mask::into_mask;
+use super::{mask::into_mask, scratch::Scratches};
 use crate::{
     IdImage, Result,
     gpu::{Barrier, BufferRange, Commands, Descriptor, Graphics, Pipeline, Use},
     passes::{
         attachments::Attachments,
-        target::{Setup, Workshop},
+        setup::{Setup, Workshop},
     },
+    plan::{Plan, records::LineRecord},
 };
 
-/// The two steps that read the id image.
+/// The steps that read the id image, for one combination of sample counts.
 struct Readers {
     depths: Pipeline,
-    mask: Pipeline,
+    flat_mask: Pipeline,
+    surface: Pipeline,
 }
 
+/// The programs of `Readers`: with one sample throughout, and then on a multisampled target, as the ids and their
+/// depth have one sample each, only the depth has many, and both have.
+const READERS: [[&str; 3]; 4] = [
+    ["distance_depths.comp", "distance_ids.frag", "distance_id_surface.comp"],
+    ["distance_depths.comp", "distance_ids.frag", "distance_id_surface_ms.comp"],
+    ["distance_depths_ms.comp", "distance_ids.frag", "distance_id_surface_ms2.comp"],
+    ["distance_depths_ms2.comp", "distance_ids_ms.frag", "distance_id_surface_ms3.comp"],
+];
+
 pub(crate) struct Pipelines {
-    one_sample: Readers,
-    many_samples: Option<Readers>,
+    readers: Vec<Readers>,
     order: Pipeline,
 }
 
 impl Pipelines {
     pub(super) fn new(shop: Workshop) -> Result<Self> {
         let Workshop { device, shaders, layouts, formats, .. } = shop;
-        let readers = |depths, fragment| -> Result<Readers> {
+        let readers = |&[depths, fragment, surface]: &[&'static str; 3]| {
             let mask = Graphics::new(
                 "distance-mask: ids",
                 ["fullscreen.vert", fragment],
@@ -39,17 +49,13 @@ impl Pipelines {
             );
             Ok(Readers {
                 depths: Pipeline::compute(device, shaders, depths, &layouts.ids)?,
-                mask: into_mask(mask).build(device, shaders)?,
+                flat_mask: into_mask(mask).build(device, shaders)?,
+                surface: Pipeline::compute(device, shaders, surface, &layouts.id_surfaces)?,
             })
         };
-        let many_samples =
-            formats.is_multisampled().then(|| readers("distance_depths_ms2.comp", "distance_ids_ms.frag"));
+        let programs = if formats.is_multisampled() { &READERS[1..] } else { &READERS[..1] };
         Ok(Self {
-            one_sample: readers(
-                formats.variant("distance_depths.comp", "distance_depths_ms.comp"),
-                "distance_ids.frag",
-            )?,
-            many_samples: many_samples.transpose()?,
+            readers: programs.iter().map(readers).collect::<Result<_>>()?,
             order: Pipeline::compute(device, shaders, "distance_order.comp", &layouts.ids)?,
         })
     }
@@ -57,69 +63,98 @@ impl Pipelines {
 
 pub(crate) struct Import {
     sets: [vk::DescriptorSet; 2],
+    pub(super) samples_set: vk::DescriptorSet,
     sightings: vk::Buffer,
+    /// The lines in order, after those of the list's blockers.
+    pub(super) lines: BufferRange,
+    blockers: BufferRange,
     style_count: u32,
+    /// An index into the target's readers.
+    readers: usize,
     /// Of the id image.
     samples: u32,
+    pub(super) has_own_depth: bool,
     size: [u32; 2],
 }
 
 impl Import {
-    /// Also gives the buffer that will hold the lines in order.
+    /// `blockers` holds the plan's own lines, which in a view with ids are those of blockers alone.
     pub(super) fn prepare(
         setup: &mut Setup,
+        scratch: &mut Scratches,
         attachments: &mut Attachments,
-        ids: &IdImage,
-        styles: BufferRange,
-    ) -> Result<(Self, BufferRange)> {
-        let style_count = ids.styles.len() as u32;
-        let [sightings, lines] = setup.images.distance.fit_sorting(setup.frame, style_count)?;
+        (ids, plan): (&IdImage, &Plan),
+        blockers: BufferRange,
+    ) -> Result<Self> {
+        let (styles, own) = (&plan.id_styles.records, &plan.lines.records);
+        let [sightings, lines] = scratch.fit_sorting(setup.frame, (styles.len() + own.len()) as u32)?;
+        let depth = match attachments.id_depth {
+            Some(own) => own.sampled_depth(setup)?,
+            None => attachments.sampled_scene_depth(setup)?,
+        };
         let descriptors = [
             Descriptor::Storage(sightings),
             Descriptor::sampled(ids.image.view),
-            Descriptor::sampled(attachments.sampled_depth(setup)?),
-            Descriptor::Storage(styles),
+            Descriptor::sampled(depth),
+            Descriptor::Storage(setup.frame.write(styles)?),
             Descriptor::Storage(lines),
         ];
-        let set = setup.frame.descriptor_set("ids", &setup.layouts.ids_set, &descriptors)?;
+        let has_own_depth = ids.depth.is_some();
         let samples = if ids.multisampled { setup.formats.host.samples.as_raw() } else { 1 };
-        let size = setup.viewport_size();
-        Ok((
-            Self { sets: [setup.view_set, set], sightings: sightings.buffer, style_count, samples, size },
+        Ok(Self {
+            sets: [setup.view_set, setup.frame.descriptor_set("ids", &setup.layouts.ids_set, &descriptors)?],
+            samples_set: setup.frame.descriptor_set(
+                "id samples",
+                &setup.layouts.id_samples_set,
+                &descriptors[..3],
+            )?,
+            sightings: sightings.buffer,
             lines,
-        ))
+            blockers: BufferRange { range: (own.len() * size_of::<LineRecord>()) as u64, ..blockers },
+            style_count: ids.styles.len() as u32,
+            readers: if samples > 1 {
+                2
+            } else {
+                usize::from(setup.formats.is_multisampled() && !has_own_depth)
+            },
+            samples,
+            has_own_depth,
+            size: setup.viewport_size(),
+        })
     }
 
-    fn readers<'a>(&self, pipelines: &'a Pipelines) -> &'a Readers {
-        pipelines.many_samples.as_ref().filter(|_| self.samples > 1).unwrap_or(&pipelines.one_sample)
-    }
-
-    pub fn depths(&self, commands: &Commands, pipelines: &super::Pipelines, attachments: &mut Attachments) {
-        Barrier::default().memory(Use::ANYTHING, Use::ANYTHING).record(commands);
+    pub fn depths(&self, commands: &Commands, pipelines: &Pipelines) {
+        Barrier::default()
+            .memory(Use::READ.and(Use::COMPUTE).and(Use::COPY_TO), Use::COPY_TO)
+            .record(commands);
         commands.zero(self.sightings, 0, vk::WHOLE_SIZE);
-        let mut barrier = Barrier::default();
-        if let Some(depth) = attachments.depth() {
-            barrier.image(depth, Use::SAMPLED);
+        if self.blockers.range > 0 {
+            let region =
+                vk::BufferCopy { src_offset: self.blockers.offset, dst_offset: 0, size: self.blockers.range };
+            commands.copy_buffer(self.blockers.buffer, self.lines.buffer, &[region]);
         }
-        if let Some(ids) = &mut attachments.ids {
-            barrier.image(&mut ids.state, Use::SAMPLED);
-        }
-        barrier.memory(Use::COPY_TO, Use::COMPUTE).record(commands);
-        commands.bind(&self.readers(&pipelines.ids).depths, &self.sets);
+        Barrier::default().memory(Use::COPY_TO, Use::COMPUTE).record(commands);
+        commands.bind(&pipelines.readers[self.readers].depths, &self.sets);
         commands.dispatch([self.size[0].div_ceil(16), self.size[1].div_ceil(8)]);
     }
 
-    pub fn order(&self, commands: &Commands, pipelines: &super::Pipelines) {
-        commands.bind(&pipelines.ids.order, &self.sets);
-        for ranking in [0_u32, 1] {
+    pub fn order(&self, commands: &Commands, pipelines: &Pipelines) {
+        commands.bind(&pipelines.order, &self.sets);
+        let first_rank = (self.blockers.range / size_of::<LineRecord>() as u64) as u32;
+        for ranking in [0, 1] {
             Barrier::default().memory(Use::COMPUTE, Use::COMPUTE).record(commands);
-            commands.push(&pipelines.ids.order, &ranking);
+            commands.push(&pipelines.order, &[ranking, first_rank]);
             commands.dispatch([self.style_count.div_ceil(64), 1]);
         }
+        Barrier::default().memory(Use::COMPUTE, Use::READ).record(commands);
     }
 
-    pub(super) fn draw_mask(&self, commands: &Commands, pipelines: &Pipelines) {
-        commands.bind(&self.readers(pipelines).mask, &self.sets);
+    pub(super) fn draw_flat_mask(&self, commands: &Commands, pipelines: &Pipelines) {
+        commands.bind(&pipelines.readers[self.readers].flat_mask, &self.sets);
         commands.draw(3, self.samples);
+    }
+
+    pub(super) fn surface_pipeline<'a>(&self, pipelines: &'a Pipelines) -> &'a Pipeline {
+        &pipelines.readers[self.readers].surface
     }
 }

@@ -2,21 +2,23 @@
 
 use ash::vk;
 
-use super::{Round, Silhouettes};
 use crate::{
     CharacterId, Result,
     gpu::{Commands, Graphics},
     passes::{
         parts::{BatchConstants, PartPipelines, PartSets},
-        target::Workshop,
+        setup::Workshop,
     },
-    plan::{Plan, Profile},
+    plan::{Finish, Plan, Profile, records::part_flag},
 };
 
-/// What a host builds its own silhouette pipelines for, from [`Renderer::mask_pass`](crate::Renderer::mask_pass).
+pub(crate) type Silhouettes<'a> = dyn FnMut(&MaskDraw) + 'a;
+
+/// What a host builds its own silhouette pipelines for. The render pass has one subpass. A pipeline has a dynamic
+/// viewport and scissor, and uses the functions of [`MaskPass::GLSL`].
 ///
-/// The render pass has one subpass and one attachment, a depth image. A pipeline tests and writes depth with
-/// `LESS`, has a dynamic viewport and scissor, and uses the functions of [`MaskPass::GLSL`].
+/// That of [`Renderer::mask_pass`](crate::Renderer::mask_pass) has one attachment, a depth image, to test and write
+/// with `LESS`. That of [`Renderer::surface_pass`](crate::Renderer::surface_pass) has a colour attachment too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MaskPass {
@@ -37,6 +39,7 @@ pub struct MaskDraw<'a> {
     clip_transform: [f32; 4],
     plan: &'a Plan,
     round: usize,
+    mask: usize,
 }
 
 impl MaskDraw<'_> {
@@ -52,63 +55,85 @@ impl MaskDraw<'_> {
 
     /// For `ashOutlineMaskDepth`. `None` if the character has no line in this mask: then do not draw it.
     pub fn line_id(&self, character: CharacterId) -> Option<u32> {
-        self.plan.line_id(character, self.round)
+        self.plan.line_id(character, self.round, self.mask)
     }
 }
 
 pub(super) struct Pipelines {
-    plain: PartPipelines,
-    with_scene_depth: PartPipelines,
+    flat: PartPipelines,
+    two_sided: PartPipelines,
+    one_sided: PartPipelines,
 }
 
-/// The state that everything drawn into the mask has.
+/// The state that everything drawn into a flat mask has.
 pub(super) fn into_mask(base: Graphics) -> Graphics {
     Graphics { depth_test: Some(vk::CompareOp::LESS), writes_depth: true, ..base }
 }
 
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
-        let build = |what, fragment, layout| {
-            let base =
-                Graphics::new(what, ["distance_mask.vert", fragment], layout, &shop.render_passes.mask);
-            PartPipelines::new(
-                shop,
-                into_mask(base),
-                &[Profile::SPRITES, Profile::LARGE_RIGID, Profile::LARGE_SOLID],
+        let (layout, passes) = (&shop.layouts.parts, shop.render_passes);
+        let flat = Graphics::new(
+            "distance-mask",
+            ["distance_mask.vert", "distance_mask.frag"],
+            layout,
+            &passes.mask,
+        );
+        let surface = Graphics {
+            depth_test: Some(shop.formats.nearer()),
+            writes_depth: true,
+            ..Graphics::new(
+                "distance-mask: solids",
+                ["distance_surface.vert", "distance_surface.frag"],
+                layout,
+                &passes.surface,
             )
         };
-        let source = shop.formats.variant("distance_source.frag", "distance_source_ms.frag");
+        let solids = [Profile::LARGE_RIGID, Profile::LARGE_SOLID, Profile::SOLID];
         Ok(Self {
-            plain: build("distance-mask", "distance_mask.frag", &shop.layouts.parts)?,
-            with_scene_depth: build(
-                "distance-mask: source occlusion",
-                source,
-                &shop.layouts.parts_with_depth,
+            flat: PartPipelines::new(shop, into_mask(flat), &[Profile::SPRITES])?,
+            two_sided: PartPipelines::new(
+                shop,
+                surface,
+                &solids.map(|profile| profile.without(part_flag::ONE_SIDED)),
+            )?,
+            one_sided: PartPipelines::new(
+                shop,
+                Graphics { cull: vk::CullModeFlags::BACK, ..surface },
+                &solids,
             )?,
         })
     }
 }
 
-impl Round {
-    pub(super) fn draw_silhouettes(
-        &self,
-        commands: &Commands,
-        pipelines: &Pipelines,
-        plan: &Plan,
-        sets: &PartSets,
-        host: Option<&mut Silhouettes>,
-    ) {
-        let mut clip_transform = self.tiles.clip_transform();
-        let constants =
-            BatchConstants { clip_transform, guard_pixels: self.guard_pixels(), ..BatchConstants::NO_GUARD };
-        let pipeline =
-            if self.scene_depth_set.is_some() { &pipelines.with_scene_depth } else { &pipelines.plain };
-        sets.draw(commands, &plan.rounds[self.index].items, constants, |batch| {
-            (pipeline.for_batch(batch), self.scene_depth_set)
+/// What draws a round's masks.
+pub(super) struct Painter<'a, 'host> {
+    pub pipelines: &'a Pipelines,
+    pub plan: &'a Plan,
+    pub sets: &'a PartSets,
+    pub host: Option<&'a mut Silhouettes<'host>>,
+    pub round: usize,
+    pub clip_transform: [f32; 4],
+    pub y_up: bool,
+}
+
+impl Painter<'_, '_> {
+    /// Inside that mask's render pass.
+    pub fn draw(&mut self, commands: &Commands, index: usize) {
+        let Self { pipelines, plan, round, mut clip_transform, .. } = *self;
+        let mask = &plan.lines.rounds[round].masks()[index];
+        let constants = BatchConstants { clip_transform, id_slot: mask.id_slot(round), ..Default::default() };
+        self.sets.draw(commands, &mask.items, constants, |batch| {
+            let pipelines = match batch.variant.finish {
+                _ if !mask.kind.has_true_depth() => &pipelines.flat,
+                Finish::OneSided => &pipelines.one_sided,
+                _ => &pipelines.two_sided,
+            };
+            (pipelines.for_batch(batch), None)
         });
-        if let Some(host) = host {
+        if let Some(host) = self.host.as_mut().filter(|_| mask.has_host_parts) {
             clip_transform[1] *= if self.y_up { -1.0 } else { 1.0 };
-            host(&MaskDraw { command_buffer: commands.buffer, clip_transform, plan, round: self.index });
+            host(&MaskDraw { command_buffer: commands.buffer, clip_transform, plan, round, mask: index });
         }
     }
 }

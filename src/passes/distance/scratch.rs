@@ -1,99 +1,168 @@
-//! The distance method's working memory. A pixel takes 4 bytes of mask for each sample, 4 of seeds and 7 of
-//! layers; the tables add 60 a tile.
+//! One round's working memory. With one flat mask, a pixel takes 4 bytes of it for each sample, 4 of seeds and 7 of
+//! layers. `docs/performance.md` has what each further need adds.
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 
-use super::tiles::{TileLayout, table_words};
+use super::tiles::{Depths, TileLayout, table_words};
 use crate::{
     Result,
-    gpu::{Buffer, BufferRange, Frame, Image, ImageSpec, Scratch, Tracked},
-    passes::target::Formats,
+    gpu::{Buffer, BufferRange, Frame, Image, ImageSpec, Scratch, Tracked, Use},
+    passes::formats::Formats,
     plan::records::LineRecord,
 };
 
-/// What covers the guard band too.
-struct Silhouettes {
-    mask: Image,
-    seeds: Image,
-    table: Buffer,
-}
+/// `Sighting` in `ids.glsl`.
+const SIGHTING_BYTES: u64 = 24;
 
 #[derive(Default)]
 pub(crate) struct Scratches {
-    silhouettes: Scratch<Silhouettes>,
-    /// The front and the back layer.
+    slices: Scratch<Image>,
+    surface_keys: Scratch<Image>,
+    mask_planes: Scratch<(Image, Buffer)>,
+    /// The planes, and the back layer.
     layers: Scratch<[Image; 2]>,
-    /// For an id image: its sightings, and its lines in order. The size is a number of styles, in sixteens.
+    /// Stands in for the pictures where there are none.
+    blank: Scratch<Image>,
+    /// For an id image: its sightings, and its lines in order. The size is a number of lines, in sixteens.
     sorting: Scratch<[Buffer; 2]>,
 }
 
+/// An image as one view uses it.
+#[derive(Clone, Copy)]
 pub(super) struct Held {
-    pub mask: Tracked,
-    pub mask_view: vk::ImageView,
-    /// The seeds, and the front and back layers.
-    pub images: [Tracked; 3],
-    pub views: [vk::ImageView; 3],
+    pub state: Tracked,
+    pub view: vk::ImageView,
+}
+
+impl Held {
+    fn new(image: &Image, written: Use) -> Self {
+        Self { state: image.discarded(written.and(Use::SAMPLED)), view: image.view.handle }
+    }
+}
+
+pub(super) struct Images {
+    pub slices: Held,
+    pub mask_planes: Held,
+    pub layer_planes: Held,
+    pub back_layer: Held,
     pub table: BufferRange,
 }
 
 impl Scratches {
-    pub(super) fn fit(&mut self, frame: &mut Frame, formats: &Formats, tiles: &TileLayout) -> Result<Held> {
-        let words = |what| ImageSpec::new(what, vk::Format::R32_UINT, Usage::STORAGE);
+    pub(super) fn fit(
+        &mut self,
+        frame: &mut Frame,
+        formats: &Formats,
+        tiles: &TileLayout,
+        depths: Depths,
+    ) -> Result<Images> {
+        let words = |what, layers| ImageSpec {
+            layers: Some(layers),
+            ..ImageSpec::new(what, vk::Format::R32_UINT, Usage::STORAGE)
+        };
         let [mask_size, viewport_size] = tiles.image_sizes();
-        let Silhouettes { mask, seeds, table } =
-            self.silhouettes.fit(frame, mask_size, |Frame { device, .. }, size| {
-                let mask = ImageSpec::new(
-                    "distance mask",
+        // The kernels want an image even where no mask is drawn.
+        let slice_size = if depths.slices > 0 { mask_size } else { [1, 1] };
+        let slices = self.slices.fit_layers(
+            frame,
+            slice_size,
+            depths.slices.max(1),
+            |Frame { device, .. }, size, layers| {
+                let spec = ImageSpec::new(
+                    "distance masks",
                     formats.mask,
                     Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC,
                 );
-                Ok(Silhouettes {
-                    mask: Image::new(device, ImageSpec { samples: formats.host.samples, ..mask }, size)?,
-                    seeds: Image::new(device, words("distance seeds"), size)?,
-                    table: Buffer::on_gpu(device, "distance tile tables", table_words(size) * 4)?,
-                })
-            })?;
-        let [front, back] = self.layers.fit(frame, viewport_size, |Frame { device, .. }, size| {
-            let back = ImageSpec { layers: 3, ..words("distance back layer") };
-            Ok([
-                Image::new(device, words("distance front layer"), size)?,
-                Image::new(device, back, size.map(|side| side / 2))?,
-            ])
-        })?;
-        let images = [seeds, front, back];
-        Ok(Held {
-            mask: mask.discarded(),
-            mask_view: mask.view.handle,
-            images: images.map(Image::discarded),
-            views: images.map(|image| image.view.handle),
+                Image::new(
+                    device,
+                    ImageSpec { samples: formats.host.samples, layers: Some(layers), ..spec },
+                    size,
+                )
+            },
+        )?;
+        let (mask_planes, table) = self.mask_planes.fit_layers(
+            frame,
+            mask_size,
+            depths.mask_planes,
+            |Frame { device, .. }, size, planes| {
+                let image = Image::new(device, words("distance seeds and surfaces", planes), size)?;
+                Ok((image, Buffer::on_gpu(device, "distance tile tables", table_words(size, planes) * 4)?))
+            },
+        )?;
+        let [planes, back] = self.layers.fit_layers(
+            frame,
+            viewport_size,
+            depths.layer_planes,
+            |Frame { device, .. }, size, planes| {
+                Ok([
+                    Image::new(device, words("distance layers", planes), size)?,
+                    Image::new(device, words("distance back layer", 3), size.map(|side| side / 2))?,
+                ])
+            },
+        )?;
+        let [mask_planes, layer_planes, back_layer] =
+            [mask_planes, planes, back].map(|image| Held::new(image, Use::COMPUTE));
+        Ok(Images {
+            slices: Held::new(slices, Use::DEPTH),
+            mask_planes,
+            layer_planes,
+            back_layer,
             table: table.whole(),
         })
     }
 
-    pub(super) fn fit_sorting(&mut self, frame: &mut Frame, styles: u32) -> Result<[BufferRange; 2]> {
+    pub(super) fn fit_surface_keys(
+        &mut self,
+        frame: &mut Frame,
+        formats: &Formats,
+        tiles: &TileLayout,
+    ) -> Result<Held> {
+        let spec = ImageSpec::new(
+            "distance surface keys",
+            vk::Format::R32_SFLOAT,
+            Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
+        );
+        let spec = ImageSpec { samples: formats.host.samples, layers: Some(1), ..spec };
+        let image = self
+            .surface_keys
+            .fit(frame, tiles.image_sizes()[0], |frame, size| Image::new(&frame.device, spec, size))?;
+        Ok(Held::new(image, Use::COLOR))
+    }
+
+    pub(super) fn fit_blank(&mut self, frame: &mut Frame) -> Result<Held> {
+        let spec = ImageSpec::new("no pictures", vk::Format::R8_UNORM, Usage::empty());
+        Ok(Held::new(
+            self.blank.fit(frame, [1, 1], |frame, size| Image::new(&frame.device, spec, size))?,
+            Use::SAMPLED,
+        ))
+    }
+
+    pub(super) fn fit_sorting(&mut self, frame: &mut Frame, lines: u32) -> Result<[BufferRange; 2]> {
         let buffers =
-            self.sorting.fit(frame, [styles.div_ceil(16), 1], |Frame { device, .. }, [sixteens, _]| {
+            self.sorting.fit(frame, [lines.div_ceil(16), 1], |Frame { device, .. }, [sixteens, _]| {
                 let room = u64::from(sixteens) * 16;
-                let lines = room * size_of::<LineRecord>() as u64;
                 Ok([
-                    Buffer::on_gpu(device, "id sightings", room * 16)?,
-                    Buffer::on_gpu(device, "id lines", lines)?,
+                    Buffer::on_gpu(device, "id sightings", room * SIGHTING_BYTES)?,
+                    Buffer::on_gpu(device, "id lines", room * size_of::<LineRecord>() as u64)?,
                 ])
             })?;
         Ok(buffers.each_ref().map(Buffer::whole))
     }
 
     pub fn trim(&mut self, frame: &mut Frame) {
-        self.silhouettes.trim(frame);
+        [&mut self.slices, &mut self.surface_keys, &mut self.blank]
+            .into_iter()
+            .for_each(|image| image.trim(frame));
+        self.mask_planes.trim(frame);
         self.layers.trim(frame);
         self.sorting.trim(frame);
     }
 
     pub fn bytes(&self) -> u64 {
-        let silhouettes =
-            self.silhouettes.get().map_or(0, |held| held.mask.bytes() + held.seeds.bytes() + held.table.size);
-        let layers = self.layers.get().into_iter().flatten().map(Image::bytes);
-        silhouettes
-            + layers.chain(self.sorting.get().into_iter().flatten().map(|buffer| buffer.size)).sum::<u64>()
+        let (planes, table) = self.mask_planes.get().map(|(planes, table)| (planes, table)).unzip();
+        let singles = [self.slices.get(), self.surface_keys.get(), self.blank.get(), planes];
+        let images = singles.into_iter().flatten().chain(self.layers.get().into_iter().flatten());
+        let buffers = self.sorting.get().into_iter().flatten().chain(table);
+        images.map(Image::bytes).chain(buffers.map(|buffer| buffer.size)).sum()
     }
 }

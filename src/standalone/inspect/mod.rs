@@ -75,7 +75,10 @@ impl Inspector {
                 Some(color),
                 private_source(recording.inspect(Attachment::DepthStencil), Content::Depth),
                 private_source(recording.inspect(Attachment::DepthStencil), Content::Stencil),
-                private_source(recording.inspect(Attachment::Mask), Content::Depth),
+                private_source(
+                    recording.inspect(Attachment::Mask).or(recording.inspect(Attachment::Surface)),
+                    Content::Depth,
+                ),
             ];
             let recorded = self.reads.iter_mut().zip(sources).try_for_each(|(read, source)| {
                 *read = source.map(|source| self.reader.record(cmd, &source, view.size)).transpose()?;

@@ -54,6 +54,8 @@ impl Source {
     fn aspects(&self) -> [vk::ImageAspectFlags; 2] {
         use vk::{Format, ImageAspectFlags as Aspect};
         let read = match self.content {
+            // The mask of solids keeps the same values as colour.
+            Content::Depth if self.format == Format::R32_SFLOAT => Aspect::COLOR,
             Content::Depth => Aspect::DEPTH,
             Content::Stencil => Aspect::STENCIL,
             Content::GammaColor | Content::LinearColor => Aspect::COLOR,

@@ -1,0 +1,117 @@
+#version 450
+// The end of `distance-mask` for solids: holds each sample of a silhouette against the view's depth, and writes a
+// surface's two words for each pixel (see `keys.glsl`). With IDS, the silhouettes are the host's id image.
+
+#define TILE_SET 1
+#define TILE_ACCESS readonly
+#define SCENE_BINDING 6
+#include "depth.glsl"
+#include "keys.glsl"
+#include "tiles.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+layout(set = 1, binding = 4, r32ui) writeonly uniform uimage2DArray maskPlanes;
+
+layout(push_constant) uniform Source {
+    int maskIndex;
+    int slice;
+    // Whether the depths are there. Otherwise a silhouette's bounds stand in for them.
+    uint hasDepths;
+};
+
+// A sample's key, and how far away it is.
+struct Sample {
+    uint key;
+    float far;
+};
+
+ivec2 inViewport(ivec2 pixel) { return pixel - round_.guard * TILE; }
+
+float sceneFor(uint flags, ivec2 pixel, int index) {
+    if (!roundHas(ROUND_SEES_SCENE) || lineHas(flags, LINE_OVERLAY)) return NOTHING;
+    // Off screen there is no depth. A line that scenery cannot hide must guess, or it would show through a wall.
+    bool guesses = lineHas(flags, LINE_IGNORES_SCENERY);
+    return guesses || isInViewport(inViewport(pixel)) ? sceneSample(inViewport(pixel), index) : NOTHING;
+}
+
+#ifdef IDS
+#include "id_samples.glsl"
+#else
+#ifdef MULTISAMPLED
+layout(set = 1, binding = 3) uniform sampler2DMSArray keyImage;
+layout(set = 1, binding = 5) uniform sampler2DMSArray depthImage;
+#else
+layout(set = 1, binding = 3) uniform sampler2DArray keyImage;
+layout(set = 1, binding = 5) uniform sampler2DArray depthImage;
+#endif
+layout(set = 1, binding = 7, std430) readonly buffer Boxes { vec4 boxes[]; };
+
+// Where a pixel's ray enters and leaves a box. Each side's plane is linear in depth.
+vec2 crossingOf(ivec2 pixel, vec3 low, vec3 high) {
+    vec2 clip = (vec2(inViewport(pixel)) + 0.5) / vec2(view.size) * 2.0 - 1.0;
+    vec4 start = view.clipToWorld * vec4(clip, 0.0, 1.0), step = view.clipToWorld[2] * farness(1.0);
+    vec2 span = vec2(-NOTHING, NOTHING);
+    for (int side = 0; side < 6; side++) {
+        int axis = side >> 1;
+        vec2 along = vec2(start[axis], step[axis]), w = vec2(start.w, step.w);
+        vec2 inside = (side & 1) == 0 ? along - low[axis] * w : high[axis] * w - along;
+        if (inside.y > 0.0) span.x = max(span.x, -inside.x / inside.y);
+        if (inside.y < 0.0) span.y = min(span.y, -inside.x / inside.y);
+    }
+    return span;
+}
+
+Sample sampleAt(ivec2 pixel, int index) {
+    uint key = keyOfTexel(texelFetch(keyImage, ivec3(pixel, hasDepths != 0u ? 0 : slice), index).x), id = keyId(key);
+    // A host may write any id.
+    if (id >= min(uint(lines.length()), NO_LINE)) return Sample(EMPTY_KEY, NOTHING);
+    if (hasDepths != 0u) return Sample(key, farness(texelFetch(depthImage, ivec3(pixel, slice), index).x));
+    float far = farness(lines[id].artDepth);
+    if (lineHas(lines[id].flags, SHAPE_HAS_DEPTH)) {
+        vec2 span = crossingOf(pixel, boxes[lines[id].firstBox].xyz, boxes[lines[id].firstBox + 1u].xyz);
+        float near = clamp(span.x, far, farness(1.0 - nearestDepth()));
+        far = clamp(sceneFor(lines[id].flags, pixel, index), near, clamp(span.y, near, farness(1.0 - nearestDepth())));
+    }
+    return Sample(key, far);
+}
+#endif
+
+bool isCoveredSample(Sample own, uint flags, float scene) { return scene < nearer(own.far, slackOf(flags)); }
+
+void main() {
+    Mask mask = round_.masks[maskIndex];
+    ivec2 pixel = mask.area.xy + ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThan(pixel, mask.area.zw))) return;
+
+    // The pixel goes to its nearest visible sample, or failing that its nearest.
+    Sample best = Sample(EMPTY_KEY, NOTHING);
+    bool covered = true;
+    for (int i = 0; i < sampleCount(); i++) {
+        Sample own = sampleAt(pixel, i);
+        if (keyId(own.key) == NO_LINE) continue;
+        uint flags = lines[keyId(own.key)].flags;
+        bool isCovered = isCoveredSample(own, flags, sceneFor(flags, pixel, i));
+        if (isCovered == covered ? own.far >= best.far : isCovered) continue;
+        best = own;
+        covered = isCovered;
+    }
+
+    uint opaqueSamples = 0u, id = keyId(best.key);
+    if (ownerOf(best.key) != NO_LINE) {
+        uint flags = lines[id].flags, count = 0u;
+        for (int i = 0; i < sampleCount(); i++) {
+            Sample own = sampleCount() == 1 ? best : sampleAt(pixel, i);
+            float scene = sceneFor(flags, pixel, i);
+            bool isOwn = ownerOf(own.key) == id, shows = isOwn && !isCoveredSample(own, flags, scene);
+            bool inScene = lineHas(flags, SHAPE_SOME_OPAQUE) && scene <= nearer(own.far, -slackOf(flags));
+            if (shows && (inScene || lineHas(flags, SHAPE_ALL_OPAQUE))) opaqueSamples |= 1u << (i & 7);
+            // What passes in front makes no edge, so its samples count as the silhouette's.
+            bool inFront = min(scene, own.far) < nearer(best.far, 4.0 * slackOf(flags));
+            count += uint(covered ? isOwn : shows || inFront);
+        }
+        best.key = withCoverage(best.key, count, uint(sampleCount()));
+    }
+    imageStore(maskPlanes, ivec3(pixel, mask.source), uvec4(packSurfaceKey(best.key, opaqueSamples)));
+    imageStore(maskPlanes, ivec3(pixel, mask.source + 1), uvec4(packSurfaceDepth(best.far, covered)));
+}

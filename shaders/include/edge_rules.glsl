@@ -1,0 +1,188 @@
+// Which pixels of a tile are edges, and where in them the edge runs.
+#ifndef EDGE_RULES_GLSL
+#define EDGE_RULES_GLSL
+
+#include "seeds.glsl"
+
+// The tile with a border: a surface's slope needs two pixels of it.
+#ifdef BY_PIXEL
+const int BORDER = 2;
+#else
+const int BORDER = 1;
+#endif
+const int SIDE = TILE + 2 * BORDER;
+const ivec4 NEIGHBOURS = ivec4(-1, 1, -SIDE, SIDE);
+
+shared uint keys[SIDE * SIDE];
+#ifdef BY_PIXEL
+// The surface's word of depth, and the farness of whatever the pixel shows.
+shared uint depthWords[SIDE * SIDE];
+shared float shown[SIDE * SIDE];
+#endif
+
+int cellOf(ivec2 local) { return (local.y + BORDER) * SIDE + local.x + BORDER; }
+
+uint loadCell(Mask mask, ivec2 tile, ivec2 local) {
+    ivec2 pixel = tile * TILE + local;
+#ifdef BY_PIXEL
+    uvec2 words = surfaceWords(mask, pixel);
+    uint key = surfaceKey(words.x);
+    depthWords[cellOf(local)] = words.y;
+#else
+    uint key = flatKey(mask, pixel);
+#endif
+    keys[cellOf(local)] = key;
+    return key;
+}
+
+#ifdef BY_PIXEL
+void loadShown(ivec2 tile, ivec2 local) {
+    int cell = cellOf(local);
+    ivec2 pixel = (tile - round_.guard) * TILE + local;
+    if (ownerOf(keys[cell]) != NO_LINE && !isCovered(depthWords[cell])) shown[cell] = farness(surfaceDepth(depthWords[cell]));
+    else shown[cell] = roundHas(ROUND_SEES_SCENE) && isInViewport(pixel) ? sceneSpan(pixel).y : NOTHING;
+}
+#endif
+
+// The border's pixels, numbered: whole rows above and below, then the ends of the other rows.
+const int BORDER_CELLS = SIDE * SIDE - TILE * TILE;
+
+ivec2 borderPixel(int index) {
+    int inRows = 2 * BORDER * SIDE, rest = index - inRows;
+    ivec2 across = index < inRows ? ivec2(index % SIDE, index / SIDE) : ivec2(rest % (2 * BORDER), rest / (2 * BORDER) + BORDER);
+    if (index < inRows && across.y >= BORDER) across.y += TILE;
+    if (index >= inRows && across.x >= BORDER) across.x += TILE;
+    return across - BORDER;
+}
+
+// How much of a pixel shows this silhouette. With `whole`, covered art counts too.
+float shareOf(int cell, uint id, bool whole) {
+#ifdef BY_PIXEL
+    if (!whole && isCovered(depthWords[cell])) return 0.0;
+#endif
+    return ownerOf(keys[cell]) == id ? coverageOf(keys[cell]) : 0.0;
+}
+
+// For a mesh's own edge, where only coverage is known. Along a straight stretch, three rows or columns of it
+// agree on the edge better than one pixel can. At a corner or a thin feature they do not, and the pixel decides.
+float insetFromCoverage(int cell, uint id, bool whole, vec4 around, bool hard) {
+    float own = coverageOf(keys[cell]);
+    bool isStep = min(around.x, around.y) == 0.0 && min(around.z, around.w) == 0.0;
+    float alone = own < 1.0 ? own - 0.5 : isStep ? 0.354 : 0.5;
+    if (hard) return alone;
+
+    vec4 corners = vec4(shareOf(cell - SIDE - 1, id, whole), shareOf(cell - SIDE + 1, id, whole),
+                        shareOf(cell + SIDE - 1, id, whole), shareOf(cell + SIDE + 1, id, whole));
+    vec3 columns = vec3(corners.x + around.x + corners.z, around.z + own + around.w, corners.y + around.y + corners.w);
+    vec3 rows = vec3(corners.x + around.z + corners.y, around.x + own + around.y, corners.z + around.w + corners.w);
+    bool isLevel = abs(rows.z - rows.x) >= abs(columns.z - columns.x);
+    vec3 heights = isLevel ? columns : rows;
+    vec2 across = isLevel ? around.zw : around.xy;
+    float slope = (heights.z - heights.x) / 2.0, bend = abs(heights.x + heights.z - 2.0 * heights.y);
+    float together = (dot(heights, vec3(1.0 / 3.0)) - 1.5) * inversesqrt(1.0 + slope * slope);
+    float trust = clamp(2.0 - bend, 0.0, 1.0) * clamp(2.0 * abs(across.x - across.y) - 0.5, 0.0, 1.0);
+    return mix(alone, together, trust);
+}
+
+// Beside a plain edge, the pixels inside already say all that a fringe pixel could: distance falls at full rate
+// toward them. Beside a tip or a thin feature it does not.
+bool fringeAddsNothing(int cell, uint id, vec4 around) {
+    vec4 rises;
+    for (int i = 0; i < 4; i++) {
+        uint other = keys[cell + NEIGHBOURS[i]];
+        rises[i] = keyId(other) != id ? 0.0 : knowsEdge(other) ? keyInset(other) - keyInset(keys[cell]) : 1.0;
+    }
+    return around != vec4(0.0) && length(max(max(rises.xz, rises.yw), 0.0)) > 0.93;
+}
+
+vec4 sharesAround(int cell, uint id, bool whole) {
+    return vec4(shareOf(cell - 1, id, whole), shareOf(cell + 1, id, whole), shareOf(cell - SIDE, id, whole), shareOf(cell + SIDE, id, whole));
+}
+
+bool bordersOutside(int cell, vec4 around) { return isPartial(keys[cell]) || any(equal(around, vec4(0.0))); }
+
+uint radiusOf(int cell, uint id, bool whole, vec4 around) {
+    uint key = keys[cell];
+    bool hard = lineHas(lines[id].flags, LINE_HARD);
+    if (!knowsEdge(key)) return encodeRadius(insetFromCoverage(cell, id, whole, around, hard));
+    // Close to a slanting edge, the dips between its discs show. 1/24 px more evens them out.
+    bool isStep = min(around.x, around.y) == 0.0 && min(around.z, around.w) == 0.0 && !isFringe(key);
+    return encodeRadius(keyInset(key) + (isStep && lines[id].spread <= 5u && !hard ? 1.0 / 24.0 : 0.0));
+}
+
+// Whether the silhouette goes on, unseen, under whatever lies beside this pixel in the mask.
+bool isCut(int cell, uint id) {
+    bool cut = !isPartial(keys[cell]) && !isFringe(keys[cell]);
+    for (int i = 0; i < 4; i++) {
+        int other = cell + NEIGHBOURS[i];
+#ifdef BY_PIXEL
+        bool inFront = keyId(keys[other]) != NO_LINE && farness(surfaceDepth(depthWords[other])) < farness(surfaceDepth(depthWords[cell]));
+#else
+        bool inFront = keyId(keys[other]) < id;
+#endif
+        cut = cut && (ownerOf(keys[other]) == id || inFront);
+    }
+    return cut;
+}
+
+#ifndef BY_PIXEL
+// 0 for a pixel that is no edge. No seed is 0: its pixel would have to lie a whole pixel inside.
+uint seedAt(ivec2 local, uint id) {
+    int cell = cellOf(local);
+    vec4 around = sharesAround(cell, id, true);
+    if (isFringe(keys[cell]) ? fringeAddsNothing(cell, id, around) : !bordersOutside(cell, around)) return 0u;
+    return packSeed(id, isCut(cell, id) ? SEED_CUT : 0u, max(radiusOf(cell, id, true, around), 1u), local);
+}
+#else
+// In pixels' worth of distance: a neighbour nearer by less than this touches, however it slopes.
+const float TOUCHING = 4.0;
+
+// Whether the neighbour one `step` on shows something that is farther away, or that would meet this surface if
+// it kept its slope. What is nearer than the line never counts.
+bool isFartherOrTouches(int cell, int step, uint flags, float lineFar) {
+    float own = shown[cell], other = shown[cell + step];
+    if (other >= nearer(own, TOUCHING * slackOf(flags))) return true;
+    float continued = 2.0 * other - shown[cell + 2 * step];
+    return other >= lineFar && continued >= nearer(own, slackOf(flags));
+}
+
+// Whether the solid passes in front of itself toward this neighbour. Each side is continued to the other, so
+// that a smooth surface, however steep, has no step.
+bool isFold(int cell, int step, uint id, float least) {
+    if (shareOf(cell + step, id, false) == 0.0 || shareOf(cell + 2 * step, id, false) == 0.0) return false;
+    float near = shown[cell], far = shown[cell + step];
+    float nearSlope = shareOf(cell - step, id, false) > 0.0 ? near - shown[cell - step] : 0.0;
+    float farSlope = shown[cell + 2 * step] - far;
+    float gap = distanceAt(far) - distanceAt(near);
+    return gap >= least && far - near > 1.5 * max(max(nearSlope, farSlope), 0.0) + depthStepAt(abs(far));
+}
+
+uint seedAt(ivec2 local, uint id) {
+    int cell = cellOf(local);
+    uint flags = lines[id].flags, bits = 0u;
+    bool castsCovered = lineHas(flags, SHAPE_CASTS_COVERED), visible = !isCovered(depthWords[cell]);
+    vec4 whole = sharesAround(cell, id, true), seen = sharesAround(cell, id, false);
+    if (isFringe(keys[cell])) {
+        if (fringeAddsNothing(cell, id, whole)) return 0u;
+        bits = SEED_OF_WHOLE | (visible || castsCovered ? SEED_OF_VISIBLE : 0u);
+    } else {
+        if (bordersOutside(cell, whole)) bits = (isCut(cell, id) ? 0u : SEED_OF_WHOLE) | (castsCovered ? SEED_OF_VISIBLE : 0u);
+        if (visible && !castsCovered && bordersOutside(cell, seen)) {
+            float taper = taperAt(flags, lines[id].worldWidth, lines[id].width, shown[cell]);
+            float lineFar = lineFarness(shown[cell], lines[id].allowance, taper);
+            bool casts = isPartial(keys[cell]);
+            for (int i = 0; i < 4; i++) casts = casts || seen[i] == 0.0 && isFartherOrTouches(cell, NEIGHBOURS[i], flags, lineFar);
+            if (casts) bits |= SEED_OF_VISIBLE;
+        }
+        if (visible && lines[id].leastInner > 0.0) {
+            for (int i = 0; i < 4; i++) bits |= isFold(cell, NEIGHBOURS[i], id, lines[id].leastInner) ? SEED_OF_FOLD : 0u;
+        }
+    }
+    if (!lineHas(flags, SHAPE_XRAYED)) bits &= ~SEED_OF_WHOLE;
+    if (bits == 0u) return 0u;
+    bool ofWhole = castsCovered || (bits & SEED_OF_VISIBLE) == 0u;
+    return packSurfaceSeed(id, bits, radiusOf(cell, id, ofWhole, ofWhole ? whole : seen), local);
+}
+#endif
+
+#endif

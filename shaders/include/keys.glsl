@@ -1,0 +1,61 @@
+// A key is what a mask knows of a pixel: a silhouette's id, above a byte about its edge.
+//
+//     up to 0x03    nothing is known of an edge
+//     up to 0x7f    the centre is inside, by `ashOutlineDecodeInset`
+//     from 0x80     the centre is outside, by so many 96ths of a pixel: the fringe of a thin feature or a tip
+//     from 0xe0     a mesh covers so many 16ths of the pixel's samples. No rasteriser writes these
+#ifndef KEYS_GLSL
+#define KEYS_GLSL
+
+#include "ash_outline_mask.glsl"
+
+const uint EMPTY_KEY = 0xffffffu;
+const uint FRINGE = 0x80u;
+const uint PARTIAL = 0xe0u;
+// Every point is within this of some pixel's centre, and has a little to spare.
+const float FRINGE_REACH = 0.75;
+
+uint keyOfTexel(float texel) { return min(uint(texel * 16777216.0), EMPTY_KEY); }
+
+uint keyId(uint key) { return key >> 8; }
+
+uint keyEdge(uint key) { return key & 0xffu; }
+
+uint encodeFringe(float pixels) { return FRINGE + max(uint(96.0 * pixels + 0.5), 1u); }
+
+bool isFringe(uint key) { return keyEdge(key) >= FRINGE && keyEdge(key) < PARTIAL; }
+
+bool isPartial(uint key) { return keyEdge(key) >= PARTIAL; }
+
+bool knowsEdge(uint key) { return keyEdge(key) > ASH_OUTLINE_NO_EDGE + 1u && !isPartial(key); }
+
+// For a key that knows its edge. Negative outside.
+float keyInset(uint key) {
+    return isFringe(key) ? -float(keyEdge(key) - FRINGE) / 96.0 : ashOutlineDecodeInset(keyEdge(key));
+}
+
+// The silhouette that the pixel is in, or 0xffff.
+uint ownerOf(uint key) { return isFringe(key) ? 0xffffu : keyId(key); }
+
+float coverageOf(uint key) { return isPartial(key) ? float(keyEdge(key) - PARTIAL) / 16.0 : 1.0; }
+
+uint withCoverage(uint key, uint covered, uint samples) {
+    if (covered == samples || knowsEdge(key)) return key;
+    return key & ~0xffu | PARTIAL + max(covered * 16u / samples, 1u);
+}
+
+// A surface has two words a pixel. One has its key, below a bit for each sample where its own opaque art is.
+uint packSurfaceKey(uint key, uint opaqueSamples) { return key | opaqueSamples << 24; }
+
+uint surfaceKey(uint word) { return word & EMPTY_KEY; }
+
+uint surfaceSamples(uint word) { return word >> 24; }
+
+// The other has its depth, whose sign says that something covers it.
+uint packSurfaceDepth(float depth, bool covered) { return floatBitsToUint(abs(depth)) | uint(covered) << 31; }
+
+float surfaceDepth(uint word) { return uintBitsToFloat(word & 0x7fffffffu); }
+
+bool isCovered(uint word) { return word >> 31 != 0u; }
+
+#endif

@@ -1,0 +1,207 @@
+//! `pictures`: each fading character, drawn in full into its own rectangle of one image. `plan/pictures.rs` says why.
+//!
+//! A rectangle starts with the scene's depth, so that scenery hides what it should. The picture then takes its
+//! place among the blended parts as one quad.
+
+use ash::vk::{self, BlendFactor as Factor, ImageUsageFlags as Usage};
+
+use super::{
+    attachments::Attachments,
+    color, depth_copy,
+    parts::{BatchConstants, PartPipelines, PartSets},
+    setup::{Setup, Workshop},
+    stencil,
+};
+use crate::{
+    Result,
+    gpu::{Barrier, Canvas, Commands, Frame, Graphics, Image, ImageSpec, Pipeline, Scratch, Tracked, Use},
+    plan::{Batch, Finish, Picture, Pictures},
+};
+
+pub(crate) struct Pipelines {
+    /// Where the target's own do not suit the pictures' format.
+    own: Option<(stencil::Pipelines, color::Pipelines)>,
+    scene_depth: Pipeline,
+    /// Additive and soft-additive parts add light, and hide no more of the scene for it.
+    glows: [PartPipelines; 2],
+    /// For blended parts and for opaque ones.
+    erasers: [PartPipelines; 2],
+}
+
+/// All that draws a picture.
+#[derive(Clone, Copy)]
+pub(crate) struct Brushes<'a> {
+    special: &'a Pipelines,
+    stencil: &'a stencil::Pipelines,
+    color: &'a color::Pipelines,
+}
+
+impl Pipelines {
+    pub fn new(shop: Workshop) -> Result<Self> {
+        let shop = Workshop { scene: &shop.render_passes.pictures, ..shop };
+        let build = |what, blend, keeps_alpha, writes_depth| {
+            let base = Graphics::new(what, ["color.vert", "color.frag"], &shop.layouts.parts, shop.scene);
+            let depth_test = Some(shop.formats.nearer_or_equal());
+            PartPipelines::new(
+                shop,
+                Graphics { blend: Some(blend), keeps_alpha, writes_depth, depth_test, ..base },
+                &[],
+            )
+        };
+        let glow = |source| build("pictures: glow", (source, Factor::ONE), true, false);
+        let eraser = |is_opaque| {
+            build("pictures: eraser", (Factor::ZERO, Factor::ONE_MINUS_SRC_ALPHA), false, is_opaque)
+        };
+        let own = || Ok((stencil::Pipelines::new(shop)?, color::Pipelines::new(shop)?));
+        Ok(Self {
+            own: (shop.formats.pictures != shop.formats.host.color).then(own).transpose()?,
+            scene_depth: depth_copy::pipeline(shop, "pictures: depth", shop.scene)?,
+            glows: [glow(Factor::ONE)?, glow(Factor::ONE_MINUS_DST_COLOR)?],
+            erasers: [eraser(false)?, eraser(true)?],
+        })
+    }
+
+    pub fn with<'a>(&'a self, targets: (&'a stencil::Pipelines, &'a color::Pipelines)) -> Brushes<'a> {
+        let (stencil, color) = self.own.as_ref().map_or(targets, |(stencil, color)| (stencil, color));
+        Brushes { special: self, stencil, color }
+    }
+}
+
+impl<'a> Brushes<'a> {
+    fn for_batch(self, batch: &Batch, erases: bool) -> &'a Pipeline {
+        let Pipelines { glows, erasers, .. } = self.special;
+        match batch.variant.finish {
+            finish if erases => erasers[usize::from(finish != Finish::Alpha)].for_batch(batch),
+            Finish::Additive => glows[0].for_batch(batch),
+            Finish::SoftAdditive => glows[1].for_batch(batch),
+            _ => self.color.for_batch(batch, false),
+        }
+    }
+}
+
+/// The colour, the depth, and with MSAA the resolved colour.
+#[derive(Default)]
+pub(crate) struct Images(Scratch<Vec<Image>>);
+
+impl Images {
+    pub fn trim(&mut self, frame: &mut Frame) {
+        self.0.trim(frame);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.0.get().into_iter().flatten().map(Image::bytes).sum()
+    }
+}
+
+/// One view's pictures.
+pub(crate) struct Gallery {
+    canvas: Canvas,
+    images: [Tracked; 3],
+    /// Which of the images holds the finished pictures.
+    finished: usize,
+    finished_view: vk::ImageView,
+    scene_depth: Option<[vk::DescriptorSet; 2]>,
+    viewport: vk::Rect2D,
+    samples: u32,
+}
+
+impl Gallery {
+    pub fn prepare(
+        setup: &mut Setup,
+        images: &mut Images,
+        attachments: &mut Attachments,
+        pictures: &Pictures,
+    ) -> Result<Option<Self>> {
+        if !pictures
+            .all()
+            .iter()
+            .any(|picture| picture.is_shown() && !(picture.opaque.is_empty() && picture.blended.is_empty()))
+        {
+            return Ok(None);
+        }
+        let formats = setup.formats;
+        let (samples, count) = (formats.host.samples, 2 + usize::from(formats.is_multisampled()));
+        let color = ImageSpec::new("pictures", formats.pictures, Usage::COLOR_ATTACHMENT);
+        let depth = ImageSpec::new("pictures' depth", formats.depth, Usage::DEPTH_STENCIL_ATTACHMENT);
+        let specs = [ImageSpec { samples, ..color }, ImageSpec { samples, ..depth }, color];
+        let images = images.0.fit(setup.frame, pictures.image_size, |frame, size| {
+            specs[..count].iter().map(|&spec| Image::new(&frame.device, spec, size)).collect()
+        })?;
+        let finished = if formats.is_multisampled() { 2 } else { 0 };
+        let [color, depth, resolved] = [0, 1, finished].map(|index| &images[index]);
+        let views = [color, depth, resolved].map(|image| image.view.handle);
+        let [width, height] = pictures.image_size;
+        let canvas = setup.render_passes.pictures.canvas(
+            setup.frame,
+            &views[..count],
+            vk::Extent2D { width, height }.into(),
+        )?;
+        let scene_depth = attachments
+            .can_read_depth
+            .then(|| attachments.sampled_depth(setup).and_then(|view| depth_copy::sets(setup, view)));
+        let drawn = Use::COLOR.and(Use::SAMPLED);
+        Ok(Some(Self {
+            canvas: Canvas { clear_depth: formats.farthest_depth(), ..canvas },
+            images: [color.discarded(drawn), depth.discarded(Use::DEPTH), resolved.discarded(drawn)],
+            finished,
+            finished_view: views[2],
+            scene_depth: scene_depth.transpose()?,
+            viewport: setup.viewport,
+            samples: samples.as_raw(),
+        }))
+    }
+
+    pub fn view(&self) -> vk::ImageView {
+        self.finished_view
+    }
+
+    pub fn finished(&mut self) -> &mut Tracked {
+        &mut self.images[self.finished]
+    }
+
+    pub fn draw(&mut self, commands: &Commands, brushes: Brushes, sets: &PartSets, pictures: &Pictures) {
+        let mut barrier = Barrier::default();
+        for (image, next) in
+            self.images.iter_mut().zip([Use::COLOR, Use::DEPTH, Use::COLOR]).take(self.finished.max(1) + 1)
+        {
+            barrier.image(image, next);
+        }
+        barrier.record(commands);
+        commands.render_pass(&self.canvas, || {
+            for picture in pictures.all().iter().filter(|picture| picture.is_shown()) {
+                self.draw_one(commands, brushes, sets, picture);
+            }
+        });
+    }
+
+    fn draw_one(&self, commands: &Commands, brushes: Brushes, sets: &PartSets, picture: &Picture) {
+        let ([from, size], [to, stored_size]) =
+            (picture.on_screen.map(|pair| pair.as_vec2()), picture.stored);
+        let scale = stored_size.as_vec2() / size;
+        let corner = to.as_vec2() - from * scale;
+        let vk::Rect2D { offset, extent } = self.viewport;
+        let scissor = vk::Rect2D {
+            offset: vk::Offset2D { x: to.x as i32, y: to.y as i32 },
+            extent: vk::Extent2D { width: stored_size.x, height: stored_size.y },
+        };
+        commands.set_viewport(
+            [corner.x, corner.y, extent.width as f32 * scale.x, extent.height as f32 * scale.y],
+            scissor,
+        );
+
+        let (shrink, shift) = (scale.recip(), -corner / scale);
+        if let Some(depth) = &self.scene_depth {
+            let mapping = [shrink.x, shrink.y, shift.x + offset.x as f32, shift.y + offset.y as f32];
+            depth_copy::draw(commands, &brushes.special.scene_depth, depth, mapping, self.samples);
+        }
+        let constants =
+            BatchConstants { clip_transform: [shrink.x, shrink.y, shift.x, shift.y], ..Default::default() };
+        let art = |items| {
+            sets.draw(commands, items, constants, |batch| (brushes.for_batch(batch, picture.erases), None))
+        };
+        brushes.stencil.mark(commands, sets, &picture.stencil);
+        art(&picture.opaque);
+        brushes.stencil.outline(commands, sets, &picture.stencil, constants);
+        art(&picture.blended);
+    }
+}

@@ -1,0 +1,106 @@
+//! Every render pass that a target can need. They are made with it, so that recording cannot fail.
+
+use std::sync::Arc;
+
+use ash::vk::{self, Format, ImageAspectFlags as Aspects};
+
+use super::formats::Formats;
+use crate::{
+    Result, TargetFormat,
+    gpu::{Attached, Device, RenderPass},
+};
+
+/// How one stretch of drawing on the target begins and ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ends {
+    pub cleared: Aspects,
+    pub stores_color: bool,
+    pub stores_depth: bool,
+    pub resolves: bool,
+}
+
+impl Ends {
+    pub const KEEP_ALL: Self =
+        Self { cleared: Aspects::empty(), stores_color: true, stores_depth: true, resolves: false };
+
+    fn all(formats: &Formats) -> impl Iterator<Item = Self> {
+        let depths = [Aspects::empty(), Aspects::DEPTH, Aspects::DEPTH | Aspects::STENCIL];
+        let clears = depths.into_iter().flat_map(|depth| [depth, depth | Aspects::COLOR]);
+        let all = clears.flat_map(|cleared| {
+            (0..8).map(move |bits| Self {
+                cleared,
+                stores_color: bits & 1 == 0,
+                stores_depth: bits & 2 == 0,
+                resolves: bits & 4 != 0,
+            })
+        });
+        all.filter(|ends| {
+            let depth_fits = match formats.shares_depth {
+                true => ends.stores_depth,
+                false => ends.cleared.contains(Aspects::DEPTH) == ends.cleared.contains(Aspects::STENCIL),
+            };
+            depth_fits && if ends.resolves { formats.is_multisampled() } else { ends.stores_color }
+        })
+    }
+}
+
+pub(crate) struct RenderPasses {
+    /// The target's colour, with the depth and stencil that we draw with. One pipeline suits them all.
+    scenes: Vec<(Ends, RenderPass)>,
+    pub color: RenderPass,
+    pub single_sample_color: RenderPass,
+    pub mask: RenderPass,
+    /// The mask of solids: a key, and its depth.
+    pub surface: RenderPass,
+    /// Characters' finished pictures. With the target's own colour format, the scene's pipelines suit it.
+    pub pictures: RenderPass,
+    /// The host's depth alone, where we write it by copying: one that loads it, and one that clears it.
+    pub host_depth: Option<[RenderPass; 2]>,
+}
+
+impl RenderPasses {
+    pub fn new(device: &Arc<Device>, formats: &Formats) -> Result<Self> {
+        let TargetFormat { color: format, samples, depth: host_depth, depth_writes, .. } = formats.host;
+        let create = |what, attachments: &[_]| RenderPass::new(device, what, samples, attachments);
+        let with_resolve =
+            |what, attachments: [_; 3], resolves| create(what, &attachments[..2 + usize::from(resolves)]);
+        let (color, depth) = (Attached::color(format), Attached::depth(formats.depth));
+        let scene = |ends: Ends| {
+            let color = color.cleared(ends.cleared & Aspects::COLOR).stored_if(ends.stores_color);
+            let depth = depth.cleared(ends.cleared & !Aspects::COLOR).stored_if(ends.stores_depth);
+            Ok((ends, with_resolve("scene", [color, depth, Attached::resolve(format)], ends.resolves)?))
+        };
+        let mask = Attached::depth(formats.mask).wholly_cleared();
+        let pictures = [
+            Attached::color(formats.pictures).wholly_cleared().stored_if(!formats.is_multisampled()),
+            depth.wholly_cleared().stored_if(false),
+            Attached::resolve(formats.pictures),
+        ];
+        let copied_back = host_depth.filter(|_| depth_writes && !formats.shares_depth).map(Attached::depth);
+        let both = |depth: Attached| {
+            Ok([create("host depth", &[depth])?, create("host depth", &[depth.cleared(Aspects::DEPTH)])?])
+        };
+        Ok(Self {
+            scenes: Ends::all(formats).map(scene).collect::<Result<_>>()?,
+            color: create("colour", &[color])?,
+            single_sample_color: RenderPass::new(
+                device,
+                "one-sample colour",
+                vk::SampleCountFlags::TYPE_1,
+                &[color],
+            )?,
+            mask: create("distance mask", &[mask])?,
+            surface: create(
+                "distance surfaces",
+                &[Attached::color(Format::R32_SFLOAT).wholly_cleared(), mask],
+            )?,
+            pictures: with_resolve("pictures", pictures, formats.is_multisampled())?,
+            host_depth: copied_back.map(both).transpose()?,
+        })
+    }
+
+    pub fn scene(&self, ends: Ends) -> &RenderPass {
+        let found = self.scenes.iter().find(|(own, _)| *own == ends);
+        &found.expect("`Ends::all` has every way that a schedule can end").1
+    }
+}

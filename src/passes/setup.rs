@@ -1,0 +1,61 @@
+//! What every technique is given: to build its pipelines, and to prepare a view.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{
+    formats::Formats,
+    layouts::Layouts,
+    render_passes::{Ends, RenderPasses},
+};
+use crate::{
+    Shaders,
+    gpu::{Device, Frame, RenderPass},
+};
+
+/// What pipelines are built from.
+#[derive(Clone, Copy)]
+pub(crate) struct Workshop<'a> {
+    pub device: &'a Arc<Device>,
+    pub shaders: &'a Shaders,
+    pub layouts: &'a Layouts,
+    pub formats: &'a Formats,
+    pub render_passes: &'a RenderPasses,
+    /// The render pass that art is drawn in.
+    pub scene: &'a RenderPass,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(
+        device: &'a Arc<Device>,
+        shaders: &'a Shaders,
+        layouts: &'a Layouts,
+        formats: &'a Formats,
+        render_passes: &'a RenderPasses,
+    ) -> Self {
+        Self { device, shaders, layouts, formats, render_passes, scene: render_passes.scene(Ends::KEEP_ALL) }
+    }
+}
+
+/// What a technique prepares one view with.
+pub(crate) struct Setup<'a> {
+    pub frame: &'a mut Frame,
+    pub layouts: &'a Layouts,
+    pub formats: &'a Formats,
+    pub render_passes: &'a RenderPasses,
+    pub viewport: vk::Rect2D,
+    pub view_set: vk::DescriptorSet,
+}
+
+impl Setup<'_> {
+    pub fn viewport_size(&self) -> [u32; 2] {
+        [self.viewport.extent.width, self.viewport.extent.height]
+    }
+
+    /// The size of an image of ours that shares the target's coordinates.
+    pub fn viewport_end(&self) -> [u32; 2] {
+        let vk::Rect2D { offset, extent } = self.viewport;
+        [offset.x as u32 + extent.width, offset.y as u32 + extent.height]
+    }
+}

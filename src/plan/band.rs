@@ -1,0 +1,189 @@
+//! Turns a distance line's style into a band of signed distances, in pixels.
+
+use bytemuck::Zeroable;
+use glam::{IVec2, Vec2};
+
+use super::{
+    Inputs, premultiplied,
+    records::{LineRecord, flag_if, line_flag as flag},
+    subjects::{Purpose, lies_on_art},
+};
+use crate::{Color, Corners, Occlusion, Outline, Side, ZBias, limits};
+
+/// How far the line reaches under its art, at least and at most, so that no background shows in the seam.
+const UNDER_ART: [f32; 2] = [2.0, 64.0];
+/// Scale factors and magnified texels can take a line past the limit on its style.
+pub(super) const WIDEST: f32 = 2.0 * limits::LINE_WIDTH;
+/// A ramp this steep is a step.
+const STEEP: f32 = 64.0;
+const BOTTOMLESS: f32 = -1e6;
+
+/// What a line's band depends on, beside its style.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    pub purpose: Purpose,
+    /// How many pixels one of the style's units spans.
+    pub unit_pixels: f32,
+    /// A corner of the texel grid, for a line in texels on upright, square ones.
+    pub grid_origin: Option<Vec2>,
+    /// Whether the art will be in front of whatever we draw under it.
+    pub covered_by_art: bool,
+    /// Whether a pixel under the art must be wholly line or none: a rim there would come after the art.
+    pub ends_sharply: bool,
+    /// How far inside its silhouette the art may still be translucent.
+    pub fringe: f32,
+    pub has_art: bool,
+}
+
+/// One end of the band: where a sharp end would be, and over how many pixels it fades toward the middle.
+#[derive(Clone, Copy)]
+struct End {
+    at: f32,
+    fade: f32,
+}
+
+/// In pixels.
+pub(super) fn width_limits(outline: &Outline, inputs: &Inputs) -> [f32; 2] {
+    let most = outline.max_width.map_or(WIDEST, |most| (most * inputs.scale).min(WIDEST));
+    [(outline.min_width * inputs.scale).min(most), most]
+}
+
+/// All but what depends on the silhouette, or on depth.
+pub(super) fn line_record(outline: &Outline, setting: &Setting, inputs: &Inputs) -> LineRecord {
+    let z_bias =
+        if let (ZBias::World(bias), false) = (outline.z_bias, lies_on_art(outline)) { bias } else { 0.0 };
+    let ignores_scenery = outline.occlusion != Occlusion::Depth && setting.purpose != Purpose::Backing;
+    let occlusion = flag_if(ignores_scenery, flag::IGNORES_SCENERY)
+        | flag_if(ignores_scenery && outline.occlusion == Occlusion::None, flag::OVERLAY);
+    let record = match setting.purpose {
+        Purpose::HiddenFill => hidden_fill(outline, inputs),
+        _ => LineRecord { z_bias, ..line(outline, setting, inputs) },
+    };
+    LineRecord { flags: record.flags | occlusion, opacity: 1.0, line_count: 1, ..record }
+}
+
+fn hidden_fill(outline: &Outline, inputs: &Inputs) -> LineRecord {
+    LineRecord {
+        hidden_color: premultiplied(outline.hidden_fill.unwrap_or(Color::TRANSPARENT), inputs.encoding),
+        band: [BOTTOMLESS, 1.0, 0.5, 1.0],
+        reach: [1.0, 0.5],
+        flags: flag::HIDDEN_FILL | flag::FILL | flag::ON_ART | flag_if(!outline.antialias, flag::HARD),
+        spread: 3,
+        ..LineRecord::zeroed()
+    }
+}
+
+fn line(outline: &Outline, setting: &Setting, inputs: &Inputs) -> LineRecord {
+    let [least, most] = width_limits(outline, inputs);
+    let unclamped = outline.width * setting.unit_pixels;
+    let width = unclamped.clamp(least, most);
+    // A gap keeps its proportion to a line that has been narrowed.
+    let gap = (outline.gap * setting.unit_pixels * (width / unclamped).min(1.0)).min(WIDEST);
+    let offset = (Vec2::from(outline.offset) * inputs.scale).clamp_length_max(WIDEST).round().as_ivec2();
+    let is_moved = offset != IVec2::ZERO;
+    let hard = !outline.antialias && outline.softness == 0.0;
+    let on_art = lies_on_art(outline);
+    let on_grid = hard && (1.5..=WIDEST / 4.0).contains(&setting.unit_pixels);
+    let grid_origin = setting.grid_origin.filter(|_| on_grid);
+    let cell = grid_origin.map_or(0.0, |_| setting.unit_pixels);
+    let fill = outline.fill && (setting.covered_by_art || on_art || !setting.has_art)
+        || is_moved && gap == 0.0 && !on_art;
+    let color = premultiplied(outline.color, inputs.encoding);
+    let is_flat_color = outline.effect == 0;
+
+    // On the grid, each pixel measures from its texel's centre, half a texel nearer than the texel's far side.
+    let end = |at: f32, fade: f32| End {
+        at: if cell > 0.0 && at != 0.0 { at - at.signum() * (cell - 1.0) / 2.0 } else { at },
+        fade: if hard { 1.0 / STEEP } else { fade.max(1.0) },
+    };
+    let soft = outline.softness * width;
+    let (mut inner, mut outer) = match outline.side {
+        Side::Outside => (end(gap, 0.0), end(gap + width, soft)),
+        Side::Inside => (end(-gap - width, soft), end(-gap, 0.0)),
+        Side::Center => (end(gap - width / 2.0, soft / 2.0), end(gap + width / 2.0, soft / 2.0)),
+    };
+    if setting.purpose == Purpose::Backing {
+        // Where both are drawn, only an opaque line stays the same.
+        outer = end(if color[3] == 1.0 && is_flat_color { width.min(1.0) } else { 0.0 }, 0.0);
+    }
+    let meets_art = !on_art && gap == 0.0 && cell == 0.0;
+    if fill && inner.at <= 0.0 {
+        inner.at = BOTTOMLESS;
+    } else if meets_art && setting.covered_by_art {
+        inner.at = -(setting.fringe + 0.5).clamp(UNDER_ART[0], UNDER_ART[1]);
+        inner.fade = if setting.ends_sharply { 1.0 / STEEP / STEEP } else { inner.fade };
+    } else if meets_art && !hard && setting.has_art {
+        // Over finished art, a short ramp hides most of the seam and leaves hard edges alone.
+        inner.fade = 0.5;
+    }
+    let half_rim = if hard { 0.5 / STEEP + 1e-3 } else { 0.5 };
+    let [from, to] = [inner.at - half_rim, outer.at + half_rim];
+    let reach = [if fill { 1.0 } else { (-from).max(0.1) }, to.max(0.1)];
+
+    let hidden_color = outline.hidden_color.filter(|_| outline.occlusion != Occlusion::None);
+    let hidden_color = hidden_color.map_or([0.0; 4], |hidden| premultiplied(hidden, inputs.encoding));
+    let square = outline.corners == Corners::Square;
+    let spread = (reach[0].max(reach[1]) + 1.0 + cell) * if square { std::f32::consts::SQRT_2 } else { 1.0 };
+    LineRecord {
+        color,
+        hidden_color,
+        band: [from, inner.fade.recip(), to, outer.fade.recip()],
+        reach,
+        flags: flag_if(hard, flag::HARD)
+            | flag_if(fill, flag::FILL)
+            | flag_if(square, flag::SQUARE)
+            | flag_if(on_art, flag::ON_ART)
+            | flag_if(!on_art && setting.covered_by_art, flag::UNDER_ART)
+            | flag_if(is_moved && !on_art && setting.has_art && !setting.covered_by_art, flag::SPARES_ART),
+        offset: offset.into(),
+        grid_origin: grid_origin.unwrap_or_default().into(),
+        grid_cell: cell,
+        solid_to: if is_flat_color && from + inner.fade <= 0.0 { to - outer.fade } else { 0.0 },
+        width,
+        effect: outline.effect,
+        world_width: [outline.width, least, most],
+        spread: (spread + offset.as_vec2().length()) as u32 + 1,
+        ..LineRecord::zeroed()
+    }
+}
+
+impl LineRecord {
+    /// How far outside its silhouette it can show, in pixels.
+    pub(super) fn outer_reach(&self) -> f32 {
+        self.band[2].max(0.0) + IVec2::from(self.offset).as_vec2().length()
+    }
+
+    /// Whether it hides all behind it, but at its rims.
+    pub(super) fn is_opaque(&self) -> bool {
+        self.color[3] * self.opacity == 1.0 && self.effect == 0 && self.band[1].min(self.band[3]) >= 1.0
+    }
+
+    pub(super) fn has_xray(&self) -> bool {
+        self.hidden_color[3] > 0.0
+    }
+
+    /// Gives the lines of one silhouette what they have in common. `shape` has the flags that its art decides.
+    pub(super) fn unite<T>(stack: &mut [T], record: impl Fn(&mut T) -> Option<&mut Self>, mut shape: u32) {
+        let (mut count, mut spread, mut reach, mut least_inner) = (0, 0, 0.0_f32, f32::INFINITY);
+        for line in stack.iter_mut().filter_map(&record) {
+            count += 1;
+            spread = spread.max(line.spread);
+            reach = reach.max(line.outer_reach() - 0.5);
+            least_inner = if line.inner > 0.0 { least_inner.min(line.inner) } else { least_inner };
+            shape |= flag_if(line.flags & flag::FILL != 0, flag::SHAPE_FILLED)
+                | flag_if(line.flags & flag::ON_ART != 0, flag::SHAPE_LINED_INSIDE)
+                | flag_if(line.has_xray(), flag::SHAPE_XRAYED);
+        }
+        for line in stack.iter_mut().filter_map(&record) {
+            (line.line_count, line.spread, line.allowance) = (count, spread, allowance(reach));
+            line.least_inner = if least_inner.is_finite() { least_inner } else { 0.0 };
+            line.flags |= shape;
+        }
+    }
+}
+
+/// How far a line of this reach comes forward, in pixels' worth of distance. Ground seen from 15 degrees comes
+/// 3.73 nearer with each pixel, and the line's rim is a pixel past its width from the centre of an edge pixel.
+fn allowance(reach: f32) -> f32 {
+    (4.0 * reach).max(3.75 * (reach + 1.0)).max(4.0)
+}

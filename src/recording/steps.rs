@@ -1,0 +1,101 @@
+//! Which passes a view has, and what each one reads and writes.
+
+use super::schedule::{DepthCopies, Resources, Schedule, Step};
+use crate::{
+    Pass,
+    passes::{
+        attachments::{Attachments, DepthRoute},
+        depth_copy::DepthCopy,
+        distance::Round,
+        key_color::Finishing,
+    },
+    plan::Plan,
+};
+
+/// All that has been prepared for a view.
+pub(super) struct Work<'a> {
+    pub plan: &'a Plan,
+    pub attachments: &'a Attachments,
+    pub depth_copy: Option<&'a DepthCopy>,
+    pub rounds: [Option<&'a Round>; 2],
+    pub finishing: &'a Finishing,
+    pub uploads: bool,
+    pub has_pictures: bool,
+}
+
+impl Work<'_> {
+    pub fn schedule(&self, splits: bool) -> Schedule {
+        let copies = self.step(Pass::DepthCopy).map(|from_host| {
+            let (reads, writes) = (Resources::DEPTH, Resources::HOST_DEPTH);
+            let to_host = Step { pass: Pass::DepthCopyBack, on_target: false, reads, writes };
+            DepthCopies {
+                from_host,
+                to_host: self.depth_copy.is_some_and(DepthCopy::copies_back).then_some(to_host),
+            }
+        });
+        Schedule::new(Pass::ALL.iter().filter_map(|&pass| self.step(pass)).collect(), copies, splits)
+    }
+
+    /// `None` for a pass with nothing to do.
+    fn step(&self, pass: Pass) -> Option<Step> {
+        use Resources as R;
+        let on_target = |is_needed: bool, reads, writes| {
+            is_needed.then_some(Step { pass, on_target: true, reads, writes })
+        };
+        let apart = |is_needed: bool, reads, writes| {
+            is_needed.then_some(Step { pass, on_target: false, reads, writes })
+        };
+        let (lists, route) = (&self.plan.lists, self.attachments.route);
+        let scene_depth = if route == DepthRoute::Sampled { R::HOST_DEPTH } else { R::DEPTH };
+        let index = usize::from(pass >= Pass::DistanceOverlayMask);
+        let (round, lines) = (self.rounds[index], R::LINES[index]);
+        let seen = |sees: fn(&Round) -> bool| scene_depth.only_if(round.is_some_and(sees));
+        let (has_ids, pictures) = (round.is_some_and(Round::has_ids), R::PICTURES.only_if(self.has_pictures));
+        let [resolves, copies, has_key_color] = self.finishing.passes();
+        match pass {
+            Pass::Upload => apart(self.uploads, R::NONE, R::NONE),
+            Pass::Clear => {
+                on_target(self.attachments.needs_clear(), R::NONE, R::COLOR | R::DEPTH | R::HOST_DEPTH)
+            }
+            Pass::DepthCopy => on_target(self.depth_copy.is_some(), R::HOST_DEPTH, R::DEPTH),
+            Pass::StencilMark => on_target(!lists.stencil.is_empty(), R::NONE, R::NONE),
+            Pass::Opaque => on_target(!lists.opaque.is_empty(), R::NONE, R::COLOR | R::DEPTH),
+            Pass::StencilOutline => on_target(!lists.stencil.is_empty(), R::NONE, R::COLOR | R::DEPTH),
+            Pass::StencilClear => {
+                on_target(!lists.stencil.is_empty() && route == DepthRoute::Shared, R::NONE, R::NONE)
+            }
+            Pass::Pictures => {
+                apart(self.has_pictures, R::DEPTH.only_if(self.attachments.can_read_depth), R::PICTURES)
+            }
+
+            Pass::DistanceDepths => apart(has_ids, R::IDS | scene_depth, lines),
+            Pass::DistanceOrder => apart(has_ids, R::NONE, lines),
+            Pass::DistanceMask | Pass::DistanceOverlayMask => {
+                apart(round.is_some(), R::IDS.only_if(has_ids) | seen(Round::surfaces_see_scene), lines)
+            }
+            Pass::DistanceEdges | Pass::DistanceOverlayEdges => {
+                apart(round.is_some(), seen(Round::surfaces_see_scene), lines)
+            }
+            Pass::DistanceSearch | Pass::DistanceOverlaySearch => {
+                apart(round.is_some(), pictures | seen(Round::sees_scene), lines)
+            }
+            Pass::TransparentBehind => on_target(!lists.behind_lines.is_empty(), R::NONE, R::COLOR),
+            Pass::DistanceComposite | Pass::DistanceOverlayComposite => {
+                let host_depth = R::HOST_DEPTH.only_if(route == DepthRoute::Sampled);
+                let depth = R::DEPTH.only_if(round.is_some_and(|round| round.splits_composite));
+                on_target(round.is_some(), lines | host_depth, R::COLOR | depth)
+            }
+            Pass::Transparent => on_target(!lists.transparent.is_empty(), lines | pictures, R::COLOR),
+            Pass::DistanceCompositeBlend => {
+                on_target(round.is_some_and(|round| round.splits_composite), lines, R::COLOR)
+            }
+
+            Pass::DepthCopyBack => None,
+            Pass::Resolve => on_target(resolves, R::NONE, R::NONE),
+            Pass::KeyColorCopy => apart(copies, R::COLOR, R::NONE),
+            Pass::KeyColor => {
+                apart(has_key_color, R::NONE, R::COLOR.only_if(!self.finishing.leaves_samples_alone()))
+            }
+        }
+    }
+}
