@@ -92,6 +92,6 @@ pub use passes::{
 pub use recording::{Attachment, Inspection, Recording};
 pub use renderer::{MemoryUse, Renderer};
 pub use shaders::{ShaderProgram, ShaderSource, Shaders};
-pub use target::{Encoding, HostImage, TargetFormat, TargetId};
+pub use target::{Encoding, HostImage, TargetFormat, TargetId, Uses};
 pub use timing::{FrameTimings, PassTiming};
 pub use view::{Art, IdImage, View};

@@ -9,7 +9,7 @@ use crate::{
     TargetId, View,
     assets::slots::Slots,
     error::non_null,
-    gpu::{Device, Frames},
+    gpu::{Compiler, Device, Frames},
     passes::{
         layouts::Layouts,
         parts::PartSets,
@@ -51,7 +51,7 @@ pub struct Renderer {
     pub(crate) device: Arc<Device>,
     pub(crate) plan: Plan,
     pub(crate) part_sets: PartSets,
-    shaders: Shaders,
+    pub(crate) shaders: Shaders,
     frames_since_trim: u32,
 }
 
@@ -79,7 +79,8 @@ impl Renderer {
         })
     }
 
-    /// Builds every pipeline for a format, so that no frame has to. An equal format gives the same id.
+    /// Builds every pipeline for a format and its [`uses`](TargetFormat::uses), so that no frame has to.
+    /// An equal format gives the same id.
     pub fn add_target(&mut self, format: &TargetFormat) -> Result<TargetId> {
         if let Some(key) = self.targets.find(|target| target.formats.host == *format) {
             return Ok(TargetId(key));
@@ -113,7 +114,12 @@ impl Renderer {
     /// Rebuilds every pipeline from these shaders. If any fails, all the old ones stay.
     pub fn set_shaders(&mut self, shaders: &Shaders) -> Result<()> {
         let rebuilt = self.targets.values().map(|Target { formats, render_passes, .. }| {
-            Pipelines::new(Workshop::new(&self.device, shaders, &self.layouts, formats, render_passes))
+            Pipelines::new(Workshop::new(
+                Compiler { device: &self.device, shaders, defers: false },
+                &self.layouts,
+                formats,
+                render_passes,
+            ))
         });
         let rebuilt: Vec<_> = rebuilt.collect::<Result<_>>()?;
         for (target, pipelines) in self.targets.values_mut().zip(rebuilt) {

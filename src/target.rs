@@ -19,6 +19,43 @@ pub enum Encoding {
     Gamma,
 }
 
+/// What a host will draw on a target. Combine these with `|`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Uses(u32);
+
+impl Uses {
+    /// Nothing in particular.
+    pub const NOTHING: Self = Self(0);
+    /// Whatever this release or a later one can draw.
+    pub const EVERYTHING: Self = Self(u32::MAX);
+    /// The parts' art, with [`Art::Ours`](crate::Art::Ours).
+    pub const ART: Self = Self(1);
+    /// Stencil lines.
+    pub const STENCIL: Self = Self(2);
+    /// Distance lines round the draw list's parts.
+    pub const DISTANCE: Self = Self(4);
+    /// The key-colour method.
+    pub const KEY_COLOR: Self = Self(8);
+    /// An id image with the default 2D camera, or with no depth.
+    pub const FLAT_IDS: Self = Self(16);
+    /// An id image with depth and a camera.
+    pub const SOLID_IDS: Self = Self(32);
+    /// Characters whose art fades, and stencil lines without their art.
+    pub const FADING: Self = Self(64);
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl std::ops::BitOr for Uses {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
 /// Everything about a target that pipelines depend on. Its size and its images may change with every view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -44,6 +81,9 @@ pub struct TargetFormat {
     pub stencil_reference: u8,
     /// Whether depth 1 is near and 0 is far.
     pub reverse_z: bool,
+    /// What to build pipelines for at once: everything, by default. The first view that needs any other builds it,
+    /// which makes that frame slow.
+    pub uses: Uses,
 }
 
 impl TargetFormat {
@@ -59,6 +99,7 @@ impl TargetFormat {
             stencil_bits: 0,
             stencil_reference: 5,
             reverse_z: false,
+            uses: Uses::EVERYTHING,
         }
     }
 }

@@ -5,20 +5,25 @@ use std::cell::Cell;
 use ash::vk;
 use bytemuck::Pod;
 
-use super::{Canvas, Device, Pipeline, device::with_c_str, pipeline::PUSH_STAGES};
+use super::{Canvas, Compiler, Device, Pipeline, device::with_c_str, pipeline::PUSH_STAGES};
+use crate::{Error, Result};
 
 /// A command buffer of the host's. Every `unsafe` block here rests on the promise of [`Commands::new`].
 pub(crate) struct Commands<'a> {
     device: &'a Device,
     pub buffer: vk::CommandBuffer,
     draws: Cell<u32>,
+    rehearsal: Option<Compiler<'a>>,
+    failure: Cell<Option<Error>>,
 }
 
 /// Calls a `cmd_…` function of the device on our buffer.
 macro_rules! record {
     ($commands:ident.$function:ident($($argument:expr),*)) => {
-        // SAFETY: the promise of `Commands::new`.
-        unsafe { $commands.device.raw.$function($commands.buffer $(, $argument)*) }
+        if $commands.rehearsal.is_none() {
+            // SAFETY: the promise of `Commands::new`.
+            unsafe { $commands.device.raw.$function($commands.buffer $(, $argument)*) }
+        }
     };
 }
 
@@ -27,12 +32,24 @@ impl<'a> Commands<'a> {
     /// The buffer is recording, outside a render pass. Every handle given to a method is valid for that
     /// command until the frame completes.
     pub unsafe fn new(device: &'a Device, buffer: vk::CommandBuffer) -> Self {
-        Self { device, buffer, draws: Cell::new(0) }
+        Self { device, buffer, draws: Cell::new(0), rehearsal: None, failure: Cell::new(None) }
+    }
+
+    /// Runs `body` with commands that record nothing, and builds each pipeline that it binds.
+    pub fn rehearse(compiler: Compiler<'a>, body: impl FnOnce(&Self)) -> Result<()> {
+        // SAFETY: a rehearsal uses neither the buffer nor any handle.
+        let commands = Self {
+            rehearsal: Some(compiler),
+            ..unsafe { Self::new(compiler.device, vk::CommandBuffer::null()) }
+        };
+        body(&commands);
+        commands.failure.take().map_or(Ok(()), Err)
     }
 
     /// Runs `body` under a debug label, and counts its draws and dispatches.
     pub fn labelled(&self, name: &str, body: impl FnOnce()) -> u32 {
-        if let Some(debug) = &self.device.debug {
+        let debug = self.device.debug.as_ref().filter(|_| self.rehearsal.is_none());
+        if let Some(debug) = debug {
             with_c_str(name, |name| {
                 let label = vk::DebugUtilsLabelEXT::default().label_name(name);
                 // SAFETY: the promise of `new`.
@@ -40,7 +57,7 @@ impl<'a> Commands<'a> {
             });
         }
         body();
-        if let Some(debug) = &self.device.debug {
+        if let Some(debug) = debug {
             // SAFETY: ends the label begun above.
             unsafe { debug.cmd_end_debug_utils_label(self.buffer) }
         }
@@ -103,8 +120,11 @@ impl<'a> Commands<'a> {
     }
 
     pub fn bind(&self, pipeline: &Pipeline, sets: &[vk::DescriptorSet]) {
-        record!(self.cmd_bind_pipeline(pipeline.bind_point, pipeline.raw.handle));
-        record!(self.cmd_bind_descriptor_sets(pipeline.bind_point, pipeline.layout, 0, sets, &[]));
+        if let Some(compiler) = self.rehearsal {
+            self.failure.set(self.failure.take().or_else(|| pipeline.make_ready(compiler).err()));
+        }
+        record!(self.cmd_bind_pipeline(pipeline.bind_point(), pipeline.handle()));
+        record!(self.cmd_bind_descriptor_sets(pipeline.bind_point(), pipeline.layout, 0, sets, &[]));
     }
 
     pub fn push(&self, pipeline: &Pipeline, constants: &impl Pod) {

@@ -18,6 +18,6 @@ pub use device::HostDevice;
 pub(crate) use device::{Device, Owned};
 pub(crate) use frame::{Frame, Frames, Retired};
 pub(crate) use memory::{Buffer, BufferRange, Image, ImageSpec};
-pub(crate) use pipeline::{Factors, Graphics, Pipeline};
+pub(crate) use pipeline::{Compiler, Factors, Graphics, Pipeline};
 pub(crate) use render_pass::{Attached, Canvas, RenderPass};
 pub(crate) use scratch::Scratch;

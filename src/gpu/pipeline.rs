@@ -1,10 +1,10 @@
 //! Pipelines and their layouts.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ash::vk;
 
-use super::{Device, Owned, RenderPass};
+use super::{Device, Owned, RenderPass, render_pass::Subpass};
 use crate::{Result, Shaders};
 
 pub(super) const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL;
@@ -13,10 +13,25 @@ const PUSH_BYTES: u32 = 64;
 /// Source and destination factors, for colour and alpha alike.
 pub(crate) type Factors = (vk::BlendFactor, vk::BlendFactor);
 
+/// What pipelines are made with.
+#[derive(Clone, Copy)]
+pub(crate) struct Compiler<'a> {
+    pub device: &'a Arc<Device>,
+    pub shaders: &'a Shaders,
+    /// Whether to leave each until a view needs it.
+    pub defers: bool,
+}
+
+enum Recipe {
+    /// With its specialisation constants.
+    Graphics(Graphics<'static>, Vec<u32>),
+    Compute(&'static str),
+}
+
 pub(crate) struct Pipeline {
-    pub raw: Owned<vk::Pipeline>,
+    raw: OnceLock<Owned<vk::Pipeline>>,
+    recipe: Recipe,
     pub layout: vk::PipelineLayout,
-    pub bind_point: vk::PipelineBindPoint,
 }
 
 /// A graphics pipeline. None has vertex input: the shaders fetch their own.
@@ -25,7 +40,7 @@ pub(crate) struct Graphics<'a> {
     pub what: &'static str,
     pub shaders: [&'static str; 2],
     pub layout: vk::PipelineLayout,
-    pub render_pass: &'a RenderPass,
+    pub subpass: Subpass,
     pub writes_color: bool,
     pub blend: Option<Factors>,
     /// Whether blending leaves the alpha that is there.
@@ -44,13 +59,13 @@ impl<'a> Graphics<'a> {
         what: &'static str,
         shaders: [&'static str; 2],
         layout: &Owned<vk::PipelineLayout>,
-        render_pass: &'a RenderPass,
+        render_pass: &RenderPass,
     ) -> Self {
         Self {
             what,
             shaders,
             layout: layout.handle,
-            render_pass,
+            subpass: render_pass.subpass(),
             writes_color: true,
             blend: None,
             keeps_alpha: false,
@@ -77,7 +92,12 @@ impl<'a> Graphics<'a> {
             .color_write_mask(channels)
     }
 
-    pub fn build(&self, device: &Arc<Device>, shaders: &Shaders) -> Result<Pipeline> {
+    pub fn build(&self, compiler: Compiler) -> Result<Pipeline> {
+        let recipe = Recipe::Graphics(Graphics { constants: &[], ..*self }, self.constants.to_vec());
+        Pipeline::new(compiler, recipe, self.layout)
+    }
+
+    fn create(&self, device: &Arc<Device>, shaders: &Shaders) -> Result<Owned<vk::Pipeline>> {
         let [vertex, fragment] =
             [module(device, shaders, self.shaders[0])?, module(device, shaders, self.shaders[1])?];
         let entries: Vec<_> = (0..self.constants.len() as u32)
@@ -98,7 +118,7 @@ impl<'a> Graphics<'a> {
             .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
             .line_width(1.0);
         let samples =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(self.render_pass.samples);
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(self.subpass.samples);
         let depth_stencil = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(self.depth_test.is_some())
             .depth_compare_op(self.depth_test.unwrap_or(vk::CompareOp::ALWAYS))
@@ -106,7 +126,7 @@ impl<'a> Graphics<'a> {
             .stencil_test_enable(self.stencil.is_some())
             .front(self.stencil.unwrap_or_default())
             .back(self.stencil.unwrap_or_default());
-        let attachment = self.render_pass.has_color.then(|| self.color_attachment());
+        let attachment = self.subpass.has_color.then(|| self.color_attachment());
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(attachment.as_slice());
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
@@ -121,39 +141,75 @@ impl<'a> Graphics<'a> {
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
             .layout(self.layout)
-            .render_pass(self.render_pass.raw.handle);
+            .render_pass(self.subpass.render_pass);
         // SAFETY: everything that `info` points to lives until the call returns.
         let created = unsafe { device.raw.create_graphics_pipelines(device.pipeline_cache, &[info], None) };
-        Pipeline::own(device, self.what, created, self.layout, vk::PipelineBindPoint::GRAPHICS)
+        own(device, self.what, created)
     }
 }
 
 impl Pipeline {
     pub fn compute(
-        device: &Arc<Device>,
-        shaders: &Shaders,
+        compiler: Compiler,
         shader: &'static str,
         layout: &Owned<vk::PipelineLayout>,
     ) -> Result<Self> {
-        let module = module(device, shaders, shader)?;
-        let info = vk::ComputePipelineCreateInfo::default()
-            .stage(stage(vk::ShaderStageFlags::COMPUTE, &module))
-            .layout(layout.handle);
-        // SAFETY: the module and the layout are alive.
-        let created = unsafe { device.raw.create_compute_pipelines(device.pipeline_cache, &[info], None) };
-        Self::own(device, shader, created, layout.handle, vk::PipelineBindPoint::COMPUTE)
+        Self::new(compiler, Recipe::Compute(shader), layout.handle)
     }
 
-    fn own(
-        device: &Arc<Device>,
-        what: &'static str,
-        created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
-        layout: vk::PipelineLayout,
-        bind_point: vk::PipelineBindPoint,
-    ) -> Result<Self> {
-        let raw = device.own(what, created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))?;
-        Ok(Self { raw, layout, bind_point })
+    fn new(compiler: Compiler, recipe: Recipe, layout: vk::PipelineLayout) -> Result<Self> {
+        let pipeline = Self { raw: OnceLock::new(), recipe, layout };
+        if !compiler.defers {
+            pipeline.make_ready(compiler)?;
+        }
+        Ok(pipeline)
     }
+
+    pub(super) fn make_ready(&self, Compiler { device, shaders, .. }: Compiler) -> Result<()> {
+        if self.raw.get().is_none() {
+            let raw = match &self.recipe {
+                Recipe::Graphics(graphics, constants) => {
+                    Graphics { constants, ..*graphics }.create(device, shaders)?
+                }
+                Recipe::Compute(shader) => create_compute(device, shaders, shader, self.layout)?,
+            };
+            self.raw.get_or_init(|| raw);
+        }
+        Ok(())
+    }
+
+    pub(super) fn handle(&self) -> vk::Pipeline {
+        self.raw.get().expect("a rehearsal has made it ready").handle
+    }
+
+    pub(super) fn bind_point(&self) -> vk::PipelineBindPoint {
+        match self.recipe {
+            Recipe::Graphics(..) => vk::PipelineBindPoint::GRAPHICS,
+            Recipe::Compute(_) => vk::PipelineBindPoint::COMPUTE,
+        }
+    }
+}
+
+fn create_compute(
+    device: &Arc<Device>,
+    shaders: &Shaders,
+    shader: &'static str,
+    layout: vk::PipelineLayout,
+) -> Result<Owned<vk::Pipeline>> {
+    let module = module(device, shaders, shader)?;
+    let info = vk::ComputePipelineCreateInfo::default()
+        .stage(stage(vk::ShaderStageFlags::COMPUTE, &module))
+        .layout(layout);
+    // SAFETY: the module and the layout are alive.
+    own(device, shader, unsafe { device.raw.create_compute_pipelines(device.pipeline_cache, &[info], None) })
+}
+
+fn own(
+    device: &Arc<Device>,
+    what: &'static str,
+    created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
+) -> Result<Owned<vk::Pipeline>> {
+    device.own(what, created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
 }
 
 fn module(device: &Arc<Device>, shaders: &Shaders, name: &'static str) -> Result<Owned<vk::ShaderModule>> {

@@ -70,8 +70,16 @@ impl Attached {
 pub(crate) struct RenderPass {
     pub raw: Owned<vk::RenderPass>,
     pub samples: vk::SampleCountFlags,
-    pub has_color: bool,
+    has_color: bool,
     what: &'static str,
+}
+
+/// What a pipeline needs to know of a render pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Subpass {
+    pub render_pass: vk::RenderPass,
+    pub samples: vk::SampleCountFlags,
+    pub has_color: bool,
 }
 
 /// A render pass with its attachments, ready to begin.
@@ -126,6 +134,10 @@ impl RenderPass {
         // SAFETY: the formats and the sample count were checked against the device.
         let raw = device.own(what, unsafe { device.raw.create_render_pass(&info, None) })?;
         Ok(Self { raw, samples, has_color: color.is_some(), what })
+    }
+
+    pub fn subpass(&self) -> Subpass {
+        Subpass { render_pass: self.raw.handle, samples: self.samples, has_color: self.has_color }
     }
 
     /// The framebuffer lasts one frame: the host's view handles recur, so they cannot key a cache.

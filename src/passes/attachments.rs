@@ -64,6 +64,7 @@ pub(crate) struct DepthNeeds {
     pub implies_sampled: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Attachments {
     pub color: Borrowed,
     pub host_depth: Option<Borrowed>,

@@ -59,7 +59,7 @@ impl Pipelines {
         let picture = |fragment, layout| {
             let shaders = ["picture.vert", fragment];
             Graphics { shaders, blend: Some(OVER), ..base("transparent: picture", fragment, layout) }
-                .build(shop.device, shop.shaders)
+                .build(shop.compiler)
         };
         Ok(Self {
             pictures: [

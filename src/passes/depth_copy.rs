@@ -24,7 +24,7 @@ pub(super) fn pipeline(shop: Workshop, what: &'static str, render_pass: &RenderP
     let shaders = ["fullscreen.vert", shop.formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
     let base = Graphics::new(what, shaders, &shop.layouts.fullscreen, render_pass);
     let depth_test = Some(shop.formats.nearer_or_equal());
-    Graphics { writes_color: false, depth_test, writes_depth: true, ..base }.build(shop.device, shop.shaders)
+    Graphics { writes_color: false, depth_test, writes_depth: true, ..base }.build(shop.compiler)
 }
 
 /// From a fragment's position to the source's pixels: a scale, and then a shift.

@@ -91,7 +91,7 @@ impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
         let build = |what, fragment, render_pass| {
             Graphics::new(what, ["fullscreen.vert", fragment], &shop.layouts.fullscreen, render_pass)
-                .build(shop.device, shop.shaders)
+                .build(shop.compiler)
         };
         let rule = |render_pass| -> Result<_> {
             Ok([
@@ -116,7 +116,7 @@ struct Step {
 }
 
 /// The end of a view: whichever of `resolve`, `key-color-copy` and `key-color` it has.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Finishing {
     /// Our copy of the picture.
     picture: Option<Tracked>,

@@ -37,7 +37,7 @@ impl PartPipelines {
             let of_pipeline =
                 [graphics.cull == vk::CullModeFlags::BACK, shop.formats.encoding == Encoding::Gamma];
             let constants = [&profile.constants()[..], &of_pipeline.map(u32::from)].concat();
-            Graphics { constants: &constants, ..graphics }.build(shop.device, shop.shaders)
+            Graphics { constants: &constants, ..graphics }.build(shop.compiler)
         };
         let special = profiles.iter().map(|&profile| Ok((profile, build(profile)?)));
         Ok(Self { special: special.collect::<Result<_>>()?, general: build(Profile::ANY)? })
@@ -120,7 +120,9 @@ impl PartSets {
         for batch in &items.batches {
             let (pipeline, third) = pipeline_for(batch);
             let sets = [self.view, self.by_binding[batch.binding as usize], third.unwrap_or_default()];
-            if bound.replace((pipeline.raw.handle, sets)) != Some((pipeline.raw.handle, sets)) {
+            if bound.replace((std::ptr::from_ref(pipeline), sets))
+                != Some((std::ptr::from_ref(pipeline), sets))
+            {
                 commands.bind(pipeline, &sets[..2 + usize::from(third.is_some())]);
             }
             // An instance needs no search for its item.

@@ -94,6 +94,7 @@ impl Images {
 }
 
 /// One view's pictures.
+#[derive(Clone)]
 pub(crate) struct Gallery {
     canvas: Canvas,
     images: [Tracked; 3],

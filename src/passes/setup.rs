@@ -1,7 +1,5 @@
 //! What every technique is given: to build its pipelines, and to prepare a view.
 
-use std::sync::Arc;
-
 use ash::vk;
 
 use super::{
@@ -10,15 +8,14 @@ use super::{
     render_passes::{Ends, RenderPasses},
 };
 use crate::{
-    Shaders,
-    gpu::{Device, Frame, RenderPass},
+    Uses,
+    gpu::{Compiler, Frame, RenderPass},
 };
 
 /// What pipelines are built from.
 #[derive(Clone, Copy)]
 pub(crate) struct Workshop<'a> {
-    pub device: &'a Arc<Device>,
-    pub shaders: &'a Shaders,
+    pub compiler: Compiler<'a>,
     pub layouts: &'a Layouts,
     pub formats: &'a Formats,
     pub render_passes: &'a RenderPasses,
@@ -28,13 +25,18 @@ pub(crate) struct Workshop<'a> {
 
 impl<'a> Workshop<'a> {
     pub fn new(
-        device: &'a Arc<Device>,
-        shaders: &'a Shaders,
+        compiler: Compiler<'a>,
         layouts: &'a Layouts,
         formats: &'a Formats,
         render_passes: &'a RenderPasses,
     ) -> Self {
-        Self { device, shaders, layouts, formats, render_passes, scene: render_passes.scene(Ends::KEEP_ALL) }
+        Self { compiler, layouts, formats, render_passes, scene: render_passes.scene(Ends::KEEP_ALL) }
+    }
+
+    /// For pipelines that serve these uses: they are built now if the host has named any of them.
+    pub fn serving(self, uses: Uses) -> Self {
+        let defers = self.compiler.defers || !self.formats.host.uses.meets(uses);
+        Self { compiler: Compiler { defers, ..self.compiler }, ..self }
     }
 }
 

@@ -66,7 +66,7 @@ impl Pipelines {
         Ok(Self {
             mark: PartPipelines::new(shop, mark, PROFILES)?,
             outline: PartPipelines::new(shop, outline, PROFILES)?,
-            clear: formats.shares_depth.then(|| clear.build(shop.device, shop.shaders)).transpose()?,
+            clear: formats.shares_depth.then(|| clear.build(shop.compiler)).transpose()?,
         })
     }
 

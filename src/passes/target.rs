@@ -7,8 +7,8 @@ use super::{
     render_passes::RenderPasses, setup::Workshop, stencil,
 };
 use crate::{
-    Result, Shaders, TargetFormat,
-    gpu::{Device, Frame, Image, Scratch},
+    Result, Shaders, TargetFormat, Uses,
+    gpu::{Compiler, Device, Frame, Image, Scratch},
 };
 
 pub(crate) struct Pipelines {
@@ -23,12 +23,12 @@ pub(crate) struct Pipelines {
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
         Ok(Self {
-            depth_copy: depth_copy::Pipelines::new(shop)?,
-            stencil: stencil::Pipelines::new(shop)?,
-            color: color::Pipelines::new(shop)?,
-            pictures: pictures::Pipelines::new(shop)?,
+            depth_copy: depth_copy::Pipelines::new(shop.serving(Uses::ART | Uses::STENCIL | Uses::DISTANCE))?,
+            stencil: stencil::Pipelines::new(shop.serving(Uses::STENCIL))?,
+            color: color::Pipelines::new(shop.serving(Uses::ART))?,
+            pictures: pictures::Pipelines::new(shop.serving(Uses::FADING))?,
             distance: distance::Pipelines::new(shop)?,
-            key_color: key_color::Pipelines::new(shop)?,
+            key_color: key_color::Pipelines::new(shop.serving(Uses::KEY_COLOR))?,
         })
     }
 }
@@ -77,7 +77,12 @@ impl Target {
     ) -> Result<Self> {
         let formats = Formats::choose(device, format)?;
         let render_passes = RenderPasses::new(device, &formats)?;
-        let pipelines = Pipelines::new(Workshop::new(device, shaders, layouts, &formats, &render_passes))?;
+        let pipelines = Pipelines::new(Workshop::new(
+            Compiler { device, shaders, defers: false },
+            layouts,
+            &formats,
+            &render_passes,
+        ))?;
         Ok(Self { formats, pipelines, render_passes, images: WorkingImages::default() })
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{Recording, check, steps::Work};
 use crate::{
-    Art, DrawList, Error, Renderer, Result, View,
+    Art, DrawList, Error, Pass, Renderer, Result, Uses, View,
     error::at_most,
-    gpu::Descriptor,
+    gpu::{Commands, Compiler, Descriptor},
     limits,
     passes::{
         attachments::{Attachments, DepthNeeds},
@@ -34,7 +34,8 @@ fn depth_needs(plan: &Plan, view: &View) -> DepthNeeds {
 
 impl<'a> Recording<'a> {
     pub(crate) fn prepare(renderer: &'a mut Renderer, view: &View, list: &DrawList) -> Result<Self> {
-        let Renderer { device, layouts, targets, assets, resident, frames, plan, part_sets, .. } = renderer;
+        let Renderer { device, layouts, targets, assets, resident, frames, plan, part_sets, shaders, .. } =
+            renderer;
         let frame = frames.current()?;
         let Target { formats, pipelines, render_passes, images } =
             targets.get_mut(view.target.0).ok_or(Error::UnknownId("target"))?;
@@ -88,7 +89,7 @@ impl<'a> Recording<'a> {
             uploads: upload.is_some(),
             has_pictures: gallery.is_some(),
         };
-        Ok(Self {
+        let mut recording = Self {
             schedule: work.schedule(view.split_passes),
             device,
             frame: frames.current()?,
@@ -111,6 +112,25 @@ impl<'a> Recording<'a> {
             discards_samples: view.discard_samples,
             host_reports_depth: false,
             newest: None,
-        })
+        };
+        if recording.formats.host.uses != Uses::EVERYTHING {
+            recording.build_pipelines(Compiler { device, shaders, defers: false })?;
+        }
+        Ok(recording)
+    }
+
+    /// Builds those that `add_target` left and this view needs, by going through its passes without recording them.
+    fn build_pipelines(&mut self, compiler: Compiler) -> Result<()> {
+        let (steps, upload) = (self.schedule.clone().take_through(Pass::KeyColor), self.upload.take());
+        let before =
+            (self.attachments.clone(), self.gallery.clone(), self.rounds.clone(), self.finishing.clone());
+        let built = Commands::rehearse(compiler, |commands| {
+            steps
+                .stretches()
+                .flat_map(|stretch| stretch.steps)
+                .for_each(|step| _ = self.record_pass(commands, step.pass));
+        });
+        (self.upload, (self.attachments, self.gallery, self.rounds, self.finishing)) = (upload, before);
+        built
     }
 }

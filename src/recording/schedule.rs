@@ -97,6 +97,7 @@ pub(super) struct DepthCopies {
     pub to_host: Option<Step>,
 }
 
+#[derive(Clone)]
 pub(super) struct Schedule {
     /// Those still to record, in the order of their passes.
     pending: Steps,

@@ -23,6 +23,12 @@ impl Frame<'_> {
         unsafe { self.record(&self.view(), list) }
     }
 
+    /// The same for a frame's only view, whose samples nothing will draw over.
+    pub(super) fn draw_alone(&mut self, list: &DrawList) -> Result<()> {
+        // SAFETY: the view has only our images.
+        unsafe { self.record(&View { discard_samples: true, ..self.view() }, list) }
+    }
+
     /// Draws one more view into `viewport`, with the background, camera, scale, time and key colour of
     /// `settings`. Their other fields stay the frame's.
     pub fn draw_in(&mut self, viewport: vk::Rect2D, settings: &Settings, list: &DrawList) -> Result<()> {

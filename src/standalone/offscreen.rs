@@ -94,7 +94,7 @@ impl Offscreen {
 
     /// Starts a frame whose picture [`collect`](Self::collect) will give.
     pub fn submit(&mut self, settings: &Settings, list: &DrawList) -> Result<()> {
-        self.run_frame(settings, true, |frame| frame.draw(list))
+        self.run_frame(settings, true, |frame| frame.draw_alone(list))
     }
 
     /// Waits for the oldest submitted picture. `None` when all have been collected.
@@ -108,7 +108,7 @@ impl Offscreen {
 
     /// Starts a frame that stays on the GPU. While the settings' target stays the same, it allocates nothing.
     pub fn draw(&mut self, settings: &Settings, list: &DrawList) -> Result<()> {
-        self.draw_with(settings, |frame| frame.draw(list))
+        self.draw_with(settings, |frame| frame.draw_alone(list))
     }
 
     /// As [`draw`](Self::draw), for a frame that `record` records.

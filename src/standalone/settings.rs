@@ -24,6 +24,8 @@ pub struct Settings {
     pub time: f32,
     /// Runs the key-colour method last.
     pub key_color: Option<KeyColor>,
+    /// As [`View::split_passes`](crate::View::split_passes).
+    pub split_passes: bool,
 }
 
 impl Settings {
@@ -39,6 +41,7 @@ impl Settings {
             scale: 1.0,
             time: 0.0,
             key_color: None,
+            split_passes: false,
         }
     }
 }

@@ -31,6 +31,8 @@ fn format_for(settings: &Settings) -> TargetFormat {
     format.encoding = Some(settings.encoding);
     format.samples = vk::SampleCountFlags::from_raw(settings.samples);
     format.stencil_reference = settings.stencil_reference;
+    // Any frame may be the only one, and most use a small share of the pipelines.
+    format.uses = crate::Uses::NOTHING;
     format
 }
 
@@ -78,6 +80,7 @@ impl Target {
         view.scale = settings.scale;
         view.time = settings.time;
         view.key_color = settings.key_color;
+        view.split_passes = settings.split_passes;
         view
     }
 

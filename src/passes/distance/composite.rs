@@ -3,7 +3,7 @@
 use ash::vk;
 
 use crate::{
-    Result,
+    Result, Uses,
     gpu::{Commands, Graphics, Pipeline},
     passes::{color::OVER, setup::Workshop},
 };
@@ -36,7 +36,7 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { device, shaders, layouts, formats, .. } = shop;
+        let Workshop { compiler, layouts, formats, .. } = shop;
         let with_fragment = |single, many| ["distance_composite.vert", formats.variant(single, many)];
         let usual = with_fragment("distance_composite.frag", "distance_composite_ms.frag");
         let blend = Graphics {
@@ -53,10 +53,10 @@ impl Pipelines {
             Graphics { what: "distance-composite: host's depth", shaders, depth_test: None, ..blend }
         };
         Ok(Self {
-            blend: blend.build(device, shaders)?,
+            blend: blend.build(compiler)?,
             solid: Graphics { what: "distance-composite: solid", writes_depth: true, ..blend }
-                .build(device, shaders)?,
-            for_host_depth: formats.host.depth.map(|_| for_host_depth.build(device, shaders)).transpose()?,
+                .build(shop.serving(Uses::DISTANCE).compiler)?,
+            for_host_depth: formats.host.depth.map(|_| for_host_depth.build(compiler)).transpose()?,
         })
     }
 

@@ -7,7 +7,7 @@ use ash::vk;
 
 use super::{mask::into_mask, scratch::Scratches};
 use crate::{
-    IdImage, Result,
+    IdImage, Result, Uses,
     gpu::{Barrier, BufferRange, Commands, Descriptor, Graphics, Pipeline, Use},
     passes::{
         attachments::Attachments,
@@ -39,7 +39,7 @@ pub(crate) struct Pipelines {
 
 impl Pipelines {
     pub(super) fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { device, shaders, layouts, formats, .. } = shop;
+        let Workshop { compiler, layouts, formats, .. } = shop;
         let readers = |&[depths, fragment, surface]: &[&'static str; 3]| {
             let mask = Graphics::new(
                 "distance-mask: ids",
@@ -48,19 +48,24 @@ impl Pipelines {
                 &shop.render_passes.mask,
             );
             Ok(Readers {
-                depths: Pipeline::compute(device, shaders, depths, &layouts.ids)?,
-                flat_mask: into_mask(mask).build(device, shaders)?,
-                surface: Pipeline::compute(device, shaders, surface, &layouts.id_surfaces)?,
+                depths: Pipeline::compute(compiler, depths, &layouts.ids)?,
+                flat_mask: into_mask(mask).build(shop.serving(Uses::FLAT_IDS).compiler)?,
+                surface: Pipeline::compute(
+                    shop.serving(Uses::SOLID_IDS).compiler,
+                    surface,
+                    &layouts.id_surfaces,
+                )?,
             })
         };
         let programs = if formats.is_multisampled() { &READERS[1..] } else { &READERS[..1] };
         Ok(Self {
             readers: programs.iter().map(readers).collect::<Result<_>>()?,
-            order: Pipeline::compute(device, shaders, "distance_order.comp", &layouts.ids)?,
+            order: Pipeline::compute(compiler, "distance_order.comp", &layouts.ids)?,
         })
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Import {
     sets: [vk::DescriptorSet; 2],
     pub(super) samples_set: vk::DescriptorSet,

@@ -30,7 +30,7 @@ use tiles::{Area, MOST_MASKS, TileLayout};
 
 use super::{parts::PartSets, setup::Workshop};
 use crate::{
-    Result,
+    Result, Uses,
     gpu::{Barrier, Canvas, Commands, Pipeline, Tracked, Use},
     plan::{MaskKind, Plan},
 };
@@ -48,24 +48,35 @@ pub(crate) struct Pipelines {
 
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { device, shaders, layouts, formats, .. } = shop;
-        let kernel = |single, many| {
-            Pipeline::compute(device, shaders, formats.variant(single, many), &layouts.kernels)
+        let kernel = |uses, [single, many]: [&'static str; 2], layout| {
+            Pipeline::compute(
+                shop.serving(Uses::DISTANCE | uses).compiler,
+                shop.formats.variant(single, many),
+                layout,
+            )
         };
-        let surfaces = formats.variant("distance_surfaces.comp", "distance_surfaces_ms.comp");
+        let (kernels, all_ids) = (&shop.layouts.kernels, Uses::FLAT_IDS | Uses::SOLID_IDS);
         Ok(Self {
-            mask: mask::Pipelines::new(shop)?,
-            ids: ids::Pipelines::new(shop)?,
-            surfaces: Pipeline::compute(device, shaders, surfaces, &layouts.surfaces)?,
+            mask: mask::Pipelines::new(shop.serving(Uses::DISTANCE))?,
+            ids: ids::Pipelines::new(shop.serving(all_ids))?,
+            surfaces: kernel(
+                Uses::NOTHING,
+                ["distance_surfaces.comp", "distance_surfaces_ms.comp"],
+                &shop.layouts.surfaces,
+            )?,
             edges: [
-                kernel("distance_edges.comp", "distance_edges_ms.comp")?,
-                kernel("distance_surface_edges.comp", "distance_surface_edges_ms.comp")?,
+                kernel(Uses::FLAT_IDS, ["distance_edges.comp", "distance_edges_ms.comp"], kernels)?,
+                kernel(
+                    Uses::SOLID_IDS,
+                    ["distance_surface_edges.comp", "distance_surface_edges_ms.comp"],
+                    kernels,
+                )?,
             ],
             search: [
-                kernel("distance_search.comp", "distance_search_ms.comp")?,
-                kernel("distance_pixel_search.comp", "distance_pixel_search_ms.comp")?,
+                kernel(Uses::FLAT_IDS, ["distance_search.comp", "distance_search_ms.comp"], kernels)?,
+                kernel(all_ids, ["distance_pixel_search.comp", "distance_pixel_search_ms.comp"], kernels)?,
             ],
-            composite: composite::Pipelines::new(shop)?,
+            composite: composite::Pipelines::new(shop.serving(Uses::DISTANCE | all_ids))?,
         })
     }
 }
@@ -83,6 +94,7 @@ struct Mask {
 }
 
 /// The four steps for the lines that are searched for together.
+#[derive(Clone)]
 pub(crate) struct Round {
     /// 0, or 1 for the overlay.
     index: usize,

@@ -40,6 +40,7 @@ impl Held {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Images {
     pub slices: Held,
     pub mask_planes: Held,
