@@ -5,18 +5,20 @@
 
 const uint KEY_BY_ALPHA = 1u;
 const uint KEY_TRANSPARENT = 2u;
+const float OPAQUE_WITHIN = 1e-4;
 
 layout(set = 1, binding = 0) uniform sampler2D source;
 layout(location = 0) out vec4 outColor;
 
 layout(push_constant) uniform KeyRule {
     vec4 color;
-    // The key as the source holds it. A nearly opaque texel is judged by its squared distance from that, unless
-    // it is within `doubt` of `threshold`. This spares nearly every pixel the sRGB curve.
-    vec3 stored;
+    // An opaque texel is judged by its squared distance from the key as the source holds it, unless that is within
+    // `doubt` of `threshold`. Both are first multiplied by `slopes`, which stand in for the sRGB curve near the key.
+    vec3 slopedKey;
     float threshold;
-    vec3 encoded;
+    vec3 slopes;
     float doubt;
+    vec3 encoded;
     float bias;
     int size;
     uint flags;
@@ -26,7 +28,6 @@ layout(push_constant) uniform KeyRule {
 bool ruleHas(uint flag) { return (rule.flags & flag) != 0u; }
 
 bool isBackground(vec4 texel) {
-    if (ruleHas(KEY_BY_ALPHA)) return texel.a < rule.bias;
     vec3 straight = texel.a > 0.0 ? clamp(texel.rgb / texel.a, 0.0, 1.0) : vec3(0.0);
     vec3 asSaved = round((viewHas(VIEW_GAMMA) ? straight : encodeSrgb(straight)) * 255.0) / 255.0;
     return distance(asSaved, rule.encoded) < rule.bias;
@@ -34,7 +35,7 @@ bool isBackground(vec4 texel) {
 
 // Below 0 toward background, and sure where it is farther from 0 than `doubt`.
 float verdict(vec4 texel) {
-    vec3 difference = clamp(texel.rgb, 0.0, 1.0) - rule.stored * texel.a;
+    vec3 difference = fma(clamp(texel.rgb, 0.0, 1.0), rule.slopes, -rule.slopedKey);
     return fma(difference.x, difference.x, fma(difference.y, difference.y, fma(difference.z, difference.z, -rule.threshold)));
 }
 
@@ -50,8 +51,8 @@ void main() {
     vec4 alphas = vec4(left.a, right.a, up.a, down.a);
     if (ruleHas(KEY_BY_ALPHA)) {
         verdicts = alphas - rule.bias;
-    } else if (least(abs(verdicts)) <= rule.doubt || dot(alphas - 1.0, alphas - 1.0) >= 1e-6) {
-        vec4 doubts = max(step(abs(verdicts), vec4(rule.doubt)), step(0.001, abs(alphas - 1.0)));
+    } else if (least(abs(verdicts)) <= rule.doubt || dot(alphas - 1.0, alphas - 1.0) >= OPAQUE_WITHIN * OPAQUE_WITHIN) {
+        vec4 doubts = max(step(abs(verdicts), vec4(rule.doubt)), step(OPAQUE_WITHIN, abs(alphas - 1.0)));
         // One at a time, since few pixels doubt more than one neighbour.
         for (uint unsure = uint(dot(doubts, vec4(1, 2, 4, 8))); unsure != 0u; unsure &= unsure - 1u) {
             bvec4 next = equal(ivec4(0, 1, 2, 3), ivec4(findLSB(unsure)));
@@ -69,6 +70,10 @@ void main() {
     discard;
 #else
     outColor = texelFetch(source, pixel, 0);
-    if (ruleHas(KEY_TRANSPARENT) && isBackground(outColor)) outColor = vec4(0.0);
+    if (!ruleHas(KEY_TRANSPARENT)) return;
+    float own = verdict(outColor);
+    if (ruleHas(KEY_BY_ALPHA)) own = outColor.a - rule.bias;
+    else if (abs(own) <= rule.doubt || abs(outColor.a - 1.0) >= OPAQUE_WITHIN) own = isBackground(outColor) ? -1.0 : 1.0;
+    if (own < 0.0) outColor = vec4(0.0);
 #endif
 }

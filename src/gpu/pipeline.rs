@@ -8,7 +8,7 @@ use super::{Device, Owned, RenderPass, render_pass::Subpass};
 use crate::{Result, Shaders};
 
 pub(super) const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL;
-const PUSH_BYTES: u32 = 64;
+const PUSH_BYTES: u32 = 80;
 
 /// Source and destination factors, for colour and alpha alike.
 pub(crate) type Factors = (vk::BlendFactor, vk::BlendFactor);

@@ -23,7 +23,7 @@ use crate::{
     },
 };
 
-/// How far rounding to 8 bits, and a driver's sRGB curve, can move a colour.
+/// How far rounding to 8 bits, a driver's sRGB curve and an alpha a hair from 1 can move a colour.
 const ROUNDING: f32 = 0.006;
 /// Up to here the sRGB curve is a straight line, which drivers get right.
 const STRAIGHT_TOE: f32 = 0.04;
@@ -34,10 +34,11 @@ shared_layout!(
     /// `KeyRule` in `key_color.frag`.
     KeyRule {
         color: [f32; 4],
-        stored: [f32; 3],
+        sloped_key: [f32; 3],
         threshold: f32,
-        encoded: [f32; 3],
+        slopes: [f32; 3],
         doubt: f32,
+        encoded: [f32; 3],
         bias: f32,
         size: u32,
         flags: u32,
@@ -61,14 +62,16 @@ impl KeyRule {
             _ => false,
         };
         let slack = if holds_saved_bytes { ROUNDING / 32.0 } else { ROUNDING };
+        let slopes = 2.0 * (bias + slack) / (store(encoded + bias + slack) - store(encoded - bias - slack));
         // The curve is convex: a step down from the key spans the least light, and a step up the most.
-        let least = (stored - store(encoded - (bias - slack).max(0.0))).min_element();
-        let most = (store(encoded + bias + slack) - stored).max_element();
-        // An alpha within 0.1% of opaque scales a squared distance by up to 0.2%.
+        let least = (slopes * (stored - store(encoded - (bias - slack).max(0.0)))).min_element();
+        let most = (slopes * (store(encoded + bias + slack) - stored)).max_element();
+        // A little more doubt, for the rounding of floats.
         let [within, beyond] = [0.997 * least * least, 1.003 * most * most];
         Self {
             color: premultiplied(settings.color, encoding),
-            stored: stored.into(),
+            sloped_key: (slopes * stored).into(),
+            slopes: slopes.into(),
             threshold: within.midpoint(beyond),
             encoded: encoded.into(),
             doubt: (beyond - within) / 2.0,
