@@ -48,7 +48,7 @@ void main() {
     bool shrinks = frameWords[part.line + STYLE_SHRINKS] != 0u;
     float w = max(shrinks ? abs(clip.w) : clip.w, view.wNear), diagonal = styleFloat(part, STYLE_DIAGONAL);
     mat2 taps = findTaps(part, w), toPixels = pixelsPerUnit(part, w);
-    vDiagonalAndWidth = vec2(diagonal, length(taps[0]));
+    vStyle = vec3(diagonal, length(taps[0]), part.own.tint.a * unpackUnorm2x16(part.own.thresholdAndOpacity).y);
 
     if (grown) {
         mat2 toTexels = inverse(toPixels), reach = toTexels * taps;
@@ -57,16 +57,23 @@ void main() {
         trimSprite(part, corner);
         corner.position.xy += margin * outward;
         clip = toClip(part, vec4(corner.position, 1.0));
-        vTaps = vec4(taps[0], taps[1]);
+        vTaps = SPRITE_RUN ? vec4(reach[0], reach[1]) : vec4(taps[0], taps[1]);
+        if (SPRITE_RUN) {
+            vec2 texelSize = 2.0 / regionSize(part);
+            vLevelPositions = emitLevels(part, corner.position.xy, toTexels);
+            vInRegion = (corner.position.xy + edgeNudge(toTexels)) * texelSize - 1.0;
+            vRegion = vec4(texelSize, 1.0 - edgeDoubt(toTexels) * texelSize);
+        }
     } else {
         vec2 shift = taps * tapDirection(item.copy, diagonal);
         clip.xy += shift * 2.0 / vec2(view.size) * (shrinks ? w : clip.w);
-        vTaps = vec4(shift, 0.0, 0.0);
+        if (!alwaysHas(PART_OPAQUE)) vTaps = vec4(shift, 0.0, 0.0);
     }
 
-    emitPart(part, corner, clip.w, part.own.firstVertex);
+    if (SPRITE_RUN || alwaysHas(PART_OPAQUE)) emitFlags(part, 0u);
+    else emitPart(part, corner, clip.w, part.own.firstVertex);
     clip.z = partZ(part, clip);
-    vTrueDepth = has(part.flags, PART_FLAT) ? vec2(0.0, 1.0) : clip.zw;
+    if (MAY_BE_CUT) vTrueDepth = has(part.flags, PART_FLAT) ? vec2(0.0, 1.0) : clip.zw;
     bool collapsed = grown && abs(determinant(toPixels)) < 1e-9;
     gl_Position = collapsed ? vec4(0, 0, 0, 1) : vec4(clip.xy, lineZ(part, clip), clip.w);
 }

@@ -178,11 +178,16 @@ vec2 cornerTexel(Part part, Corner corner) {
     return has(part.flags, PART_SPRITE) ? corner.position.xy : corner.uv * regionSize(part);
 }
 
+// All that a part needs where its texture does not matter. An output that nothing reads still costs some drivers.
+void emitFlags(Part part, uint extra) { vPart = uvec4(part.flags, part.own.thresholdAndOpacity, part.line, extra); }
+
 void emitPart(Part part, Corner corner, float w, uint extra) {
-    vTexel = cornerTexel(part, corner);
+    emitFlags(part, extra);
     vColor = corner.color * part.own.tint;
+    if (!mayHave(PART_TEXTURED) && alwaysHas(PART_OPAQUE)) return;
+    vTexel = cornerTexel(part, corner);
     vImage = part.own.image;
-    vPart = uvec4(part.flags, part.own.thresholdAndOpacity, part.line, extra);
+    if (!mayHave(PART_AFFINE)) return;
     // Exact, where derivatives lose precision far from the origin.
     mat2 steps = has(part.flags, PART_AFFINE) ? inverse(pixelsPerUnit(part, w)) : mat2(0.0);
     vTexelsPerPixel = vec4(steps[0], steps[1]);

@@ -45,8 +45,10 @@ layout(constant_id = 2) const bool SPRITE_RUN = false;
 layout(constant_id = 3) const bool INDEXED_RUN = false;
 layout(constant_id = 4) const bool MAY_SKIN = true;
 layout(constant_id = 5) const bool MAY_CLIP = true;
-layout(constant_id = 6) const bool CULLS_BACKS = false;
-layout(constant_id = 7) const bool GAMMA_TARGET = false;
+// Whether the near or the far plane may cut one.
+layout(constant_id = 6) const bool MAY_BE_CUT = true;
+layout(constant_id = 7) const bool CULLS_BACKS = false;
+layout(constant_id = 8) const bool GAMMA_TARGET = false;
 
 // What is known of a part before the parts are sorted.
 struct StoredPart {
@@ -96,6 +98,8 @@ layout(push_constant) uniform Batch {
 
 // For a part's flags alone: where the pipeline knows the answer, it is a constant.
 bool has(uint flags, uint flag) { return (flag & FLAGS_ALWAYS) != 0u || (flags & (flag & ~FLAGS_NEVER)) != 0u; }
+
+bool alwaysHas(uint flag) { return (flag & FLAGS_ALWAYS) != 0u; }
 
 bool mayHave(uint flag) { return (flag & ~FLAGS_NEVER) != 0u; }
 

@@ -34,10 +34,10 @@ pub(crate) struct PartPipelines {
 impl PartPipelines {
     pub fn new(shop: Workshop, graphics: Graphics, profiles: &[Profile]) -> Result<Self> {
         let build = |profile: Profile| {
-            let of_pipeline =
-                [graphics.cull == vk::CullModeFlags::BACK, shop.formats.encoding == Encoding::Gamma];
+            let cull = if profile.culls_backs() { vk::CullModeFlags::BACK } else { graphics.cull };
+            let of_pipeline = [cull == vk::CullModeFlags::BACK, shop.formats.encoding == Encoding::Gamma];
             let constants = [&profile.constants()[..], &of_pipeline.map(u32::from)].concat();
-            Graphics { constants: &constants, ..graphics }.build(shop.compiler)
+            Graphics { cull, constants: &constants, ..graphics }.build(shop.compiler)
         };
         let special = profiles.iter().map(|&profile| Ok((profile, build(profile)?)));
         Ok(Self { special: special.collect::<Result<_>>()?, general: build(Profile::ANY)? })

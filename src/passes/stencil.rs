@@ -17,8 +17,6 @@ use crate::{
     plan::{Items, Profile},
 };
 
-const PROFILES: &[Profile] = &[Profile::SPRITES, Profile::LARGE_RIGID, Profile::LARGE_SOLID];
-
 pub(crate) struct Pipelines {
     mark: PartPipelines,
     outline: PartPipelines,
@@ -64,8 +62,8 @@ impl Pipelines {
             ..mark
         };
         Ok(Self {
-            mark: PartPipelines::new(shop, mark, PROFILES)?,
-            outline: PartPipelines::new(shop, outline, PROFILES)?,
+            mark: PartPipelines::new(shop, mark, Profile::SILHOUETTES)?,
+            outline: PartPipelines::new(shop, outline, Profile::SILHOUETTES)?,
             clear: formats.shares_depth.then(|| clear.build(shop.compiler)).transpose()?,
         })
     }

@@ -38,6 +38,8 @@ pub(super) struct Placed {
     pub is_silhouette: bool,
     pub is_clipped: bool,
     pub is_skinned: bool,
+    /// By the near or the far plane.
+    pub may_be_cut: bool,
     pub blend: Blend,
     /// Opaque or masked, and not being faded by itself.
     pub writes_depth: bool,
@@ -215,6 +217,8 @@ impl Placer<'_> {
             is_silhouette,
             is_clipped: clip_word != NO_WORD,
             is_skinned: skin_word != NO_WORD,
+            may_be_cut: !is_flat
+                && (has_slab || reach.iter().any(|&end| !(0.0..=1.0).contains(&camera.depth_at(end)))),
             blend: part.blend,
             writes_depth,
         });

@@ -10,6 +10,7 @@ const CLIPPED: Traits = 1 << 33;
 /// Drawn through an index buffer, with its copies as instances.
 pub(super) const INDEXED: Traits = 1 << 34;
 const COPIED: Traits = 1 << 35;
+const MAY_BE_CUT: Traits = 1 << 36;
 
 /// From this many indices, the post-transform cache saves more than a draw of its own costs.
 const LARGE_MESH_INDICES: u32 = 3 * 256;
@@ -26,6 +27,7 @@ pub(super) fn traits_of(part: &Placed, copies: u32) -> Traits {
     Traits::from(part.flags)
         | only_if(part.is_skinned, SKINNED)
         | only_if(part.is_clipped, CLIPPED)
+        | only_if(part.may_be_cut, MAY_BE_CUT)
         | only_if(is_indexed, INDEXED)
         | only_if(copies > 1, COPIED)
 }
@@ -45,7 +47,7 @@ impl Profile {
     /// Plain parts whose alpha counts.
     pub const BLENDED: Self = Self::PLAIN.without(flag::OPAQUE);
     /// Blended sprites from the atlas that perspective does not foreshorten, lit or not.
-    pub const SPRITES: Self = Self { always: 0, never: CLIPPED | COPIED }
+    pub const SPRITES: Self = Self { always: 0, never: CLIPPED | COPIED | MAY_BE_CUT }
         .with(flag::SPRITE | flag::AFFINE | flag::TEXTURED | flag::PACKED)
         .without(WRAPPED | flag::STRAIGHT_ALPHA | flag::GAMMA_TEXELS)
         .without(flag::OPAQUE | flag::MASKED | flag::ONE_SIDED);
@@ -58,6 +60,25 @@ impl Profile {
     pub const LARGE_RIGID: Self = Self { never: Self::LARGE_SOLID.never | SKINNED, ..Self::LARGE_SOLID };
     /// One with nothing but colours.
     pub const LARGE_BARE: Self = Self::LARGE_RIGID.without(LIGHTED | flag::TEXTURED);
+
+    /// For a pass that needs a part's silhouette alone. A large solid that can be drawn with no discard is twice
+    /// as fast.
+    pub const SILHOUETTES: &[Self] = &[
+        Self::SPRITES,
+        Self::LARGE_RIGID.uncut().without(flag::ONE_SIDED),
+        Self::LARGE_RIGID.uncut().culled(),
+        Self::LARGE_SOLID.uncut().without(flag::ONE_SIDED),
+        Self::LARGE_SOLID.uncut().culled(),
+        Self::LARGE_SOLID,
+    ];
+
+    const fn uncut(self) -> Self {
+        Self { never: self.never | MAY_BE_CUT, ..self }
+    }
+
+    const fn culled(self) -> Self {
+        self.with(flag::ONE_SIDED).without(flag::MIRRORED)
+    }
 
     const fn with(self, flags: u32) -> Self {
         Self { always: self.always | flags as Traits, ..self }
@@ -84,12 +105,17 @@ impl Profile {
         self.always & !parts.always | self.never & !parts.never == 0
     }
 
+    /// Whether a pipeline can leave the culling to the rasteriser.
+    pub fn culls_backs(self) -> bool {
+        Self::ANY.culled().admits(self)
+    }
+
     pub fn is_posed(self) -> bool {
         self.always & Traits::from(flag::POSED) != 0
     }
 
     /// The first specialisation constants of `part.glsl`.
-    pub fn constants(self) -> [u32; 6] {
+    pub fn constants(self) -> [u32; 7] {
         [
             self.always as u32,
             self.never as u32,
@@ -97,6 +123,7 @@ impl Profile {
             (self.always & INDEXED != 0).into(),
             (self.never & SKINNED == 0).into(),
             (self.never & CLIPPED == 0).into(),
+            (self.never & MAY_BE_CUT == 0).into(),
         ]
     }
 }

@@ -3,6 +3,7 @@
 mod art;
 mod cases;
 mod distance;
+mod draws;
 mod figure;
 mod key_color;
 mod parts;
