@@ -5,7 +5,10 @@ mod pipelines;
 mod plain;
 mod scenes;
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, Result, ensure};
 use ash_outline::{
@@ -17,6 +20,9 @@ use clap::Parser;
 use serde_json::{Value, json};
 
 use crate::{pipelines::Draw, plain::Plain, scenes::Scenes};
+
+/// An idle GPU runs at a fraction of its clock until it has been busy for a while.
+const WARM_UP: Duration = Duration::from_millis(500);
 
 #[derive(Parser)]
 struct Args {
@@ -70,6 +76,7 @@ fn require_alike(name: &str, pictures: [Picture; 2]) -> Result<()> {
 struct Bench<'a> {
     offscreen: Offscreen,
     frames: u32,
+    is_software: bool,
     filter: &'a str,
     rows: Vec<Value>,
 }
@@ -85,7 +92,12 @@ impl Bench<'_> {
         if !name.contains(self.filter) {
             return Ok(());
         }
+        // The first run may compile shaders, and leave the GPU idle.
         once(&mut self.offscreen)?;
+        let started = Instant::now();
+        while !self.is_software && started.elapsed() < WARM_UP {
+            once(&mut self.offscreen)?;
+        }
         let mut samples: Vec<_> =
             (0..self.frames).map(|_| once(&mut self.offscreen)).collect::<Result<_>>()?;
         let [ours, baseline] = [0, 1].map(|side| {
@@ -177,7 +189,8 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<Value> {
     let (height, frames) = (args.height.unwrap_or(height), args.frames.unwrap_or(frames));
     let size = [height * 16 / 9, height];
     let scenes = Scenes::new(size);
-    let mut bench = Bench { offscreen: Offscreen::new(gpu)?, frames, filter: &args.row, rows: Vec::new() };
+    let mut bench =
+        Bench { offscreen: Offscreen::new(gpu)?, frames, is_software, filter: &args.row, rows: Vec::new() };
     let sprites = scenes.upload_sprites(bench.offscreen.assets())?;
     let torus = scenes.upload_torus(bench.offscreen.assets())?;
     let mut flat = Settings::new(size);

@@ -7,10 +7,11 @@ use ash_outline::{
 };
 
 type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>);
+type Undo = Box<dyn FnOnce(&ash::Device)>;
 
 pub struct Objects {
     pub gpu: Gpu,
-    undo: Vec<Box<dyn FnOnce(&ash::Device)>>,
+    undo: Vec<Undo>,
 }
 
 impl Objects {
