@@ -77,7 +77,24 @@ Sample sampleAt(ivec2 pixel, int index) {
 }
 #endif
 
-bool isCoveredSample(Sample own, uint flags, float scene) { return scene < nearer(own.far, slackOf(flags)); }
+// Two rasterisations of one surface differ by a small share of its slope. That matters only where it is steep.
+bool isCoveredSample(Sample own, uint flags, float scene, ivec2 pixel, int index) {
+    const float LEAST_SLACK = 1.0 / 32.0, SHARE_OF_SLOPE = 1.0 / 64.0;
+    if (scene >= nearer(own.far, slackOf(flags) * LEAST_SLACK)) return false;
+    if (scene < nearer(own.far, slackOf(flags))) return true;
+#ifdef IDS
+    return true;
+#else
+    ivec4 area = round_.masks[maskIndex].area;
+    float slope = 0.0;
+    for (int i = 0; i < 4 * int(hasDepths); i++) {
+        ivec3 other = ivec3(clamp(pixel + ivec2(ivec4(-1, 1, 0, 0)[i], ivec4(0, 0, -1, 1)[i]), area.xy, area.zw), 0);
+        if (keyId(keyOfTexel(texelFetch(keyImage, other, index).x)) != keyId(own.key)) continue;
+        slope = max(slope, abs(farness(texelFetch(depthImage, ivec3(other.xy, slice), index).x) - own.far));
+    }
+    return hasDepths != 0u && scene < own.far - slope * SHARE_OF_SLOPE;
+#endif
+}
 
 void main() {
     Mask mask = round_.masks[maskIndex];
@@ -91,7 +108,7 @@ void main() {
         Sample own = sampleAt(pixel, i);
         if (keyId(own.key) == NO_LINE) continue;
         uint flags = lines[keyId(own.key)].flags;
-        bool isCovered = isCoveredSample(own, flags, sceneFor(flags, pixel, i));
+        bool isCovered = isCoveredSample(own, flags, sceneFor(flags, pixel, i), pixel, i);
         if (isCovered == covered ? own.far >= best.far : isCovered) continue;
         best = own;
         covered = isCovered;
@@ -103,7 +120,7 @@ void main() {
         for (int i = 0; i < sampleCount(); i++) {
             Sample own = sampleCount() == 1 ? best : sampleAt(pixel, i);
             float scene = sceneFor(flags, pixel, i);
-            bool isOwn = ownerOf(own.key) == id, shows = isOwn && !isCoveredSample(own, flags, scene);
+            bool isOwn = ownerOf(own.key) == id, shows = isOwn && !(sampleCount() == 1 ? covered : isCoveredSample(own, flags, scene, pixel, i));
             bool inScene = lineHas(flags, SHAPE_SOME_OPAQUE) && scene <= nearer(own.far, -slackOf(flags));
             if (shows && (inScene || lineHas(flags, SHAPE_ALL_OPAQUE))) opaqueSamples |= 1u << (i & 7);
             // What passes in front makes no edge, so its samples count as the silhouette's.

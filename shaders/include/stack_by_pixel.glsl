@@ -234,7 +234,8 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
                 if (step == 1 || isSurface && step == 0 || line.hiddenColor.a == 0.0) continue;
 
                 bool underArt = own.inside[k] && !lineHas(line.flags, LINE_ON_ART);
-                float far = isFill && own.far[k] != NOTHING ? nearer(own.far[k], slackOf(line.flags)) : stroke.far;
+                float far = stroke.far;
+                if (isFill && own.far[k] != NOTHING) far = own.visible[k] ? nearer(own.far[k], slackOf(line.flags)) : own.far[k];
                 float shown = ignoresScenery || strokes[k].far <= sceneNear[k] ? strokes[k].coverage : 0.0;
                 if (!isSurface || isBehindHider(k, id, line, strokes[k].far)) shown = 0.0;
                 if (!underArt) strokes[k].hiddenCoverage = max(stroke.coverage - shown, 0.0) * coveredShare(k, id, line, far);
