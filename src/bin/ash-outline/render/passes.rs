@@ -1,6 +1,6 @@
 //! `render --passes`: the attachments after each pass, as files.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use anyhow::Result;
 use ash_outline::{Pass, standalone::Picture};
@@ -19,7 +19,8 @@ pub fn write(
 ) -> Result<()> {
     // A pass that has no depth and stencil shows them as the last one left them, and black before any did.
     let (mut depth, mut stencil) = (None, None);
-    for (pass, number) in passes.zip(1..) {
+    // A frame that stops after each pass takes them in their own order, which a timed one need not.
+    for (pass, number) in BTreeSet::from_iter(passes).into_iter().zip(1..) {
         let snapshot =
             player.posed(seconds, |offscreen, settings, list| offscreen.inspect(settings, list, pass))?;
         (depth, stencil) = (snapshot.depth.or(depth), snapshot.stencil.or(stencil));

@@ -11,7 +11,10 @@ use egui::{
 };
 
 use super::{magnifier, plot, theme, widgets};
-use crate::viewer::state::{Mode, State};
+use crate::{
+    timing::PassSummary,
+    viewer::state::{Mode, State},
+};
 
 const ATTACHMENTS: [&str; 4] = ["Colour", "Depth", "Stencil", "Mask"];
 const GUTTER: f32 = 8.0;
@@ -43,8 +46,15 @@ impl Debugger {
     }
 }
 
+/// In the order of a frame that stops after each pass. One that does not stop may put the clear off.
+fn rows(state: &State) -> Vec<PassSummary> {
+    let mut rows = state.history.summary(0).passes;
+    rows.sort_by_key(|row| row.pass);
+    rows
+}
+
 fn passes(state: &State) -> Vec<Pass> {
-    state.history.summary(0).passes.iter().map(|row| row.pass).collect()
+    rows(state).iter().map(|row| row.pass).collect()
 }
 
 /// The chosen pass may be one that this frame leaves out.
@@ -66,7 +76,7 @@ pub fn panel(ui: &mut Ui, state: &mut State) {
     ui.add_space(4.0);
     let chosen = place(&passes(state), state.pass);
     ui.spacing_mut().item_spacing.y = 2.0;
-    for (index, row) in state.history.summary(0).passes.iter().enumerate() {
+    for (index, row) in rows(state).iter().enumerate() {
         let figures = [row.draws.to_string(), plot::time(row.gpu_us)];
         if plot::table_row(ui, 26.0, Some(row.pass), &figures, Some(index == chosen)).clicked() {
             state.pass = row.pass;
