@@ -57,7 +57,7 @@ impl<'a> Engine<'a> {
         // SAFETY: the engine borrows `gpu` and waits for it when dropped. The mask's pass lives with `outlines`.
         unsafe {
             let outlines = Outlines::new(gpu, &painter, &stage, &stage_vertices)?;
-            let mask = outlines.renderer.mask_pass(outlines.target)?;
+            let mask = outlines.renderer.surface_pass(outlines.target)?;
             Ok(Self {
                 opaque: painter.pipeline(Material::Opaque)?,
                 blended: painter.pipeline(Material::Blended)?,

@@ -71,7 +71,7 @@ impl Outlines {
 
         let bounds = Bounds::new(SUNFLOWER_BOUNDS[0], SUNFLOWER_BOUNDS[1]);
         let sunflower = list.add_character(Character::outlined(Outline::distance(6.0, Color::hex(0x24503a))));
-        list.add_part(sunflower, Part::new(Geometry::HostDrawn(bounds)));
+        list.add_part(sunflower, Part::new(Geometry::HostSurface(bounds)));
         Ok(sunflower)
     }
 

@@ -114,9 +114,11 @@ impl<'a> Painter<'a> {
     /// # Safety
     /// A silhouette's render pass is alive.
     pub unsafe fn pipeline(&self, material: Material) -> Result<vk::Pipeline> {
-        let (fragment, compare): (&[u8], _) = match material {
-            Material::Silhouette(_) => (include_bytes!("silhouette.frag.spv"), vk::CompareOp::LESS),
-            _ => (include_bytes!("scene.frag.spv"), vk::CompareOp::GREATER_OR_EQUAL),
+        let is_silhouette = matches!(material, Material::Silhouette(_));
+        let fragment: &[u8] = if is_silhouette {
+            include_bytes!("silhouette.frag.spv")
+        } else {
+            include_bytes!("scene.frag.spv")
         };
         let stages = [
             self.stage(vk::ShaderStageFlags::VERTEX, include_bytes!("scene.vert.spv"))?,
@@ -148,7 +150,7 @@ impl<'a> Painter<'a> {
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(true)
             .depth_write_enable(material != Material::Blended)
-            .depth_compare_op(compare);
+            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         // Alpha stays as it was cleared, so the picture is opaque.
         let blends = [vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(material == Material::Blended)
@@ -169,11 +171,12 @@ impl<'a> Painter<'a> {
             .rasterization_state(&raster)
             .multisample_state(&multisample)
             .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
             .dynamic_state(&dynamic)
             .layout(self.layout);
         let info = match material {
             Material::Silhouette(render_pass) => info.render_pass(render_pass),
-            _ => info.color_blend_state(&blend).push_next(&mut formats),
+            _ => info.push_next(&mut formats),
         };
         // SAFETY: all that `info` points to is alive.
         unsafe {
