@@ -4,6 +4,7 @@
 pub(crate) const SCENES: &[(&str, &str)] = &[
     ("parade", "Four friends walk past each other and behind props, with distance lines"),
     ("parade-stencil", "The same friends with stencil lines"),
+    ("ruins", "Toon characters in 3D, one of them selected and seen through a wall"),
     ("methods", "The three methods side by side"),
     ("styles", "The styles of the distance method"),
     ("z-bias", "A stencil z-bias that is too small, right and too large"),
@@ -61,6 +62,7 @@ const FILES: &[(&str, &[u8])] = embed![
     "presets/props.toml",
     "presets/rabbit.toml",
     "presets/sprout.toml",
+    "ruins.toml",
     "styles.toml",
     "z-bias.toml",
 ];
