@@ -33,6 +33,30 @@
 // For `completed`, while no frame has completed yet.
 #define ASH_OUTLINE_NO_FRAME 18446744073709551615ull
 
+// For a target format's `uses`: whatever this release or a later one can draw.
+#define ASH_OUTLINE_USES_EVERYTHING 4294967295
+
+// The parts' art, with ASH_OUTLINE_ART_OURS.
+#define ASH_OUTLINE_USES_ART 1
+
+// Stencil lines.
+#define ASH_OUTLINE_USES_STENCIL 2
+
+// Distance lines round the list's parts.
+#define ASH_OUTLINE_USES_DISTANCE 4
+
+// The key-colour method.
+#define ASH_OUTLINE_USES_KEY_COLOR 8
+
+// An id image with the default 2D camera, or with no depth.
+#define ASH_OUTLINE_USES_FLAT_IDS 16
+
+// An id image with depth and a camera.
+#define ASH_OUTLINE_USES_SOLID_IDS 32
+
+// Characters whose art fades, and stencil lines without their art.
+#define ASH_OUTLINE_USES_FADING 64
+
 // What the colour values in an image mean, which is also the space that blending happens in.
 enum AshOutlineEncoding
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -243,6 +267,8 @@ enum AshOutlinePass
     ASH_OUTLINE_PASS_STENCIL_OUTLINE = 6,
     // Zeroes the host's stencil bits again.
     ASH_OUTLINE_PASS_STENCIL_CLEAR = 7,
+    // Draws each fading character apart, as one finished picture.
+    ASH_OUTLINE_PASS_PICTURES = 25,
     // Finds the depth of each id in an id image.
     ASH_OUTLINE_PASS_DISTANCE_DEPTHS = 8,
     // Sorts those ids by depth.
@@ -878,6 +904,9 @@ typedef struct AshOutlineTargetFormat {
     uint32_t stencil_reference;
     // Whether depth 1 is near and 0 is far.
     VkBool32 reverse_z;
+    // What to build pipelines for at once, as ASH_OUTLINE_USES_ bits: everything, by default. The first view
+    // that needs any other builds it, which makes that frame slow.
+    uint32_t uses;
 } AshOutlineTargetFormat;
 
 // One pass of a completed frame. Later versions may add fields at the end.
@@ -1099,7 +1128,7 @@ AshOutlineResult ash_outline_create(const struct AshOutlineDevice *device,
 // Destroys a renderer's objects at once, so first wait for every frame that used them. Null does nothing.
 void ash_outline_destroy(struct AshOutlineRenderer *renderer);
 
-// Builds every pipeline for a format, so that no frame has to. An equal format gives the same id.
+// Builds every pipeline for a format and its `uses`, so that no frame has to. An equal format gives the same id.
 AshOutlineResult ash_outline_add_target(const struct AshOutlineRenderer *renderer,
                                         const struct AshOutlineTargetFormat *format,
                                         AshOutlineTarget *out_target);

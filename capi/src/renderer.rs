@@ -1,6 +1,6 @@
 //! Making a renderer, and its targets.
 
-use ash_outline::{HostDevice, Renderer, TargetFormat, TargetId, ash};
+use ash_outline::{HostDevice, Renderer, TargetFormat, TargetId, Uses, ash};
 
 use crate::{
     choices::{AshOutlineEncoding, encoding, raw},
@@ -77,6 +77,38 @@ pub unsafe extern "C" fn ash_outline_device_init(device: *mut AshOutlineDevice, 
     unsafe { init(device, size, Default::default()) }
 }
 
+/// For a target format's `uses`: whatever this release or a later one can draw.
+pub const ASH_OUTLINE_USES_EVERYTHING: u32 = 0xffff_ffff;
+/// The parts' art, with ASH_OUTLINE_ART_OURS.
+pub const ASH_OUTLINE_USES_ART: u32 = 1;
+/// Stencil lines.
+pub const ASH_OUTLINE_USES_STENCIL: u32 = 2;
+/// Distance lines round the list's parts.
+pub const ASH_OUTLINE_USES_DISTANCE: u32 = 4;
+/// The key-colour method.
+pub const ASH_OUTLINE_USES_KEY_COLOR: u32 = 8;
+/// An id image with the default 2D camera, or with no depth.
+pub const ASH_OUTLINE_USES_FLAT_IDS: u32 = 16;
+/// An id image with depth and a camera.
+pub const ASH_OUTLINE_USES_SOLID_IDS: u32 = 32;
+/// Characters whose art fades, and stencil lines without their art.
+pub const ASH_OUTLINE_USES_FADING: u32 = 64;
+
+/// A bit of a later release names nothing that this one can build.
+fn uses(bits: u32) -> Uses {
+    let known = [
+        (ASH_OUTLINE_USES_EVERYTHING, Uses::EVERYTHING),
+        (ASH_OUTLINE_USES_ART, Uses::ART),
+        (ASH_OUTLINE_USES_STENCIL, Uses::STENCIL),
+        (ASH_OUTLINE_USES_DISTANCE, Uses::DISTANCE),
+        (ASH_OUTLINE_USES_KEY_COLOR, Uses::KEY_COLOR),
+        (ASH_OUTLINE_USES_FLAT_IDS, Uses::FLAT_IDS),
+        (ASH_OUTLINE_USES_SOLID_IDS, Uses::SOLID_IDS),
+        (ASH_OUTLINE_USES_FADING, Uses::FADING),
+    ];
+    known.into_iter().filter(|(mask, _)| bits & mask == *mask).fold(Uses::NOTHING, |all, (_, one)| all | one)
+}
+
 /// Everything about a target that pipelines depend on. Its size and its images may change with every view.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -100,6 +132,9 @@ pub struct AshOutlineTargetFormat {
     pub stencil_reference: u32,
     /// Whether depth 1 is near and 0 is far.
     pub reverse_z: VkBool32,
+    /// What to build pipelines for at once, as ASH_OUTLINE_USES_ bits: everything, by default. The first view
+    /// that needs any other builds it, which makes that frame slow.
+    pub uses: u32,
 }
 
 // SAFETY: numbers alone, after the size.
@@ -118,6 +153,7 @@ impl Default for AshOutlineTargetFormat {
             stencil_bits: core.stencil_bits.into(),
             stencil_reference: core.stencil_reference.into(),
             reverse_z: core.reverse_z.into(),
+            uses: ASH_OUTLINE_USES_EVERYTHING,
         }
     }
 }
@@ -132,6 +168,7 @@ impl AshOutlineTargetFormat {
         format.stencil_bits = at_most("stencil_bits", self.stencil_bits, 255)? as u8;
         format.stencil_reference = at_most("stencil_reference", self.stencil_reference, 255)? as u8;
         format.reverse_z = self.reverse_z != 0;
+        format.uses = uses(self.uses);
         Ok(format)
     }
 }
@@ -167,7 +204,7 @@ pub extern "C" fn ash_outline_destroy(renderer: Option<Box<AshOutlineRenderer>>)
     });
 }
 
-/// Builds every pipeline for a format, so that no frame has to. An equal format gives the same id.
+/// Builds every pipeline for a format and its `uses`, so that no frame has to. An equal format gives the same id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ash_outline_add_target(
     renderer: Option<&AshOutlineRenderer>,

@@ -136,6 +136,66 @@ fn styles_count_toward_the_reach() {
 }
 
 #[test]
+fn a_stack_pads_by_its_farthest_line() {
+    let out = with_input(&filled(16, 16, ART))
+        .draw("image in.png --line 2:fff --line 4:#f00 --line 4:00f:offset=3,0 --corners square");
+    assert_eq!(out.dimensions(), (30, 30));
+    assert_pixels(
+        &out,
+        &[([2, 15], CLEAR), ([3, 15], RED), ([6, 15], WHITE), ([7, 15], ART), ([28, 15], BLUE)],
+    );
+    assert_pixels(&out, &[([4, 4], RED)]);
+}
+
+#[test]
+fn the_line_alone_leaves_a_hole_or_the_keyed_background() {
+    let mut photo = filled(32, 32, BLUE);
+    imageops::replace(&mut photo, &filled(16, 16, ART), 8, 8);
+    let folder = with_input(&photo);
+    for method in ["distance", "stencil"] {
+        for (flags, hole) in [("", BLUE), ("--transparent", CLEAR)] {
+            let out = folder
+                .draw(&format!("image in.png --method {method} --line-only --key 00f --no-pad {flags}"));
+            assert_pixels(
+                &out,
+                &[([2, 16], hole), ([5, 16], WHITE), ([7, 16], WHITE), ([8, 16], hole), ([16, 16], hole)],
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bad_stack_is_refused_by_name() {
+    let folder = with_input(&filled(8, 8, ART));
+    for (flags, code, cause) in [
+        ("--line 4", 2, "4:ffcc00"),
+        ("--line -1:fff", 2, "0 to 256"),
+        ("--line 4:white", 2, "white"),
+        ("--line 4:fff:inner=1", 2, "softness"),
+        ("--line 4:fff --width 2", 2, "--width"),
+        (&"--line 4:fff ".repeat(5), 1, "limit is 4"),
+        ("--line 4:fff --line 6:000 --method stencil", 1, "distance"),
+        ("--line 4:fff --line 6:000:cutoff=0.1", 1, "--cutoff"),
+        ("--line-only --method key-color", 1, "--line-only"),
+    ] {
+        folder.fail(&format!("image in.png {flags} -o out.png"), code, &[cause]);
+    }
+}
+
+#[test]
+fn art_that_never_reaches_the_cutoff_gets_a_warning() {
+    let folder = with_input(&filled(8, 8, [9, 9, 9, 100]));
+    folder.write(
+        "scene.toml",
+        "size = [8, 8]\ncharacter = [{ outline = true, part = [{ image = 'in.png' }] }]",
+    );
+    let notes = |words: &str| finish(&mut folder.command(&format!("{words} -o out.png")), 0)[1].clone();
+    assert_mentions(&notes("image in.png"), &["warning: in.png", "--cutoff of 0.5"]);
+    assert_mentions(&notes("render scene.toml"), &["warning: scene.toml: line 2", "`cutoff` of 0.5"]);
+    assert!(!notes("image in.png --cutoff 0.3").contains("warning"));
+}
+
+#[test]
 fn a_folder_keeps_its_shape_and_goes_on_past_bad_files() {
     let folder = Folder::new();
     for name in ["art/a.png", "art/a.jpg", "art/b.WEBP", "art/deep/z.gif"] {

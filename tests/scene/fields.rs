@@ -3,6 +3,7 @@
 use ash_outline::{
     Color, Outline,
     scene::{FieldKind, FieldValue, OutlineField, Scene},
+    standalone::Picture,
 };
 
 use crate::support::*;
@@ -35,5 +36,54 @@ fn every_field_is_saved_and_taken_back() {
             assert_eq!(scene.outline(0), Some(outline));
         }
         assert!(field.set(&mut Outline::default(), FieldValue::Word("sideways")).is_err());
+    }
+}
+
+/// Keys that a line has already, and the key that must then change its picture.
+#[rustfmt::skip]
+const CHANGES: &[(&str, &str)] = &[
+    ("width = 2", "unit = 'texel'"), ("width = 0.1", "unit = 'uv'"), ("width = 0.1", "unit = 'world'"),
+    ("", "width = 2"), ("", "color = '#f00'"), ("", "min_width = 7"), ("", "max_width = 2"), ("", "z_bias = 9"),
+    ("", "corners = 'square'"), ("", "side = 'center'"), ("", "side = 'inside'"), ("", "gap = 2"),
+    ("", "softness = 1"), ("", "offset = [3, 0]"), ("", "inner = 0.2"), ("", "occlusion = 'source'"),
+    ("", "occlusion = 'none'"), ("", "hidden_color = '#f00'"), ("", "hidden_fill = '#f00'"),
+    ("", "cutoff = 0.9"), ("", "antialias = false"), ("", "fill = true"),
+];
+
+/// A glassy disc, and a ball in front of a box, between a post and a backdrop.
+fn showcase(folder: &Folder, keys: &[&str]) -> Picture {
+    render(&folder.scene(&format!(
+        "camera = {{ position = [0, 0, 9], height = 4 }}\n\
+         [[character]]\n\
+         part = [{{ shape = 'box', size = [0.4, 9, 0.4], position = [1.3, 0, 4], tint = '#00f' }},\
+                 {{ shape = 'box', size = [9, 9, 1], z = -4, tint = '#333' }}]\n\
+         [[character]]\n\
+         part = [{{ image = 'art/disc.png', scale = 0.09, position = [-1.7, 1.5], tint = '#fffc' }},\
+                 {{ shape = 'box', size = [1.4, 1.4, 0.2], position = [0.5, -0.6], tint = '#888' }},\
+                 {{ shape = 'sphere', size = [0.6, 0.6, 0.6], position = [0.4, -0.6, 1], tint = '#aaa' }}]\n\
+         [character.outline]\n{}",
+        keys.join("\n")
+    )))
+}
+
+#[test]
+fn every_field_changes_the_picture_by_each_method_that_takes_it() {
+    let folder = Folder::new();
+    // An effect needs a line function, and `tests/line_functions` has those.
+    for field in OutlineField::all().iter().filter(|field| field.key != "effect") {
+        let is_of_field = |(_, change): &&(&str, &str)| change.split(' ').next() == Some(field.key);
+        let cases: Vec<_> = CHANGES.iter().filter(is_of_field).collect();
+        assert_eq!(cases.len(), unusual_values(field).len(), "cases for {}", field.key);
+        for (before, change) in cases {
+            for method in ["method = 'distance'", "method = 'stencil'"] {
+                let differs = showcase(&folder, &[method, before]).pixels()
+                    != showcase(&folder, &[method, before, change]).pixels();
+                assert_eq!(
+                    differs,
+                    method.contains("distance") || !field.distance_only,
+                    "{method}, {change}"
+                );
+            }
+        }
     }
 }

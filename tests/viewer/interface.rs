@@ -7,6 +7,12 @@ use crate::{
 
 /// Controls, from the picture's top left.
 const NO_METHOD: (u32, u32) = (670, 50);
+const ART_BOX: (u32, u32) = (516, 81);
+/// The buttons in the row of lines, and its height.
+const FORWARD: u32 = 620;
+const REMOVE: u32 = 670;
+const ADD: u32 = 695;
+const LINES_ROW: u32 = 108;
 const COLOR_FIELD: (u32, u32) = (660, 189);
 
 #[test]
@@ -51,6 +57,22 @@ fn the_panel_changes_the_colour_and_the_method() {
     session.see_runs(GREEN, &ring_line(4));
     session.point(NO_METHOD.0, NO_METHOD.1, "click 1");
     session.see_runs(BLUE, &[(0, 120), (140, 180), (200, 240), (280, 400)]);
+    session.quit();
+}
+
+#[test]
+fn the_panel_adds_reorders_and_removes_lines_and_leaves_the_art_out() {
+    let session = Session::new();
+    // The new line is white, and 7 wide.
+    session.point(ADD, LINES_ROW, "click 1");
+    session.see_runs([255; 3], &[(113, 116), (144, 147), (173, 176), (204, 207)]);
+    session.point(FORWARD, LINES_ROW, "click 1");
+    session.see_runs([255; 3], &ring_line(7));
+    session.point(REMOVE, LINES_ROW, "click 1");
+    session.see_runs(RED, &ring_line(4));
+    session.point(ART_BOX.0, ART_BOX.1, "click 1");
+    session.see_runs(ART, &[(240, 280)]);
+    session.see_runs(RED, &ring_line(4));
     session.quit();
 }
 

@@ -65,6 +65,66 @@ static void occlusion(void) {
     PIXEL(22, 32, BLUE), PIXEL(26, 32, WHITE), PIXEL(42, 32, RED);
 }
 
+static void hidden_fill(void) {
+    AshOutlineStyle style = line(4, RED);
+    style.has_hidden_fill = VK_TRUE, style.hidden_fill = ash_outline_hex(GREEN);
+    for (VkBool32 blocks = VK_FALSE; blocks <= VK_TRUE; blocks++) {
+        NEW(AshOutlineCharacter, character, scenery);
+        scenery.blocks_xray = blocks;
+        AshOutlinePart wall = square(0, 0, 10, 30);
+        OK(ash_outline_list_add_character(list, &scenery, &wall.character));
+        wall.tint = ash_outline_hex(BLUE), wall.blend = ASH_OUTLINE_BLEND_OPAQUE, wall.transform[14] = -10;
+        add_part(wall);
+        draw_style(style);
+        PIXEL(22, 32, BLUE), PIXEL(27, 32, blocks ? BLUE : GREEN), PIXEL(34, 32, WHITE);
+    }
+}
+
+static void width_limits(void) {
+    AshOutlineStyle style = line(500, RED);
+    style.unit = ASH_OUTLINE_UNIT_WORLD, style.has_max_width = VK_TRUE, style.max_width = 3;
+    draw_style(style);
+    PIXEL(20, 32, GROUND), PIXEL(21, 32, RED);
+    style = line(1, RED), style.min_width = 6;
+    draw_style(style);
+    PIXEL(17, 32, GROUND), PIXEL(18, 32, RED);
+}
+
+static void stack_without_art(void) {
+    AshOutlineStyle front = line(3, RED), behind = line(6, GREEN);
+    NEW(AshOutlineCharacter, character, character);
+    character.style = &front, character.art = VK_FALSE;
+    uint32_t index;
+    OK(ash_outline_list_add_character(list, &character, &index));
+    OK(ash_outline_list_add_outline(list, index, &behind));
+    FAILS(ash_outline_list_add_outline(list, index, NULL), NULL, "style");
+    add_part(square(index, 24, 24, 16));
+    draw();
+    PIXEL(17, 32, GROUND), PIXEL(19, 32, GREEN), PIXEL(22, 32, RED), PIXEL(24, 32, GROUND);
+
+    add_part(square(add_character(&front), 24, 24, 16));
+    for (int lines = 2; lines <= 5; lines++) OK(ash_outline_list_add_outline(list, 0, &behind));
+    AshOutlineView view = begin();
+    FAILS(ash_outline_record(renderer, gpu.commands, &view, list), LIMIT, "the limit is 4");
+    OK(ash_outline_list_clear(list));
+}
+
+// A square that leans from z = -8 to 8, through a backdrop at 4.
+static void layers(void) {
+    for (VkBool32 has_layer = VK_FALSE; has_layer <= VK_TRUE; has_layer++) {
+        AshOutlinePart backdrop = square(add_character(NULL), 0, 0, SIDE), leaning = square(0, 24, 24, 16);
+        NEW(AshOutlineCharacter, character, character);
+        character.has_layer = has_layer;
+        OK(ash_outline_list_add_character(list, &character, &leaning.character));
+        backdrop.tint = ash_outline_hex(BLUE), backdrop.transform[14] = 4;
+        leaning.transform[2] = 16, leaning.transform[14] = -8;
+        backdrop.blend = leaning.blend = ASH_OUTLINE_BLEND_OPAQUE;
+        add_part(backdrop), add_part(leaning);
+        draw();
+        PIXEL(26, 32, WHITE), PIXEL(38, 32, has_layer ? WHITE : BLUE);
+    }
+}
+
 static void groups(void) {
     AshOutlineStyle style = line(4, RED);
     NEW(AshOutlineCharacter, character, character);
@@ -209,6 +269,10 @@ static void line_functions(void) {
 void test_drawing(void) {
     styles();
     occlusion();
+    hidden_fill();
+    width_limits();
+    stack_without_art();
+    layers();
     groups();
     textures();
     meshes();

@@ -7,8 +7,11 @@
 // A sampled image, left in the general layout, of four-byte texels: `left` and `right` fill two squares, from
 // 8 to 24 and from 40 to 56 across, and from 24 to 40 down.
 static GpuImage two_squares(VkFormat format, uint32_t ground, uint32_t left, uint32_t right) {
-    GpuImage image =
-        gpu_image(&gpu, SIDE, SIDE, format, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+    int is_depth = format == VK_FORMAT_D32_SFLOAT;
+    VkImageAspectFlags aspect = is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+    GpuImage image = gpu_image(&gpu, SIDE, SIDE, format,
+                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                   (is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : 0));
     GpuBuffer texels = gpu_buffer(&gpu, SIDE * SIDE * 4, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
     for (int index = 0; index < SIDE * SIDE; index++) {
         int x = index % SIDE, y = index / SIDE;
@@ -19,11 +22,10 @@ static GpuImage two_squares(VkFormat format, uint32_t ground, uint32_t left, uin
                                     .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                     .newLayout = VK_IMAGE_LAYOUT_GENERAL,
                                     .image = image.image,
-                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+                                    .subresourceRange = {aspect, 0, 1, 0, 1}};
     vkCmdPipelineBarrier(gpu.commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0,
                          0, NULL, 0, NULL, 1, &general);
-    VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                               .imageExtent = image.extent};
+    VkBufferImageCopy whole = {.imageSubresource = {aspect, 0, 0, 1}, .imageExtent = image.extent};
     vkCmdCopyBufferToImage(gpu.commands, texels.buffer, image.image, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
     gpu_flush(&gpu);
     gpu_free_buffer(&gpu, texels);
@@ -53,6 +55,53 @@ static void id_image(void) {
     end();
     PIXEL(6, 32, RED), PIXEL(35, 32, GREEN);
     gpu_free_image(&gpu, image);
+}
+
+// An orthographic camera: a unit is a pixel, and depth runs from 0 at z = -1024 to 1 at z = 1024.
+static const float CAMERA[16] = {2.0f / SIDE, 0, 0, 0, 0, 2.0f / SIDE, 0, 0, 0, 0, 1.0f / 2048, 0, -1, -1, 0.5f, 1};
+
+static GpuImage two_depths(float left, float right) {
+    const float depths[] = {1, left, right};
+    uint32_t bits[3];
+    memcpy(bits, depths, sizeof bits);
+    return two_squares(VK_FORMAT_D32_SFLOAT, bits[0], bits[1], bits[2]);
+}
+
+// Something with no id covers the left square, and its wide line passes behind the right one.
+static void ids_with_their_own_depth(void) {
+    GpuImage images[] = {two_squares(VK_FORMAT_R32_UINT, 0, 1, 2), two_depths(0.5f, 0.1f), two_depths(0.2f, 0.1f)};
+    AshOutlineImage lent[3];
+    for (int index = 0; index < 3; index++) {
+        ash_outline_image_init(&lent[index], sizeof *lent, images[index].image, images[index].view,
+                               VK_IMAGE_LAYOUT_GENERAL);
+    }
+    NEW(AshOutlineTargetFormat, target_format, format);
+    format.color = VK_FORMAT_R8G8B8A8_UNORM, format.depth = VK_FORMAT_D32_SFLOAT;
+    format.uses = ASH_OUTLINE_USES_SOLID_IDS;
+    AshOutlineTarget with_depth;
+    OK(ash_outline_add_target(renderer, &format, &with_depth));
+    AshOutlineStyle styles[] = {line(20, RED), line(3, RED)}, behind = line(6, WHITE);
+    styles[0].has_hidden_color = styles[0].has_hidden_fill = VK_TRUE;
+    styles[0].hidden_color = ash_outline_hex(GREEN), styles[0].hidden_fill = ash_outline_hex(BLUE);
+    const uint32_t right = 2;
+
+    for (uint32_t blockers = 0; blockers <= 1; blockers++) {
+        AshOutlineView view = begin();
+        view.target = with_depth, view.view_projection = CAMERA, view.depth = &lent[2];
+        view.ids = &lent[0], view.id_format = VK_FORMAT_R32_UINT;
+        view.id_depth = &lent[1], view.id_depth_format = VK_FORMAT_D32_SFLOAT;
+        view.styles = styles, view.style_count = 2;
+        view.stacked_styles = &behind, view.stacked_count = 1;
+        view.xray_blockers = &right, view.xray_blocker_count = blockers;
+        FAILS(ash_outline_record(renderer, gpu.commands, &view, NULL), NULL, "stacked_ids");
+        view.stacked_ids = &right;
+        view.clear = &(AshOutlineColor){0, 0, 0, 1};
+        OK(ash_outline_record(renderer, gpu.commands, &view, NULL));
+        end();
+        PIXEL(16, 32, BLUE), PIXEL(42, 32, blockers ? 0 : GREEN), PIXEL(57, 32, RED), PIXEL(60, 32, WHITE);
+    }
+    OK(ash_outline_remove_target(renderer, with_depth));
+    for (int index = 0; index < 3; index++) gpu_free_image(&gpu, images[index]);
 }
 
 static void key_color(void) {
@@ -113,22 +162,61 @@ static void lending(void) {
     gpu_free_image(&gpu, image);
 }
 
-// The square from 24 to 40. A clear stands in for a pipeline, with what ashOutlineMaskDepth gives a solid
-// mesh.
-static void draw_silhouettes(void *user_data, VkCommandBuffer commands, const float *clip_transform,
-                             const AshOutlineMask *mask) {
-    uint32_t character = *(uint32_t *)user_data, id = ash_outline_mask_line_id(mask, character);
-    EXPECT(ash_outline_mask_line_id(mask, character + 1) == ASH_OUTLINE_NONE);
-    FAILS(ash_outline_cancel(renderer), BUSY, "inside another call");
+// Where the square from 24 to 40 lies in a mask.
+static VkClearRect square_in_mask(const float *clip_transform) {
     VkClearRect area = {{{0, 0}, {16, 16}}, 0, 1};
     int32_t *corner[] = {&area.rect.offset.x, &area.rect.offset.y};
     for (int axis = 0; axis < 2; axis++) {
         float clip = (24.0f / SIDE * 2 - 1) * clip_transform[axis] + clip_transform[axis + 2];
         *corner[axis] = (int32_t)((clip + 1) / 2 * SIDE / clip_transform[axis] + 0.5f);
     }
+    return area;
+}
+
+// A clear stands in for a pipeline, with what ashOutlineMaskDepth gives a solid mesh.
+static void draw_silhouettes(void *user_data, VkCommandBuffer commands, const float *clip_transform,
+                             const AshOutlineMask *mask) {
+    uint32_t character = *(uint32_t *)user_data, id = ash_outline_mask_line_id(mask, character);
+    EXPECT(ash_outline_mask_line_id(mask, character + 1) == ASH_OUTLINE_NONE);
+    FAILS(ash_outline_cancel(renderer), BUSY, "inside another call");
+    VkClearRect area = square_in_mask(clip_transform);
     VkClearAttachment clear = {
         VK_IMAGE_ASPECT_DEPTH_BIT, 0, {.depthStencil = {(id << 8 | 2) / 16777216.0f, 0}}};
     vkCmdClearAttachments(commands, 1, &clear, 1, &area);
+}
+
+// The same square as a surface, at z = 0.
+static void draw_surface(void *user_data, VkCommandBuffer commands, const float *clip_transform,
+                         const AshOutlineMask *mask) {
+    uint32_t id = ash_outline_mask_line_id(mask, *(uint32_t *)user_data);
+    if (id == ASH_OUTLINE_NONE) return;
+    VkClearRect area = square_in_mask(clip_transform);
+    VkClearAttachment clears[] = {
+        {VK_IMAGE_ASPECT_COLOR_BIT, 0, {.color = {.float32 = {(id << 8 | 2) / 16777216.0f}}}},
+        {VK_IMAGE_ASPECT_DEPTH_BIT, 0, {.depthStencil = {0.5f, 0}}}};
+    vkCmdClearAttachments(commands, 2, clears, 1, &area);
+}
+
+// The bounds reach in front of the wall, so only the surface's own depth can put it behind.
+static void surface_behind_a_wall(void) {
+    VkRenderPass surface_pass = VK_NULL_HANDLE, mask_pass = VK_NULL_HANDLE;
+    OK(ash_outline_surface_pass(renderer, target, &surface_pass));
+    OK(ash_outline_mask_pass(renderer, target, &mask_pass));
+    EXPECT(surface_pass != VK_NULL_HANDLE && surface_pass != mask_pass);
+
+    AshOutlineStyle style = line(4, RED);
+    style.has_hidden_color = VK_TRUE, style.hidden_color = ash_outline_hex(GREEN);
+    uint32_t character = add_character(&style);
+    AshOutlinePart part = square(character, 24, 24, 1), wall = square(add_character(NULL), 0, 10, 30);
+    part.geometry = ASH_OUTLINE_GEOMETRY_HOST_SURFACE;
+    part.bounds_min[2] = -200, part.bounds_max[0] = part.bounds_max[1] = 16, part.bounds_max[2] = 200;
+    wall.tint = ash_outline_hex(BLUE), wall.blend = ASH_OUTLINE_BLEND_OPAQUE, wall.transform[14] = -100;
+    add_part(part), add_part(wall);
+    AshOutlineView view = begin();
+    view.view_projection = CAMERA, view.draw_silhouettes = draw_surface, view.user_data = &character;
+    OK(ash_outline_record(renderer, gpu.commands, &view, list));
+    end();
+    PIXEL(18, 32, BLUE), PIXEL(21, 32, GREEN), PIXEL(27, 32, BLUE), PIXEL(42, 32, RED), PIXEL(45, 32, GROUND);
 }
 
 static void pass_by_pass(void) {
@@ -175,7 +263,9 @@ static void pass_by_pass(void) {
 
 void test_embedding(void) {
     id_image();
+    ids_with_their_own_depth();
     key_color();
     lending();
+    surface_behind_a_wall();
     pass_by_pass();
 }
