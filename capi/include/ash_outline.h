@@ -766,6 +766,10 @@ typedef struct AshOutlineView {
     uint32_t stacked_count;
     // Of `xray_blockers`. Up to 65535.
     uint32_t xray_blocker_count;
+    // Says that nothing needs the samples of `color` once they are resolved, so they need not be stored.
+    VkBool32 discard_samples;
+    // Gives each pass a render pass of its own. That is slower, but a tile-based GPU can time passes no other way.
+    VkBool32 split_passes;
     // Unused.
     uint32_t reserved;
 } AshOutlineView;
@@ -907,6 +911,9 @@ typedef struct AshOutlineTargetFormat {
     // What to build pipelines for at once, as ASH_OUTLINE_USES_ bits: everything, by default. The first view
     // that needs any other builds it, which makes that frame slow.
     uint32_t uses;
+    // Whether the depth image has sampled usage even where we draw with it, as we do with `depth_writes` and
+    // `stencil_bits`. Set it in 3D: otherwise we cannot tell which of a solid's edges are hidden.
+    VkBool32 depth_sampled;
 } AshOutlineTargetFormat;
 
 // One pass of a completed frame. Later versions may add fields at the end.
@@ -1039,6 +1046,11 @@ AshOutlineResult ash_outline_next_pass(const struct AshOutlineRenderer *renderer
 AshOutlineResult ash_outline_record_through(const struct AshOutlineRenderer *renderer,
                                             VkCommandBuffer command_buffer,
                                             AshOutlinePass last);
+
+// Says whether the host has drawn to its depth since our last call. It matters where we draw with a copy of that
+// depth. Until the host first says, each later call assumes so and copies again; from then on, only when told.
+AshOutlineResult ash_outline_depth_changed(const struct AshOutlineRenderer *renderer,
+                                           VkBool32 changed);
 
 // Records the rest of the prepared view, as ash_outline_record_through would.
 AshOutlineResult ash_outline_finish(const struct AshOutlineRenderer *renderer,

@@ -8,7 +8,7 @@ use crate::{
     pass,
     pointers::{output, required},
     view::AshOutlineView,
-    vulkan::VkCommandBuffer,
+    vulkan::{VkBool32, VkCommandBuffer},
 };
 
 /// For `completed`, while no frame has completed yet.
@@ -102,6 +102,16 @@ pub unsafe extern "C" fn ash_outline_record_through(
         unsafe { state.recording()?.record_through(non_null(command_buffer)?, decode("last", last)?) };
         Ok(())
     })
+}
+
+/// Says whether the host has drawn to its depth since our last call. It matters where we draw with a copy of that
+/// depth. Until the host first says, each later call assumes so and copies again; from then on, only when told.
+#[unsafe(no_mangle)]
+pub extern "C" fn ash_outline_depth_changed(
+    renderer: Option<&AshOutlineRenderer>,
+    changed: VkBool32,
+) -> AshOutlineResult {
+    with_state(renderer, |state| state.recording().map(|recording| recording.depth_changed(changed != 0)))
 }
 
 /// Records the rest of the prepared view, as ash_outline_record_through would.

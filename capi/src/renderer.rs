@@ -135,6 +135,9 @@ pub struct AshOutlineTargetFormat {
     /// What to build pipelines for at once, as ASH_OUTLINE_USES_ bits: everything, by default. The first view
     /// that needs any other builds it, which makes that frame slow.
     pub uses: u32,
+    /// Whether the depth image has sampled usage even where we draw with it, as we do with `depth_writes` and
+    /// `stencil_bits`. Set it in 3D: otherwise we cannot tell which of a solid's edges are hidden.
+    pub depth_sampled: VkBool32,
 }
 
 // SAFETY: numbers alone, after the size.
@@ -154,6 +157,7 @@ impl Default for AshOutlineTargetFormat {
             stencil_reference: core.stencil_reference.into(),
             reverse_z: core.reverse_z.into(),
             uses: ASH_OUTLINE_USES_EVERYTHING,
+            depth_sampled: core.depth_sampled.into(),
         }
     }
 }
@@ -169,6 +173,7 @@ impl AshOutlineTargetFormat {
         format.stencil_reference = at_most("stencil_reference", self.stencil_reference, 255)? as u8;
         format.reverse_z = self.reverse_z != 0;
         format.uses = uses(self.uses);
+        format.depth_sampled = self.depth_sampled != 0;
         Ok(format)
     }
 }

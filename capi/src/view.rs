@@ -158,6 +158,10 @@ pub struct AshOutlineView {
     pub stacked_count: u32,
     /// Of `xray_blockers`. Up to 65535.
     pub xray_blocker_count: u32,
+    /// Says that nothing needs the samples of `color` once they are resolved, so they need not be stored.
+    pub discard_samples: VkBool32,
+    /// Gives each pass a render pass of its own. That is slower, but a tile-based GPU can time passes no other way.
+    pub split_passes: VkBool32,
     /// Unused.
     pub reserved: u32,
 }
@@ -198,6 +202,8 @@ impl Default for AshOutlineView {
             id_depth_format: VkFormat::UNDEFINED,
             stacked_count: 0,
             xray_blocker_count: 0,
+            discard_samples: 0,
+            split_passes: 0,
             reserved: 0,
         }
     }
@@ -259,6 +265,8 @@ impl AshOutlineView {
             view.y_up = self.y_up != 0;
             view.scale = self.scale;
             view.time = self.time;
+            view.discard_samples = self.discard_samples != 0;
+            view.split_passes = self.split_passes != 0;
             view.ids = host_image("ids", self.ids)?.map(|image| self.id_image(image, styles)).transpose()?;
             Ok(view)
         }

@@ -234,7 +234,10 @@ static void pass_by_pass(void) {
     view.art = ASH_OUTLINE_ART_HOST_BEFORE;
     view.draw_silhouettes = draw_silhouettes;
     view.user_data = &character;
+    view.split_passes = VK_TRUE;
+    FAILS(ash_outline_depth_changed(renderer, VK_FALSE), INVALID, "no view is prepared");
     OK(ash_outline_prepare(renderer, &view, list));
+    OK(ash_outline_depth_changed(renderer, VK_FALSE));
 
     // Each pass goes into a submission of its own.
     AshOutlinePass passes[32] = {0};
