@@ -10,37 +10,33 @@ layout(push_constant) uniform Which { int maskIndex; };
 shared uint anchors[RUNS + 1u], seedCounts[RUNS], spreads[RUNS], spans[RUNS];
 shared uint lastRun[TILE * TILE];
 shared bool anySilhouette;
+// The pixels that may be edges, so that the threads can share out the few that need a close look.
+shared uint candidates[TILE * TILE], candidateCount;
 
-// What each pixel of a quad gives its silhouette.
-struct Quad {
+// What each of a thread's candidates gives its silhouette.
+struct Findings {
     // 0 for a pixel that is no edge.
     uvec4 seeds;
     // The id above the seed's low half, or above NO_ANCHOR. All ones for a pixel that gives nothing.
     uvec4 anchors;
     uvec4 spreads;
+    // For `spanBox`.
+    uvec4 spans;
 };
 
 uint least(uvec4 values) { return min(min(values.x, values.y), min(values.z, values.w)); }
 
-// Most quads of most tiles are wholly inside or outside.
-bool isFeatureless(ivec2 local, uvec4 own) {
-    int cell = cellOf(local);
-    uvec4 differences = own ^ own.x;
-    differences |= own.x ^ uvec4(keys[cell - 1], keys[cell + 2], keys[cell + SIDE - 1], keys[cell + SIDE + 2]);
-    differences |= own.x ^ uvec4(keys[cell - SIDE], keys[cell - SIDE + 1], keys[cell + 2 * SIDE], keys[cell + 2 * SIDE + 1]);
-#ifdef BY_PIXEL
-    return own == uvec4(EMPTY_KEY);
-#else
-    return own == uvec4(EMPTY_KEY) || differences == uvec4(0u) && keyEdge(own.x) < FRINGE && !roundHas(ROUND_HAS_FILL);
-#endif
-}
-
-void findSeeds(Mask mask, ivec2 tile, ivec2 local, inout Quad quad) {
+void listCandidates(Mask mask, ivec2 tile, ivec2 local) {
     for (int k = 0; k < 4; k++) {
         ivec2 pixel = quadPixel(local, k);
-        uint key = keys[cellOf(pixel)], id = keyId(key);
-        if (id == NO_LINE || !isWithin(mask.area, tile * TILE + pixel)) continue;
-        uint seed = seedAt(pixel, id), flags = lines[id].flags, spread = lines[id].spread;
+        if (mayMatter(cellOf(pixel)) && isWithin(mask.area, tile * TILE + pixel)) candidates[atomicAdd(candidateCount, 1u)] = packSeed(0u, 0u, 0u, pixel);
+    }
+}
+
+void findSeeds(inout Findings found) {
+    for (uint at = gl_LocalInvocationIndex; at < candidateCount; at += uint(LANES)) {
+        ivec2 pixel = seedPixel(candidates[at]);
+        uint id = keyId(keys[cellOf(pixel)]), seed = seedAt(pixel, id), flags = lines[id].flags, spread = lines[id].spread;
         if (seed == 0u && !lineHas(flags, SHAPE_FILLED)) continue;
 #ifdef BY_PIXEL
         bool anchors = false;
@@ -49,30 +45,31 @@ void findSeeds(Mask mask, ivec2 tile, ivec2 local, inout Quad quad) {
 #else
         bool anchors = seed != 0u && !((seed & SEED_CUT) != 0u && lineHas(flags, SHAPE_LINED_INSIDE));
 #endif
-        quad.seeds[k] = seed;
-        quad.anchors[k] = anchors ? seed : id << 16 | NO_ANCHOR;
-        quad.spreads[k] = spread;
+        found.seeds = uvec4(seed, found.seeds.xyz);
+        found.anchors = uvec4(anchors ? seed : id << 16 | NO_ANCHOR, found.anchors.xyz);
+        found.spreads = uvec4(spread, found.spreads.xyz);
+        found.spans = uvec4(1u << pixel.x | 0x10000u << pixel.y, found.spans.xyz);
     }
 }
 
-// Adds the quad's share to a run, and offers what is left to the next. The last run takes all that is left.
-void addToRun(uint run, uint firstSlot, ivec3 tile, ivec2 local, inout Quad quad) {
-    uvec4 ids = quad.anchors >> 16;
+// Adds a thread's share to a run, and offers what is left to the next. The last run takes all that is left.
+void addToRun(uint run, uint firstSlot, ivec3 tile, inout Findings found) {
+    uvec4 ids = found.anchors >> 16;
     bvec4 own = equal(ids, uvec4(seedId(anchors[run])));
     bvec4 taken = run + 1u == RUNS ? notEqual(ids, uvec4(NO_LINE)) : own;
-    quad.anchors = mix(quad.anchors, uvec4(~0u), own);
-    if (least(quad.anchors) != ~0u) atomicMin(anchors[run + 1u], least(quad.anchors));
+    found.anchors = mix(found.anchors, uvec4(~0u), own);
+    if (least(found.anchors) != ~0u) atomicMin(anchors[run + 1u], least(found.anchors));
     if (!any(taken)) return;
 
-    uvec4 listed = min(quad.seeds, uvec4(taken));
+    uvec4 listed = min(found.seeds, uvec4(taken)), places = found.spans * uvec4(taken);
     uint at = atomicAdd(seedCounts[run], listed.x + listed.y + listed.z + listed.w);
     for (int k = 0; k < 4; k++) {
         if (listed[k] == 0u) continue;
-        if (run + 1u == RUNS) lastRun[at++] = quad.seeds[k];
-        else imageStore(maskPlanes, slotPlace(tile, firstSlot + at++), uvec4(quad.seeds[k]));
+        if (run + 1u == RUNS) lastRun[at++] = found.seeds[k];
+        else imageStore(maskPlanes, slotPlace(tile, firstSlot + at++), uvec4(found.seeds[k]));
     }
-    atomicMax(spreads[run], ~least(~(quad.spreads * uvec4(taken))));
-    atomicOr(spans[run], quadSpan(taken, local));
+    atomicMax(spreads[run], ~least(~(found.spreads * uvec4(taken))));
+    atomicOr(spans[run], places.x | places.y | places.z | places.w);
 }
 
 // In order, so that the search finds one silhouette's seeds without reading the others'.
@@ -109,23 +106,32 @@ void main() {
     for (int k = 0; k < 4; k++) own[k] = loadCell(mask, tile.xy, quadPixel(local, k));
     if (lane <= RUNS) anchors[lane] = ~0u;
     if (lane < RUNS) seedCounts[lane] = spreads[lane] = spans[lane] = 0u;
-    if (lane == 0u) anySilhouette = false;
+    if (lane == 0u) {
+        anySilhouette = false;
+        candidateCount = 0u;
+    }
     // The counters are reset.
     barrier();
     if (own != uvec4(EMPTY_KEY)) anySilhouette = true;
     // Every quad has voted.
     barrier();
-    Quad quad = Quad(uvec4(0u), uvec4(~0u), uvec4(0u));
+    Findings found = Findings(uvec4(0u), uvec4(~0u), uvec4(0u), uvec4(0u));
     if (anySilhouette) {
         for (int i = int(lane); i < BORDER_CELLS; i += LANES) loadCell(mask, tile.xy, borderPixel(i));
-#ifdef BY_PIXEL
-        for (int i = int(lane); i < BORDER_CELLS; i += LANES) loadShown(tile.xy, borderPixel(i));
-        for (int k = 0; k < 4; k++) loadShown(tile.xy, quadPixel(local, k));
-#endif
         // The border is loaded.
         barrier();
-        if (!isFeatureless(local, own)) findSeeds(mask, tile.xy, local, quad);
-        if (least(quad.anchors) != ~0u) atomicMin(anchors[0], least(quad.anchors));
+        listCandidates(mask, tile.xy, local);
+        // The candidates are listed.
+        barrier();
+    }
+    if (candidateCount > 0u) {
+#ifdef BY_PIXEL
+        for (int cell = int(lane); cell < SIDE * SIDE; cell += LANES) loadShown(tile.xy, ivec2(cell % SIDE, cell / SIDE) - BORDER);
+        // What every pixel shows is known.
+        barrier();
+#endif
+        findSeeds(found);
+        if (least(found.anchors) != ~0u) atomicMin(anchors[0], least(found.anchors));
         // The frontmost silhouette is known.
         barrier();
     }
@@ -136,7 +142,7 @@ void main() {
 
     uint slot = 0u, span = 0u, spread = 0u;
     for (uint run = 0u; run < RUNS && anchors[run] != ~0u; run++) {
-        addToRun(run, slot, tile, local, quad);
+        addToRun(run, slot, tile, found);
         // This run is complete, and the next one's silhouette is known.
         barrier();
         if (lane == 0u) storeRun(tile, run, anchors[run], spans[run], seedCounts[run], spreads[run], anchors[run + 1u] != ~0u);

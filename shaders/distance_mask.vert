@@ -2,6 +2,7 @@
 // `distance-mask`. With SURFACE, a part keeps its depth. Otherwise its id takes the place of that.
 
 #include "ash_outline_mask.glsl"
+#include "field.glsl"
 #include "geometry.glsl"
 
 // A subject's words, just before its handle: see `plan/lines.rs`.
@@ -10,6 +11,7 @@ const uint SUBJECT_WORDS = 4u;
 #ifndef SURFACE
 // Clip z and w, by which the fragment stage cuts what the near and far planes would have.
 layout(location = 5) out vec2 vTrueDepth;
+FIELD_VARYINGS(out)
 #endif
 
 void main() {
@@ -31,9 +33,19 @@ void main() {
     clip.z = partZ(part, clip);
     uint cutoff = frameWords[part.line - 1u];
     part.line = frameWords[part.line - SUBJECT_WORDS + batch.idSlot];
+#ifdef SURFACE
     emitPart(part, corner, clip.w, cutoff);
-#ifndef SURFACE
-    vTrueDepth = has(part.flags, PART_FLAT) ? vec2(0.0, 1.0) : clip.zw;
+#else
+    if (FIELD_RUN) {
+        Field field = fieldAt(part.own.image, part.flags, corner.position.xy, length(spriteTexelsPerPixel(part)[0]));
+        vFieldPosition = field.position;
+        vFieldRectangle = vec4(field.origin, field.last);
+        vFieldTexelPixels = field.texelPixels;
+        emitFlags(part, cutoff);
+    } else {
+        emitPart(part, corner, clip.w, cutoff);
+    }
+    if (MAY_BE_CUT) vTrueDepth = has(part.flags, PART_FLAT) ? vec2(0.0, 1.0) : clip.zw;
     clip.z = ashOutlineMaskValue(part.line, 0u) * clip.w;
 #endif
     gl_Position = ashOutlineMaskPosition(clip, batch.clipTransform);

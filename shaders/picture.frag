@@ -9,16 +9,34 @@
 layout(set = 1, binding = 4) uniform sampler2D pictures;
 layout(location = 5) in vec2 vStored;
 layout(location = 6) flat in vec4 vStoredLimits;
-layout(location = 7) flat in vec2 vOpacityAndDepth;
+layout(location = 7) flat in vec3 vOpacityAndDepths;
 layout(location = 8) flat in uint vSubject;
 layout(location = 0) out vec4 outColor;
+
+#ifdef BEHIND_LINES
+#ifdef MULTISAMPLED
+layout(set = 1, binding = 7) uniform sampler2DMS pictureDepths;
+#else
+layout(set = 1, binding = 7) uniform sampler2D pictureDepths;
+#endif
+
+// Where only blended parts are, the image has the scene's depth, and the character sorts by its middle.
+float depthAt(vec2 position) {
+    float far = farness(texelFetch(pictureDepths, ivec2(position), 0).x);
+#ifdef MULTISAMPLED
+    for (int i = 1; i < int(view.samples); i++) far = min(far, farness(texelFetch(pictureDepths, ivec2(position), i).x));
+#endif
+    return far <= farness(vOpacityAndDepths.z) ? farness(far) : vOpacityAndDepths.y;
+}
+#endif
 
 void main() {
     // Rounded, so that a picture at its own size is read exactly.
     vec2 position = clamp(round(vStored * 16.0) / 16.0, vStoredLimits.xy, vStoredLimits.zw);
-    outColor = textureLod(pictures, position / vec2(textureSize(pictures, 0)), 0.0) * vOpacityAndDepth.x;
+    float opacity = vOpacityAndDepths.x;
+    outColor = textureLod(pictures, position / vec2(textureSize(pictures, 0)), 0.0) * opacity;
 #ifdef BEHIND_LINES
     // A helper invocation may lie outside the viewport, where there is no tile to look up.
-    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, vOpacityAndDepth.y, vSubject, vOpacityAndDepth.x);
+    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, depthAt(position), vSubject, opacity);
 #endif
 }

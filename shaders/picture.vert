@@ -5,8 +5,8 @@
 
 layout(location = 5) out vec2 vStored;
 layout(location = 6) flat out vec4 vStoredLimits;
-// Its opacity, and the depth that it sorts by among lines.
-layout(location = 7) flat out vec2 vOpacityAndDepth;
+// Its opacity, and the depths of its middle and of its farthest point.
+layout(location = 7) flat out vec3 vOpacityAndDepths;
 layout(location = 8) flat out uint vSubject;
 
 void main() {
@@ -15,7 +15,7 @@ void main() {
     vec2 corner = vec2(uvec2(0x1cu, 0x2au) >> item.vertex & 1u);
     vStored = stored.xy + corner * stored.zw;
     vStoredLimits = vec4(stored.xy + 0.5, stored.xy + stored.zw - 0.5);
-    vOpacityAndDepth = rest.xz;
-    vSubject = frameWords[item.part + 11u];
+    vOpacityAndDepths = rest.xzw;
+    vSubject = frameWords[item.part + 12u];
     gl_Position = vec4((onScreen.xy + corner * onScreen.zw) / vec2(view.size) * 2.0 - 1.0, rest.y, 1.0);
 }

@@ -23,6 +23,9 @@ float nearer(float far, float pixels) {
 
 // What share of its full width a line has at this depth.
 float taperAt(uint flags, vec3 worldWidth, float width, float far) {
+#ifdef SOLIDS_ONLY
+    return 1.0;
+#endif
     if (!lineHas(flags, LINE_TAPERS)) return 1.0;
     return min(clamp(worldWidth.x / (view.pixelSize * distanceAt(far)), worldWidth.y, worldWidth.z) / width, 1.0);
 }

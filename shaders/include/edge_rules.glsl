@@ -4,12 +4,8 @@
 
 #include "seeds.glsl"
 
-// The tile with a border: a surface's slope needs two pixels of it.
-#ifdef BY_PIXEL
+// The tile with a border, for the slope of an edge and of a surface.
 const int BORDER = 2;
-#else
-const int BORDER = 1;
-#endif
 const int SIDE = TILE + 2 * BORDER;
 const ivec4 NEIGHBOURS = ivec4(-1, 1, -SIDE, SIDE);
 
@@ -55,6 +51,18 @@ ivec2 borderPixel(int index) {
     return across - BORDER;
 }
 
+// A quick test that passes over nearly every pixel that is no edge.
+bool mayMatter(int cell) {
+    uint key = keys[cell];
+    uvec4 others = uvec4(keys[cell - 1], keys[cell + 1], keys[cell - SIDE], keys[cell + SIDE]) ^ key;
+    uint differences = others.x | others.y | others.z | others.w;
+#ifdef BY_PIXEL
+    uvec4 depths = uvec4(depthWords[cell - 1], depthWords[cell + 1], depthWords[cell - SIDE], depthWords[cell + SIDE]) ^ depthWords[cell];
+    if (isCovered(depths.x | depths.y | depths.z | depths.w) || roundHas(ROUND_HAS_FOLDS)) differences = ~0u;
+#endif
+    return keyId(key) != NO_LINE && (differences >= FRINGE || keyEdge(key) >= FRINGE || roundHas(ROUND_HAS_FILL));
+}
+
 // How much of a pixel shows this silhouette. With `whole`, covered art counts too.
 float shareOf(int cell, uint id, bool whole) {
 #ifdef BY_PIXEL
@@ -63,36 +71,50 @@ float shareOf(int cell, uint id, bool whole) {
     return ownerOf(keys[cell]) == id ? coverageOf(keys[cell]) : 0.0;
 }
 
-// For a mesh's own edge, where only coverage is known. Along a straight stretch, three rows or columns of it
-// agree on the edge better than one pixel can. At a corner or a thin feature they do not, and the pixel decides.
+// How much of five pixels in a row the silhouette covers: how far across them its edge lies.
+float heightAt(int cell, int across, uint id, bool whole) {
+    float height = 0.0;
+    for (int i = -2; i <= 2; i++) height += shareOf(cell + i * across, id, whole);
+    return height;
+}
+
+// For a mesh's own edge, where only coverage is known. Along a smooth stretch, five rows or columns of it agree on
+// the edge better than one pixel can. At a corner or a thin feature they do not, and the pixel decides.
 float insetFromCoverage(int cell, uint id, bool whole, vec4 around, bool hard) {
+    // An average cuts across a bend. This is what it loses on a curve some twelve pixels in radius.
+    const float BEND_LOSS = 0.08;
     float own = coverageOf(keys[cell]);
     bool isStep = min(around.x, around.y) == 0.0 && min(around.z, around.w) == 0.0;
     float alone = own < 1.0 ? own - 0.5 : isStep ? 0.354 : 0.5;
     if (hard) return alone;
 
-    vec4 corners = vec4(shareOf(cell - SIDE - 1, id, whole), shareOf(cell - SIDE + 1, id, whole),
-                        shareOf(cell + SIDE - 1, id, whole), shareOf(cell + SIDE + 1, id, whole));
-    vec3 columns = vec3(corners.x + around.x + corners.z, around.z + own + around.w, corners.y + around.y + corners.w);
-    vec3 rows = vec3(corners.x + around.z + corners.y, around.x + own + around.y, corners.z + around.w + corners.w);
-    bool isLevel = abs(rows.z - rows.x) >= abs(columns.z - columns.x);
-    vec3 heights = isLevel ? columns : rows;
-    vec2 across = isLevel ? around.zw : around.xy;
-    float slope = (heights.z - heights.x) / 2.0, bend = abs(heights.x + heights.z - 2.0 * heights.y);
-    float together = (dot(heights, vec3(1.0 / 3.0)) - 1.5) * inversesqrt(1.0 + slope * slope);
-    float trust = clamp(2.0 - bend, 0.0, 1.0) * clamp(2.0 * abs(across.x - across.y) - 0.5, 0.0, 1.0);
-    return mix(alone, together, trust);
+    vec2 diagonals = vec2(shareOf(cell + SIDE + 1, id, whole) - shareOf(cell - SIDE - 1, id, whole),
+                          shareOf(cell + SIDE - 1, id, whole) - shareOf(cell - SIDE + 1, id, whole));
+    bool isLevel = abs(around.w - around.z + diagonals.x + diagonals.y) >= abs(around.y - around.x + diagonals.x - diagonals.y);
+    int across = isLevel ? SIDE : 1, along = isLevel ? 1 : SIDE;
+    float middle = heightAt(cell, across, id, whole);
+    vec4 sides;
+    for (int i = 0; i < 4; i++) sides[i] = heightAt(cell + ivec4(-2, -1, 1, 2)[i] * along, across, id, whole) - middle;
+
+    float nearSlope = (sides.z - sides.y) / 2.0, slope = dot(sides, vec4(-0.2, -0.1, 0.1, 0.2));
+    float ofThree = (middle - 2.5 + (sides.y + sides.z) / 3.0) * inversesqrt(1.0 + nearSlope * nearSlope);
+    float ofFive = (middle - 2.5 + dot(sides, vec4(0.2))) * inversesqrt(1.0 + slope * slope);
+    ofFive += BEND_LOSS * min(dot(abs(sides), vec4(1.0)), 1.0);
+    float contrast = min(abs(isLevel ? around.w - around.z : around.y - around.x),
+                         abs(shareOf(cell + 2 * across, id, whole) - shareOf(cell - 2 * across, id, whole)));
+    float trust = clamp(2.0 - abs(sides.y + sides.z), 0.0, 1.0) * clamp(2.0 * contrast - 0.5, 0.0, 1.0);
+    return mix(alone, mix(ofThree, ofFive, clamp(3.0 - abs(sides.x + sides.w), 0.0, 1.0)), trust);
 }
 
-// Beside a plain edge, the pixels inside already say all that a fringe pixel could: distance falls at full rate
+// Beside a plain edge, the pixels farther in already say all that a fringe pixel could: distance falls at full rate
 // toward them. Beside a tip or a thin feature it does not.
-bool fringeAddsNothing(int cell, uint id, vec4 around) {
+bool fringeAddsNothing(int cell, uint id) {
     vec4 rises;
     for (int i = 0; i < 4; i++) {
         uint other = keys[cell + NEIGHBOURS[i]];
         rises[i] = keyId(other) != id ? 0.0 : knowsEdge(other) ? keyInset(other) - keyInset(keys[cell]) : 1.0;
     }
-    return around != vec4(0.0) && length(max(max(rises.xz, rises.yw), 0.0)) > 0.93;
+    return length(max(max(rises.xz, rises.yw), 0.0)) > 0.93;
 }
 
 vec4 sharesAround(int cell, uint id, bool whole) {
@@ -130,7 +152,7 @@ bool isCut(int cell, uint id) {
 uint seedAt(ivec2 local, uint id) {
     int cell = cellOf(local);
     vec4 around = sharesAround(cell, id, true);
-    if (isFringe(keys[cell]) ? fringeAddsNothing(cell, id, around) : !bordersOutside(cell, around)) return 0u;
+    if (isFringe(keys[cell]) ? fringeAddsNothing(cell, id) : !bordersOutside(cell, around)) return 0u;
     return packSeed(id, isCut(cell, id) ? SEED_CUT : 0u, max(radiusOf(cell, id, true, around), 1u), local);
 }
 #else
@@ -163,7 +185,7 @@ uint seedAt(ivec2 local, uint id) {
     bool castsCovered = lineHas(flags, SHAPE_CASTS_COVERED), visible = !isCovered(depthWords[cell]);
     vec4 whole = sharesAround(cell, id, true), seen = sharesAround(cell, id, false);
     if (isFringe(keys[cell])) {
-        if (fringeAddsNothing(cell, id, whole)) return 0u;
+        if (fringeAddsNothing(cell, id)) return 0u;
         bits = SEED_OF_WHOLE | (visible || castsCovered ? SEED_OF_VISIBLE : 0u);
     } else {
         if (bordersOutside(cell, whole)) bits = (isCut(cell, id) ? 0u : SEED_OF_WHOLE) | (castsCovered ? SEED_OF_VISIBLE : 0u);

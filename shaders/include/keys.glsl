@@ -12,8 +12,8 @@
 const uint EMPTY_KEY = 0xffffffu;
 const uint FRINGE = 0x80u;
 const uint PARTIAL = 0xe0u;
-// Every point is within this of some pixel's centre, and has a little to spare.
-const float FRINGE_REACH = 0.75;
+// Just short of a pixel, so that whichever way a feature faces, some pixel's centre measures to it from that side.
+const float FRINGE_REACH = 0.97;
 
 uint keyOfTexel(float texel) { return min(uint(texel * 16777216.0), EMPTY_KEY); }
 

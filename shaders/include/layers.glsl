@@ -13,6 +13,12 @@ layout(set = TILE_SET, binding = 3) uniform usampler2DArray layerPlanes;
 // Per 2x2 quad: the upper two ids, the lower two ids, and the low 8 bits of the four coverages.
 layout(set = TILE_SET, binding = 4) uniform usampler2DArray backLayer;
 
+#ifdef PLAIN_LINES
+const bool MAY_SORT_BY_PIXEL = false;
+#else
+const bool MAY_SORT_BY_PIXEL = true;
+#endif
+
 // One layer of one pixel.
 struct Paint {
     // Both premultiplied by coverage. Nothing is there if both are zero.
@@ -42,7 +48,7 @@ uint readLayer(ivec2 pixel, uint index) {
 
 Paint readPaint(ivec2 pixel, uint index) {
     Paint paint = NO_PAINT;
-    if (index == TAIL_LAYER) {
+    if (MAY_SORT_BY_PIXEL && index == TAIL_LAYER) {
         int plane = round_.tailPlane;
         paint.color = vec4(unpackHalf2x16(planeWord(pixel, plane)), unpackHalf2x16(planeWord(pixel, plane + 1)));
         uint word = planeWord(pixel, plane + 2);
@@ -55,7 +61,7 @@ Paint readPaint(ivec2 pixel, uint index) {
     paint.flags = lines[id].flags;
     paint.depth = lines[id].depth;
     paint.color = lines[id].color;
-    if (round_.depthPlane != 0) {
+    if (MAY_SORT_BY_PIXEL && round_.depthPlane != 0) {
         uint word = planeWord(pixel, round_.depthPlane + int(index));
         uint detail = round_.detailPlane != 0 ? planeWord(pixel, round_.detailPlane + int(index)) : 0u;
         paint.depth = unpackDepth(word);
@@ -77,7 +83,7 @@ vec4 giveWay(vec4 color, float depth, uint subject, float opacity) {
     ivec2 pixel = viewportPixel();
     for (uint layers = tileWords[round_.layersWord + visibleIndex(pixel >> TILE_SHIFT)]; layers > 0u; layers--) {
         Paint paint = readPaint(pixel, layers - 1u);
-        bool isOwn = paint.subject == subject, inFront = farness(paint.depth) < farness(depth);
+        bool isOwn = MAY_SORT_BY_PIXEL && paint.subject == subject, inFront = farness(paint.depth) < farness(depth);
         if (isOwn && lineHas(paint.flags, SHAPE_FOLLOWED)) inFront = paint.kind == KIND_COVERED;
         if (isOwn && paint.kind == KIND_ON_ART) {
             inFront = true;

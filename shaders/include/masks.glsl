@@ -14,6 +14,13 @@
 #include "tiles.glsl"
 #include "view.glsl"
 
+// False in the kernel for surfaces alone, with no x-ray, inner line, taper, fade or tail.
+#ifdef SOLIDS_ONLY
+const bool FULL_SEARCH = false;
+#else
+const bool FULL_SEARCH = true;
+#endif
+
 layout(local_size_x = 8, local_size_y = 8) in;
 const int LANES = 64;
 const int LANE_SHIFT = 6;

@@ -35,8 +35,9 @@ struct Query {
 struct Nearest {
     vec4 distance;
 #ifdef BY_PIXEL
-    // Of the nearest seed, and of the frontmost line that wholly covers the pixel, or NOTHING.
+    // Of the nearest seed, of its line, and of the frontmost line that wholly covers the pixel, or NOTHING.
     vec4 edgeFar;
+    vec4 lineFar;
     vec4 frontFar;
 #endif
 };
@@ -61,13 +62,26 @@ float foldMiddle(Mask mask, ivec2 pixel, uint id, float near, float least) {
     return far == NOTHING ? NOTHING : mix(near, far, 0.5);
 }
 
+// Whether a fading solid is in front of this edge. Its line then stays back, to fade behind that solid as its art does.
+bool isVeiled(int ownMask, ivec2 pixel, float edge) {
+    bool veiled = false;
+    for (int index = round_.flatEnd; index < round_.castingEnd; index++) {
+        if (index == ownMask || !isWithin(round_.masks[index].area, pixel)) continue;
+        uvec2 other = surfaceWords(round_.masks[index], pixel);
+        uint id = ownerOf(surfaceKey(other.x));
+        if (id != NO_LINE && farness(surfaceDepth(other.y)) < edge) veiled = veiled || lines[id].opacity < 1.0;
+    }
+    return veiled;
+}
+
 void listSurfaceDisc(Query query, Line line, uint seed, ivec2 pixel) {
     if ((seed & query.seedBit) == 0u) return;
     Mask mask = round_.masks[query.mask];
     float edge = farness(surfaceDepth(surfaceWords(mask, pixel).y)), taper = taperAt(line.flags, line.worldWidth, line.width, edge);
     float radius = decodeRadius(surfaceSeedRadius(seed));
     float needed = lineHas(line.flags, SHAPE_FOLLOWED) ? lineFarness(edge, line.allowance, taper) : -NOTHING;
-    if (query.seedBit == SEED_OF_FOLD) {
+    if (FULL_SEARCH && roundHas(ROUND_HAS_FADES) && needed != -NOTHING && isVeiled(query.mask, pixel, edge)) needed = nearer(edge, 1.0);
+    if (FULL_SEARCH && query.seedBit == SEED_OF_FOLD) {
         needed = foldMiddle(mask, pixel, query.id, edge, line.inner);
         radius = 0.5;
     }
@@ -80,7 +94,8 @@ void listSurfaceDisc(Query query, Line line, uint seed, ivec2 pixel) {
 void weighSurfaceDisc(Query query, float coversTo, uint slot, inout Nearest nearest) {
     vec2 depths = discDepths[slot];
     vec4 distance = mix(vec4(FAR), measureDisc(query.metric, discs[slot]), lessThanEqual(depths.yyyy, query.limit));
-    nearest.edgeFar = mix(nearest.edgeFar, depths.xxxx, lessThan(distance, nearest.distance));
+    if (FULL_SEARCH) nearest.edgeFar = mix(nearest.edgeFar, depths.xxxx, lessThan(distance, nearest.distance));
+    nearest.lineFar = mix(nearest.lineFar, depths.yyyy, lessThan(distance, nearest.distance));
     nearest.frontFar = mix(nearest.frontFar, min(nearest.frontFar, depths.y), lessThanEqual(distance, vec4(coversTo)));
     nearest.distance = min(nearest.distance, distance);
 }
@@ -92,7 +107,7 @@ void listDisc(Query query, Line line, uint row, uint column) {
     ivec2 pixel = rowTile(row) * TILE + seedPixel(seed);
     if (gapSquared(query.box, pixel.xyxy) > query.reachSquared) return;
 #ifdef BY_PIXEL
-    if (query.seedBit != 0u) {
+    if (!FULL_SEARCH || query.seedBit != 0u) {
         listSurfaceDisc(query, line, seed, pixel);
         return;
     }
@@ -117,13 +132,13 @@ void measure(Query query, Line line, inout Nearest nearest) {
             barrier();
             uint end = discCount;
 #ifdef BY_PIXEL
-            if (query.seedBit != 0u) {
+            if (!FULL_SEARCH || query.seedBit != 0u) {
                 for (; done < end; done++) weighSurfaceDisc(query, line.band.z - 1.0 / line.band.w, done % DISC_ROOM, nearest);
             }
 #endif
-            if (metric.ranks) {
+            if (FULL_SEARCH && metric.ranks) {
                 for (; done < end; done++) best = min(best, rankDisc(metric, discs[done % DISC_ROOM]));
-            } else {
+            } else if (FULL_SEARCH) {
                 for (; done < end; done++) best = floatBitsToInt(min(intBitsToFloat(best), measureDisc(metric, discs[done % DISC_ROOM])));
             }
             // Every thread has read them, so the ring may go round.
@@ -138,7 +153,7 @@ void measure(Query query, Line line, inout Nearest nearest) {
         // They are reset.
         barrier();
     }
-    nearest.distance = min(nearest.distance, distanceTo(metric, best));
+    if (FULL_SEARCH) nearest.distance = min(nearest.distance, distanceTo(metric, best));
 }
 
 // The signed distance from each `open` pixel to the silhouette, as far as the line's style cares. No pixel of the
@@ -165,7 +180,7 @@ Nearest signedDistances(Query query, Line line, float bound, ivec2 local, bvec4 
     query.metric = metricFor(line, query.box.xy - round_.guard * TILE, local, inside);
     query.reachSquared = int(reach * reach * (query.metric.square ? 2.0 : 1.0));
 #ifdef BY_PIXEL
-    nearest.edgeFar = nearest.frontFar = vec4(NOTHING);
+    nearest.edgeFar = nearest.lineFar = nearest.frontFar = vec4(NOTHING);
     if (query.seedBit != 0u) query.metric.ranks = false;
 #endif
     if (reach >= 0.0) measure(query, line, nearest);

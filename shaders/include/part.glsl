@@ -35,6 +35,8 @@ const uint PART_FLAT_LINE = 0x20000000u;
 const uint PART_LOCAL_TAPS = 0x40000000u;
 // The same bit, for a distance line.
 const uint PART_HARD_LINE = PART_LOCAL_TAPS;
+// Its silhouette is in the atlas of fields. A sprite has this only at a scale that the field serves.
+const uint PART_FIELD = 0x80000000u;
 
 const uint NO_WORD = 0xffffffffu;
 

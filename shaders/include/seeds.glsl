@@ -13,13 +13,13 @@ const uint SEED_OF_VISIBLE = 0x8000u;
 const uint SEED_OF_WHOLE = 0x200u;
 const uint SEED_OF_FOLD = 0x100u;
 
-uint encodeRadius(float radius) { return uint(64.5 - 64.0 * clamp(radius, -0.9, 1.0)); }
+uint encodeRadius(float radius) { return uint(64.5 - 64.0 * clamp(radius, -FRINGE_REACH, 1.0)); }
 
 float decodeRadius(uint bits) { return 1.0 - float(bits) / 64.0; }
 
 uint packSeed(uint id, uint bits, uint radius, ivec2 pixel) { return id << 16 | bits | radius << 8 | uint(pixel.y << 4 | pixel.x); }
 
-uint packSurfaceSeed(uint id, uint bits, uint radius, ivec2 pixel) { return packSeed(id, bits, radius + 2u & ~3u, pixel); }
+uint packSurfaceSeed(uint id, uint bits, uint radius, ivec2 pixel) { return packSeed(id, bits, min(radius + 2u, 0x7fu) & ~3u, pixel); }
 
 uint seedId(uint seed) { return seed >> 16; }
 

@@ -3,14 +3,30 @@
 #ifndef SILHOUETTE_GLSL
 #define SILHOUETTE_GLSL
 
+#include "field.glsl"
 #include "keys.glsl"
 #include "texture.glsl"
+
+layout(set = 1, binding = 6) uniform sampler2D fields;
 
 // Insets in pixels: of a pixel that knows of no edge, and of one that is out of every edge's reach.
 const float DEEP_INSIDE = 2.0;
 const float FAR_OUTSIDE = -2.0;
 // A feature 0.6 px wide reaches half alpha in a mip level whose texels are no larger than this, however it falls.
 const float FINE_TEXEL = 0.58;
+
+float fieldInset(Field field) {
+    vec2 within = clamp(field.position, vec2(0.0), field.last), beyond = abs(field.position - within);
+    float stored = textureLod(fields, (field.origin + within) * batch.atlasTexelSize, 0.0).x;
+    return ((stored * 255.0 - 128.0) * (FIELD_RANGE / 128.0) - beyond.x - beyond.y) * field.texelPixels;
+}
+
+// Scaled alike in every direction, to a size that one of its levels suits, and with nothing else on its alpha.
+bool fieldServes(mat2 steps) {
+    float across = dot(steps[0], steps[0]), down = dot(steps[1], steps[1]);
+    bool isEven = abs(across - down) + 2.0 * abs(dot(steps[0], steps[1])) <= 0.1 * across;
+    return isEven && across >= 0.25 && sqrt(across) * 0.35 <= float(1u << (vFlags & PART_LEVELS)) && vColor.a > 0.999;
+}
 
 // What the taps of one fragment have in common.
 struct Probe {
@@ -42,7 +58,7 @@ Lookup atLevel(Lookup lookup, float level) {
 float distanceToCrossing(Probe probe, float longest) {
     Lookup lookup = atLevel(probe.lookup, clamp(floor(log2(longest * FINE_TEXEL)), 0.0, float(vFlags & PART_LEVELS)));
     vec2 scale = lookup.fine.scale, here = (vTexel + lookup.corner) * scale - 0.5;
-    vec2 reach = min(FRINGE_REACH * probe.texelsPerPixel * scale, 2.6), first = floor(here - reach);
+    vec2 reach = min(FRINGE_REACH * probe.texelsPerPixel * scale, 2.9), first = floor(here - reach);
     ivec2 count = ivec2(ceil(here + reach) - first) + 1;
     mat2 toPixels = inverse(probe.steps) * mat2(1.0 / scale.x, 0.0, 0.0, 1.0 / scale.y);
     float cutoff = 255.0 * probe.cutoff / vColor.a, nearest = 4.0;
@@ -116,6 +132,12 @@ float partInset(bool canHaveFringe) {
     if (has(vFlags, PART_OPAQUE)) return quadInset;
     if (!has(vFlags, PART_TEXTURED)) return vColor.a >= probe.cutoff ? quadInset : FAR_OUTSIDE;
 
+    // A mesh's own triangles may end where its texture is opaque, so for it the texture's border is no edge.
+    vec2 fromBorder = min(vTexel, vec2(halves(vImage.y)) - vTexel) / probe.texelsPerPixel;
+    bool mayUseField = has(vFlags, PART_SPRITE) || min(fromBorder.x, fromBorder.y) > 1.5;
+    if (has(vFlags, PART_FIELD) && mayUseField && fieldServes(probe.steps)) {
+        return fieldInset(fieldAt(vImage, vFlags, vTexel, probe.texelsPerPixel.x));
+    }
     probe.lookup = beginLookup(partTexture, vImage, vFlags, probe.steps);
     float inset = texturedInset(probe, room, canHaveFringe && isSmooth);
     if (has(vFlags, PART_HARD_LINE) && room <= 1.0) return inset < 0.0 ? inset : DEEP_INSIDE;
@@ -125,7 +147,7 @@ float partInset(bool canHaveFringe) {
         if (border >= min(2.0 * probe.cutoff, 1.0) - 0.01) return quadInset;
     }
     // A low cutoff finds a margin's alpha a little way beyond the quad.
-    float slack = probe.hasMargin ? min(0.5 / min(probe.texelsPerPixel.x, probe.texelsPerPixel.y), FRINGE_REACH) : 0.0;
+    float slack = probe.hasMargin ? min(0.5 / min(probe.texelsPerPixel.x, probe.texelsPerPixel.y), 0.75) : 0.0;
     return min(inset, quadInset + slack);
 }
 

@@ -66,7 +66,7 @@ void insert(inout Pile pile, Entry entry) {
         pile.tail = vec4(0.0);
         pile.tailStrength = 0.0;
     }
-    if (third.layer != NO_LAYER && round_.tailPlane != 0) {
+    if (FULL_SEARCH && third.layer != NO_LAYER && round_.tailPlane != 0) {
         addToTail(pile, third);
     } else if (third.layer != NO_LAYER) {
         // Three rims of opaque lines: the one that shows least goes.
@@ -96,7 +96,7 @@ void storePiles(ivec2 local, Pile piles[4]) {
             imageStore(layerPlanes, ivec3(pixel, round_.depthPlane + layer), uvec4(packDepth(farness(entry.far), entry.kind)));
             if (round_.detailPlane != 0) imageStore(layerPlanes, ivec3(pixel, round_.detailPlane + layer), uvec4(entry.detail));
         }
-        if (layers <= TAIL_LAYER) continue;
+        if (!FULL_SEARCH || layers <= TAIL_LAYER) continue;
         uint kind = pile.tailIgnoresScenery ? KIND_COVERED : KIND_ORDINARY;
         imageStore(layerPlanes, ivec3(pixel, round_.tailPlane), uvec4(packHalf2x16(pile.tail.rg)));
         imageStore(layerPlanes, ivec3(pixel, round_.tailPlane + 1), uvec4(packHalf2x16(pile.tail.ba)));

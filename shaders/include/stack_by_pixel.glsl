@@ -27,7 +27,7 @@ void noteHider(int k, uint id, float surfaceFar, bool visible) {
     if (id == NO_LINE) return;
     uint flags = lines[id].flags;
     float far = lineHas(flags, SHAPE_FOLLOWED) ? surfaceFar : farness(lines[id].depth);
-    if (lineHas(flags, SHAPE_BLOCKS_XRAY)) blockerFar[k] = min(blockerFar[k], far);
+    if (FULL_SEARCH && lineHas(flags, SHAPE_BLOCKS_XRAY)) blockerFar[k] = min(blockerFar[k], far);
     if (!visible || !lineHas(flags, SHAPE_HIDES) || far > hiderFar[k] || far == hiderFar[k] && id > hiders[k]) return;
     hiders[k] = id;
     hiderFar[k] = far;
@@ -47,7 +47,7 @@ void beginQuad(ivec2 local) {
         for (int index = 0; index < round_.blockingEnd; index++) {
             Mask mask = round_.masks[index];
             if (!isWithin(mask.area, pixel)) continue;
-            if (index < round_.flatEnd) {
+            if (FULL_SEARCH && index < round_.flatEnd) {
                 noteHider(k, ownerOf(flatKey(mask, pixel)), NOTHING, true);
                 continue;
             }
@@ -75,7 +75,7 @@ uvec4 idLimits(uint firstId) {
 Footing footingOf(uint id, int index, ivec2 corner) {
     Mask mask = round_.masks[index];
     Footing footing = Footing(bvec4(false), bvec4(false), vec4(NOTHING), uvec4(0u));
-    if (index < round_.flatEnd) {
+    if (FULL_SEARCH && index < round_.flatEnd) {
         footing.inside = footing.visible = equal(flatOwners(mask, corner), uvec4(id));
         return footing;
     }
@@ -104,7 +104,7 @@ vec4 fadingAlphas(Line line, ivec2 local) {
 // Turns what `measure` found into true distance, and gives the line's coverage there.
 float taperedCoverage(Line line, float edgeFar, inout float distance) {
     vec4 band = line.band;
-    if (lineHas(line.flags, LINE_TAPERS) && edgeFar != NOTHING) {
+    if (FULL_SEARCH && lineHas(line.flags, LINE_TAPERS) && edgeFar != NOTHING) {
         float taper = taperAt(line.flags, line.worldWidth, line.width, edgeFar);
         vec2 shift = taperShift(line, taper);
         distance = distance < 0.0 ? distance + shift.y : distance - shift.x;
@@ -118,7 +118,7 @@ float taperedCoverage(Line line, float edgeFar, inout float distance) {
 // Whether another silhouette hides a line this far away. A group has no line across its own members.
 bool isBehindHider(int k, uint id, Line line, float far) {
     if (hiders[k] == id || hiders[k] == NO_LINE) return false;
-    if (line.opacity < 1.0 && lines[hiders[k]].family == line.family) return true;
+    if (FULL_SEARCH && line.opacity < 1.0 && lines[hiders[k]].family == line.family) return true;
     return hiderFar[k] < far || hiderFar[k] == far && hiders[k] < id;
 }
 
@@ -144,9 +144,8 @@ Stroke outerStroke(int k, uint id, Line line, Footing own, Nearest nearest, bool
     stroke.coverage = taperedCoverage(line, nearest.edgeFar[k], stroke.distance);
     bool onArt = lineHas(line.flags, LINE_ON_ART), follows = lineHas(line.flags, SHAPE_FOLLOWED);
     if (follows) {
-        float edge = nearest.edgeFar[k];
-        stroke.far = min(nearest.frontFar[k], lineFarness(edge, line.allowance, taperAt(line.flags, line.worldWidth, line.width, edge)));
-        if (edge == NOTHING) stroke.far = inside ? farness(line.artDepth) : NOTHING;
+        stroke.far = min(nearest.frontFar[k], nearest.lineFar[k]);
+        if (stroke.far == NOTHING && inside) stroke.far = farness(line.artDepth);
     }
     if (own.visible[k] && lineHas(line.flags, LINE_UNDER_ART)) {
         stroke.spared = own.opaqueSamples[k];
@@ -161,7 +160,7 @@ Stroke outerStroke(int k, uint id, Line line, Footing own, Nearest nearest, bool
 }
 
 void addStroke(int k, uint id, uint index, Line line, Stroke stroke, float gain) {
-    for (int hidden = 0; hidden < 2; hidden++) {
+    for (int hidden = 0; hidden < (FULL_SEARCH ? 2 : 1); hidden++) {
         Entry entry = Entry(0u, KIND_COVERED, 0u, -NOTHING, line.hiddenColor.a);
         float coverage = stroke.hiddenCoverage * line.opacity;
         if (hidden == 0) {
@@ -190,7 +189,7 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
     Query query;
     query.id = id;
     query.mask = int(lines[id].mask);
-    bool isSurface = query.mask >= round_.flatEnd;
+    bool isSurface = !FULL_SEARCH || query.mask >= round_.flatEnd;
     Footing own = footingOf(id, query.mask, tile * TILE + local);
     uint allSamples = (1u << min(sampleCount(), 8)) - 1u;
     // A stack keeps its order, and fades as one picture with its art.
@@ -206,7 +205,7 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
         Stroke strokes[4];
         for (int k = 0; k < 4; k++) strokes[k] = Stroke(0.0, 0.0, NOTHING, KIND_ORDINARY, 0u, 0.0);
 
-        for (int step = 0; step < (isSurface ? 3 : 1); step++) {
+        for (int step = 0; step < (FULL_SEARCH && isSurface ? 3 : 1); step++) {
             query.seedBit = isSurface ? seedBitOf(line, step) : 0u;
             if (isSurface && query.seedBit == 0u) continue;
             bvec4 inside = step == 2 || lineHas(line.flags, SHAPE_CASTS_COVERED) ? moved.inside : moved.visible;
@@ -244,7 +243,7 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
             }
         }
 
-        if (line.opacity < 1.0 && !passedArt && !lineHas(line.flags, LINE_ON_ART)) {
+        if (FULL_SEARCH && line.opacity < 1.0 && !passedArt && !lineHas(line.flags, LINE_ON_ART)) {
             ownThrough *= 1.0 - fadingAlphas(line, local);
             passedArt = true;
         }
@@ -254,7 +253,7 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
             if (behindScenery || stroke.spared == allSamples || isBehindHider(k, id, line, stroke.far)) stroke.coverage = 0.0;
             if (follows && stroke.coverage > 0.0 && !isFill) stackFar[k] = stroke.far = max(stroke.far, stackFar[k]);
             // Drawn behind the rest of its character at `opacity`, this leaves its share of the whole picture.
-            float gain = line.opacity == 1.0 ? 1.0 : line.opacity * ownThrough[k] / (1.0 - line.opacity * (1.0 - ownThrough[k]));
+            float gain = !FULL_SEARCH || line.opacity == 1.0 ? 1.0 : line.opacity * ownThrough[k] / (1.0 - line.opacity * (1.0 - ownThrough[k]));
             if (line.effect == 0u) ownThrough[k] *= 1.0 - stroke.coverage * line.color.a;
             addStroke(k, id, index, line, stroke, gain);
         }

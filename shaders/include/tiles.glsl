@@ -15,6 +15,8 @@ const uint ROUND_HAS_FILL = 1u;
 const uint ROUND_HAS_XRAY = 2u;
 // The view's depth can be read, and counts.
 const uint ROUND_SEES_SCENE = 4u;
+const uint ROUND_HAS_FOLDS = 8u;
+const uint ROUND_HAS_FADES = 16u;
 
 struct Mask {
     // The pixels that hold silhouettes: first, and last.

@@ -3,6 +3,7 @@
 
 mod arena;
 mod atlas;
+mod field;
 mod footprint;
 mod mesh;
 mod mipmap;
@@ -17,7 +18,7 @@ pub use mesh::{LentMesh, MeshId};
 pub use shape::Bounds;
 pub(crate) use shape::{MeshShape, PlacedBox, check_mesh};
 pub use texture::{LentTexture, TextureData, TextureId};
-pub(crate) use texture::{Texture, TextureStorage, Textures};
+pub(crate) use texture::{Patch, Texture, TextureStorage, Textures};
 pub use vertex::Vertex;
 
 use crate::{Error, Result};

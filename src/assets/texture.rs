@@ -5,6 +5,7 @@ use guillotiere::AllocId;
 
 use super::{
     atlas::{self, Atlas},
+    field,
     mipmap::{self, Texel},
     slots::{Slots, slot_id},
 };
@@ -83,6 +84,8 @@ pub(crate) struct Patch {
     pub size: [u32; 2],
     pub mip_level: u32,
     pub texels: Vec<Texel>,
+    /// The same rectangle of the atlas of fields, or nothing.
+    pub field: Vec<u8>,
 }
 
 pub(crate) struct Texture {
@@ -93,6 +96,8 @@ pub(crate) struct Texture {
     pub shown: [[u32; 2]; 2],
     /// How many texels inside its edge the art is still translucent.
     pub fringe: f32,
+    /// Whether the atlas of fields has its silhouette: see [`field`].
+    pub has_field: bool,
     pub pending: Vec<Patch>,
 }
 
@@ -114,6 +119,7 @@ impl Texture {
             levels: lent.mip_levels,
             shown: [[0, 0], lent.size],
             fringe: mipmap::USUAL_FRINGE,
+            has_field: false,
             pending: Vec::new(),
         })
     }
@@ -149,6 +155,8 @@ impl Textures {
         let (levels, shown, fringe) = (chain.len() as u32, chain[0].shown(), chain[0].fringe());
         let packable = width.max(height) <= limits::PACKED_TEXTURE_SIDE;
         let place = if packable { self.atlas.place(data.size, levels) } else { None };
+        let fields = place.and_then(|_| field::build(&chain[0], levels));
+        let (has_field, mut fields) = (fields.is_some(), fields.into_iter().flatten());
         let patches = chain.into_iter().zip(0..).map(|(level, index)| match place {
             Some((_, [x, y])) => {
                 let ([right, down], level) =
@@ -158,14 +166,21 @@ impl Textures {
                     size: level.size,
                     mip_level: 0,
                     texels: level.texels,
+                    field: fields.next().unwrap_or_default(),
                 }
             }
-            None => Patch { origin: [0, 0], size: level.size, mip_level: index, texels: level.texels },
+            None => Patch {
+                origin: [0, 0],
+                size: level.size,
+                mip_level: index,
+                texels: level.texels,
+                field: Vec::new(),
+            },
         });
         self.has_pending = true;
         let storage =
             place.map_or(TextureStorage::Own(None), |(room, origin)| TextureStorage::Packed { room, origin });
-        Ok(Texture { storage, size: data.size, levels, shown, fringe, pending: patches.collect() })
+        Ok(Texture { storage, size: data.size, levels, shown, fringe, has_field, pending: patches.collect() })
     }
 
     pub fn release(&mut self, texture: Texture) {

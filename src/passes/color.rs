@@ -28,11 +28,21 @@ const BLENDS: [(&str, Factors, &[Profile]); 4] = [
 /// None of these discards, so their depth is tested and written before they are shaded.
 const SOLIDS: [Profile; 3] = [Profile::LARGE_BARE, Profile::LARGE_SOLID, Profile::SOLID];
 
+/// A view's distance lines, as blended parts read them.
+#[derive(Clone, Copy)]
+pub(crate) struct Layers {
+    pub set: vk::DescriptorSet,
+    /// Whether each is only an id and a coverage.
+    pub are_plain: bool,
+}
+
 pub(crate) struct Pipelines {
     two_sided: PartPipelines,
     one_sided: PartPipelines,
     blended: Vec<PartPipelines>,
     giving_way: Vec<PartPipelines>,
+    /// For alpha-blended parts, the usual kind.
+    giving_way_to_plain: PartPipelines,
     /// For a character's finished picture: as it is, and giving way.
     pictures: [Pipeline; 2],
 }
@@ -64,34 +74,43 @@ impl Pipelines {
         Ok(Self {
             pictures: [
                 picture("picture.frag", &shop.layouts.parts)?,
-                picture("picture_lines.frag", &shop.layouts.parts_behind_lines)?,
+                picture(
+                    shop.formats.variant("picture_lines.frag", "picture_lines_ms.frag"),
+                    &shop.layouts.parts_behind_lines,
+                )?,
             ],
             two_sided: PartPipelines::new(shop, opaque("opaque"), &two_sided_solids)?,
             one_sided: PartPipelines::new(shop, culled, &SOLIDS)?,
             blended: blended("color.frag", &shop.layouts.parts)?,
+            giving_way_to_plain: PartPipelines::new(
+                shop,
+                Graphics {
+                    blend: Some(OVER),
+                    ..base("transparent: alpha", "color_plain_lines.frag", &shop.layouts.parts_behind_lines)
+                },
+                &[Profile::UNLIT_SPRITES, Profile::SPRITES],
+            )?,
             giving_way: blended("color_lines.frag", &shop.layouts.parts_behind_lines)?,
         })
     }
 
     /// `layers` is the set that holds this view's distance lines, if it has any on screen.
-    pub fn draw(
-        &self,
-        commands: &Commands,
-        sets: &PartSets,
-        items: &Items,
-        layers: Option<vk::DescriptorSet>,
-    ) {
+    pub fn draw(&self, commands: &Commands, sets: &PartSets, items: &Items, layers: Option<Layers>) {
         sets.draw(commands, items, BatchConstants::default(), |batch| {
             let layers = layers.filter(|_| batch.variant.gives_way);
-            (self.for_batch(batch, layers.is_some()), layers)
+            (self.for_batch(batch, layers), layers.map(|layers| layers.set))
         });
     }
 
-    pub fn for_batch(&self, batch: &Batch, gives_way: bool) -> &Pipeline {
+    pub fn for_batch(&self, batch: &Batch, layers: Option<Layers>) -> &Pipeline {
+        let gives_way = layers.is_some();
         match batch.variant.finish {
             Finish::Picture => &self.pictures[usize::from(gives_way)],
             Finish::TwoSided => self.two_sided.for_batch(batch),
             Finish::OneSided => self.one_sided.for_batch(batch),
+            Finish::Alpha if layers.is_some_and(|layers| layers.are_plain) => {
+                self.giving_way_to_plain.for_batch(batch)
+            }
             finish if gives_way => self.giving_way[finish as usize].for_batch(batch),
             finish => self.blended[finish as usize].for_batch(batch),
         }

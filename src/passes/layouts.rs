@@ -61,6 +61,8 @@ impl Layouts {
                 (storage, vertex),
                 (filtered, fragment),
                 (filtered, fragment),
+                (filtered, fragment),
+                (fetched, fragment),
             ],
         )?;
         let image_set = device.set_layout("one image", &[(fetched, fragment)])?;

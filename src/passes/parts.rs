@@ -66,7 +66,7 @@ impl PartSets {
         plan: &Plan,
         parts: BufferRange,
         stores: Stores,
-        pictures: Option<vk::ImageView>,
+        pictures: Option<[vk::ImageView; 2]>,
     ) -> Result<()> {
         self.view = setup.view_set;
         self.by_binding.clear();
@@ -84,15 +84,16 @@ impl PartSets {
             own.map_or(Descriptor::sampled(stores.atlas), |(view, layout)| Descriptor::Sampled(view, layout))
         };
         for (binding, bytes) in &plan.bindings.all {
+            let pictures = pictures.filter(|_| binding.shows_pictures);
             let descriptors = [
                 Descriptor::Storage(parts),
                 Descriptor::Storage(words),
                 buffer(binding.vertices, bytes[0]),
                 buffer(binding.indices, bytes[1]),
-                pictures
-                    .filter(|_| binding.shows_pictures)
-                    .map_or(image(binding.texture), Descriptor::sampled),
+                pictures.map_or(image(binding.texture), |[color, _]| Descriptor::sampled(color)),
                 image(binding.clip_texture),
+                Descriptor::sampled(stores.fields),
+                Descriptor::sampled(pictures.map_or(stores.atlas, |[_, depth]| depth)),
             ];
             self.by_binding.push(setup.frame.descriptor_set(
                 "parts",

@@ -74,7 +74,7 @@ impl<'a> Brushes<'a> {
             finish if erases => erasers[usize::from(finish != Finish::Alpha)].for_batch(batch),
             Finish::Additive => glows[0].for_batch(batch),
             Finish::SoftAdditive => glows[1].for_batch(batch),
-            _ => self.color.for_batch(batch, false),
+            _ => self.color.for_batch(batch, None),
         }
     }
 }
@@ -100,7 +100,8 @@ pub(crate) struct Gallery {
     images: [Tracked; 3],
     /// Which of the images holds the finished pictures.
     finished: usize,
-    finished_view: vk::ImageView,
+    /// Of that image, and of the depth.
+    views: [vk::ImageView; 2],
     scene_depth: Option<[vk::DescriptorSet; 2]>,
     viewport: vk::Rect2D,
     samples: u32,
@@ -141,23 +142,26 @@ impl Gallery {
             .can_read_depth
             .then(|| attachments.sampled_depth(setup).and_then(|view| depth_copy::sets(setup, view)));
         let drawn = Use::COLOR.and(Use::SAMPLED);
+        let depth = depth.discarded(Use::DEPTH.and(Use::SAMPLED));
+        let sampled_depth = setup.frame.view_of(&depth, formats.depth, vk::ImageAspectFlags::DEPTH, 0)?;
         Ok(Some(Self {
             canvas: Canvas { clear_depth: formats.farthest_depth(), ..canvas },
-            images: [color.discarded(drawn), depth.discarded(Use::DEPTH), resolved.discarded(drawn)],
+            images: [color.discarded(drawn), depth, resolved.discarded(drawn)],
             finished,
-            finished_view: views[2],
+            views: [views[2], sampled_depth],
             scene_depth: scene_depth.transpose()?,
             viewport: setup.viewport,
             samples: samples.as_raw(),
         }))
     }
 
-    pub fn view(&self) -> vk::ImageView {
-        self.finished_view
+    /// Of the finished pictures, and of their depth.
+    pub fn views(&self) -> [vk::ImageView; 2] {
+        self.views
     }
 
-    pub fn finished(&mut self) -> &mut Tracked {
-        &mut self.images[self.finished]
+    pub fn before_reading(&mut self, barrier: &mut Barrier) {
+        barrier.image(&mut self.images[self.finished], Use::SAMPLED).image(&mut self.images[1], Use::SAMPLED);
     }
 
     pub fn draw(&mut self, commands: &Commands, brushes: Brushes, sets: &PartSets, pictures: &Pictures) {

@@ -73,7 +73,7 @@ impl RenderPasses {
         let mask = Attached::depth(formats.mask).wholly_cleared();
         let pictures = [
             Attached::color(formats.pictures).wholly_cleared().stored_if(!formats.is_multisampled()),
-            depth.wholly_cleared().stored_if(false),
+            depth.wholly_cleared(),
             Attached::resolve(formats.pictures),
         ];
         let copied_back = host_depth.filter(|_| depth_writes && !formats.shares_depth).map(Attached::depth);

@@ -9,7 +9,7 @@ use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 
 use crate::{
     Assets, Result,
-    assets::{MeshStorage, TextureStorage},
+    assets::{MeshStorage, Patch, TextureStorage},
     gpu::{Barrier, Buffer, BufferRange, Commands, Frame, Image, ImageSpec, Retired, Tracked, Use},
 };
 
@@ -19,13 +19,15 @@ const SMALLEST_MESH_BUFFER: u64 = 64 << 10;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Stores {
     pub atlas: vk::ImageView,
+    pub fields: vk::ImageView,
     pub atlas_size: [u32; 2],
     pub meshes: BufferRange,
 }
 
 #[derive(Default)]
 pub(crate) struct Resident {
-    atlas: Option<Image>,
+    /// The texels, and their silhouettes' fields in the same places.
+    atlas: Option<[Image; 2]>,
     meshes: Option<Buffer>,
 }
 
@@ -35,7 +37,7 @@ impl Resident {
             TextureStorage::Own(image) => image.as_ref(),
             _ => None,
         });
-        own.chain(&self.atlas).map(Image::bytes).sum::<u64>()
+        own.chain(self.atlas.iter().flatten()).map(Image::bytes).sum::<u64>()
             + self.meshes.as_ref().map_or(0, |buffer| buffer.size)
     }
 
@@ -44,8 +46,9 @@ impl Resident {
         let grown = upload.map(|upload| &upload.grown);
         let atlas = grown.and_then(|grown| grown.atlas.as_ref()).or(self.atlas.as_ref());
         let meshes = grown.and_then(|grown| grown.meshes.as_ref()).or(self.meshes.as_ref());
-        atlas.zip(meshes).map_or_else(Stores::default, |(atlas, meshes)| Stores {
+        atlas.zip(meshes).map_or_else(Stores::default, |([atlas, fields], meshes)| Stores {
             atlas: atlas.view.handle,
+            fields: fields.view.handle,
             atlas_size: atlas.size,
             meshes: meshes.whole(),
         })
@@ -56,7 +59,7 @@ pub(crate) struct Upload {
     staging: Buffer,
     /// Larger replacements.
     grown: Resident,
-    atlas_copies: Vec<vk::BufferImageCopy>,
+    atlas_copies: [Vec<vk::BufferImageCopy>; 2],
     own_copies: Vec<vk::BufferImageCopy>,
     own_images: Vec<(Tracked, Range<usize>)>,
     mesh_copies: Vec<vk::BufferCopy>,
@@ -90,8 +93,10 @@ impl Upload {
         let spec =
             |what| ImageSpec::new(what, vk::Format::R8G8B8A8_SRGB, Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
         let mut grown = Resident::default();
-        if resident.atlas.as_ref().is_none_or(|atlas| atlas.size != textures.atlas.size()) {
-            grown.atlas = Some(Image::new(device, spec("atlas"), textures.atlas.size())?);
+        if resident.atlas.as_ref().is_none_or(|[atlas, _]| atlas.size != textures.atlas.size()) {
+            let fields = ImageSpec { format: vk::Format::R8_UNORM, ..spec("atlas of fields") };
+            let size = textures.atlas.size();
+            grown.atlas = Some([Image::new(device, spec("atlas"), size)?, Image::new(device, fields, size)?]);
         }
         let mesh_bytes = u64::from(meshes.arena.end()) * 4;
         if resident.meshes.as_ref().is_none_or(|buffer| buffer.size < mesh_bytes) {
@@ -106,15 +111,18 @@ impl Upload {
             _ => None,
         });
         let new_meshes: Vec<_> = new_meshes.collect();
-        let texels =
-            textures.slots.values().flat_map(|texture| &texture.pending).map(|patch| patch.texels.len());
+        let texels = textures
+            .slots
+            .values()
+            .flat_map(|texture| &texture.pending)
+            .map(|patch| patch.texels.len() + patch.field.len().div_ceil(4));
         let words: usize = texels.chain(new_meshes.iter().map(|(_, pending)| pending.len())).sum();
         let mut staging = Buffer::mapped(device, "upload staging", words.max(1) as u64 * 4)?;
         let mut used = 0;
         let mut stage = |bytes: &[u8]| {
             staging.bytes_mut()[used..][..bytes.len()].copy_from_slice(bytes);
-            used += bytes.len();
-            (used - bytes.len()) as u64
+            let next = (used + bytes.len()).next_multiple_of(4);
+            std::mem::replace(&mut used, next) as u64
         };
 
         let mesh_copies = new_meshes.into_iter().map(|(first_word, pending)| vk::BufferCopy {
@@ -123,15 +131,19 @@ impl Upload {
             size: pending.len() as u64 * 4,
         });
         let mesh_copies = mesh_copies.collect();
-        let (mut atlas_copies, mut own_copies, mut own_images) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut atlas_copies, mut own_copies, mut own_images) =
+            ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
         for texture in textures.slots.values_mut().filter(|texture| !texture.pending.is_empty()) {
-            let copies = texture.pending.iter().map(|patch| vk::BufferImageCopy {
-                buffer_offset: stage(patch.texels.as_flattened()),
+            let mut copy = |patch: &Patch, bytes: &[u8]| vk::BufferImageCopy {
+                buffer_offset: stage(bytes),
                 image_subresource: color_layer(patch.mip_level),
                 image_offset: vk::Offset3D { x: patch.origin[0] as i32, y: patch.origin[1] as i32, z: 0 },
                 image_extent: extent(patch.size),
                 ..Default::default()
-            });
+            };
+            let fields = texture.pending.iter().filter(|patch| !patch.field.is_empty());
+            atlas_copies[1].extend(fields.map(|patch| copy(patch, &patch.field)));
+            let copies = texture.pending.iter().map(|patch| copy(patch, patch.texels.as_flattened()));
             if let TextureStorage::Own(slot) = &mut texture.storage {
                 let image = slot.insert(Image::new(
                     device,
@@ -144,7 +156,7 @@ impl Upload {
                 ));
                 own_copies.extend(copies);
             } else {
-                atlas_copies.extend(copies);
+                atlas_copies[0].extend(copies);
             }
         }
         Ok(Some(Self { staging, grown, atlas_copies, own_copies, own_images, mesh_copies }))
@@ -164,12 +176,13 @@ impl Upload {
         let in_use =
             |image: &Image| Tracked::new(image.handle(), image.range, Layout::SHADER_READ_ONLY_OPTIMAL);
 
-        let mut state = if old_atlas.is_some() { atlas.discarded(Use::READ) } else { in_use(atlas) };
-        Barrier::default()
-            .memory(Use::ANYTHING, Use::ANYTHING)
-            .image(&mut state, Use::COPY_TO)
-            .record(commands);
-        if let Some(Some(old)) = &old_atlas {
+        let mut states = atlas
+            .each_ref()
+            .map(|image| if old_atlas.is_some() { image.discarded(Use::READ) } else { in_use(image) });
+        let mut barrier = Barrier::default();
+        states.iter_mut().for_each(|state| _ = barrier.image(state, Use::COPY_TO));
+        barrier.memory(Use::ANYTHING, Use::ANYTHING).record(commands);
+        for (old, new) in old_atlas.iter().flatten().flatten().zip(atlas) {
             Barrier::default().image(&mut in_use(old), Use::COPY_FROM).record(commands);
             let (layer, extent) = (color_layer(0), extent(old.size));
             let region = vk::ImageCopy {
@@ -178,15 +191,15 @@ impl Upload {
                 extent,
                 ..Default::default()
             };
-            commands.copy_image(old.handle(), atlas.handle(), region);
+            commands.copy_image(old.handle(), new.handle(), region);
         }
         if let Some(old) = &old_meshes {
             commands.copy_buffer(old.handle(), meshes.handle(), &[vk::BufferCopy::default().size(old.size)]);
         }
         Barrier::default().memory(Use::COPY_TO, Use::COPY_TO).record(commands);
 
-        if !self.atlas_copies.is_empty() {
-            commands.copy_to_image(staging, atlas.handle(), &self.atlas_copies);
+        for (image, copies) in atlas.iter().zip(&self.atlas_copies).filter(|(_, copies)| !copies.is_empty()) {
+            commands.copy_to_image(staging, image.handle(), copies);
         }
         if !self.mesh_copies.is_empty() {
             commands.copy_buffer(staging, meshes.handle(), &self.mesh_copies);
@@ -196,7 +209,9 @@ impl Upload {
             commands.copy_to_image(staging, image.image, &self.own_copies[copies.clone()]);
             Barrier::default().image(image, Use::READ).record(commands);
         }
-        Barrier::default().memory(Use::COPY_TO, Use::ANYTHING).image(&mut state, Use::READ).record(commands);
+        let mut barrier = Barrier::default();
+        states.iter_mut().for_each(|state| _ = barrier.image(state, Use::READ));
+        barrier.memory(Use::COPY_TO, Use::ANYTHING).record(commands);
 
         frame.retire(Retired::other((self.staging, old_atlas, old_meshes)));
         assets.forget_pending();

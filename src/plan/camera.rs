@@ -20,6 +20,7 @@ pub(crate) struct Camera {
     pub w_near: f32,
     /// In world units: in perspective, at a distance of 1.
     pub pixel_size: f32,
+    pub has_square_pixels: bool,
     pub reverse_z: bool,
     pub depth_step: [f32; 2],
     /// Whether it looks along an axis, so that parts in one plane get exactly one distance.
@@ -37,6 +38,8 @@ impl Camera {
         let away = if reverse_z { -1.0 } else { 1.0 };
         let forward = if w_slope > 0.0 { w.xyz() / w_slope } else { (z.xyz() * away).normalize_or(Vec3::Z) };
         let depth_slope = z.xyz().dot(forward);
+        let [across, down] = [0, 1]
+            .map(|axis| matrix.row(axis).xyz().reject_from_normalized(forward).length() * size[axis] / 2.0);
         let mut camera = Self {
             matrix,
             size,
@@ -47,10 +50,8 @@ impl Camera {
             depth_slope,
             w_slope,
             w_near: 1.0,
-            pixel_size: 2.0
-                / size.y
-                / matrix.row(1).xyz().reject_from_normalized(forward).length().max(f32::MIN_POSITIVE)
-                * if w_slope > 0.0 { w_slope } else { 1.0 },
+            pixel_size: if w_slope > 0.0 { w_slope } else { 1.0 } / down.max(f32::MIN_POSITIVE),
+            has_square_pixels: (across - down).abs() <= 0.02 * down,
             reverse_z,
             depth_step,
             is_along_axis: forward.cmpne(Vec3::ZERO).bitmask().is_power_of_two(),

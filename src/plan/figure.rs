@@ -175,9 +175,16 @@ impl Figure {
             if part.geometry == Geometry::Sprite { Vec2::ONE } else { unit_size(Unit::Texels, image, mesh) };
         let [x, y] = [0, 1].map(|axis| Vec3A::from_vec4(part.transform[axis].into()).length_squared());
         let texel = (Vec2::new(x, y) * unit * unit).max_element().sqrt();
-        // Filtering adds a texel to what the texture has.
-        let texels = image.fringe + f32::from(part.filter == Filter::Linear);
-        self.fringe = self.fringe.max(texels * texel / pixel_size);
+        // Filtering adds a texel to what the texture has, or one of a level that may be two pixels wide.
+        let texel = texel / pixel_size;
+        let blur = if part.filter == Filter::Nearest {
+            0.0
+        } else if texel < 0.99 {
+            2.0
+        } else {
+            texel
+        };
+        self.fringe = self.fringe.max(image.fringe * texel + blur);
     }
 
     /// For a textured part of a subject that is measured in texels.

@@ -71,6 +71,13 @@ impl Variant {
         Self { finish, needs, gives_way }
     }
 
+    /// For a flat mask, where a sprite with a field needs a fraction of the shader.
+    #[inline]
+    pub(super) fn of_silhouette(part: &Placed) -> Self {
+        let has_field = Profile::SPRITES_WITH_FIELDS.admits(Profile::of(traits_of(part, 1)));
+        Self { needs: if has_field { Needs::UnlitSprite } else { Needs::Everything }, ..Self::default() }
+    }
+
     /// For a mask with true depth, where no part blends.
     #[inline]
     pub(super) fn of_surface(part: &Placed) -> Self {

@@ -28,6 +28,16 @@ pub(crate) struct Round {
     pub needs: Needs,
 }
 
+/// The cheapest kernel that can find a round's lines.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Search {
+    /// Flat, opaque lines, whose ids are their order.
+    ById,
+    /// Surfaces alone, with none of the styles that take more than one distance and one depth.
+    Solids,
+    Full,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Needs {
     /// How many lines may meet on a pixel.
@@ -39,6 +49,10 @@ pub(crate) struct Needs {
     pub source_occlusion: bool,
     pub effects: bool,
     pub surfaces: bool,
+    pub folds: bool,
+    pub fades: bool,
+    tapers: bool,
+    flat_masks: bool,
     translucency: bool,
     /// Whether the order of ids is not enough, for any other reason.
     unordered: bool,
@@ -53,6 +67,9 @@ impl Needs {
         self.xray |= line.has_xray();
         self.source_occlusion |=
             line.flags & (flag::IGNORES_SCENERY | flag::OVERLAY) == flag::IGNORES_SCENERY;
+        self.folds |= line.inner > 0.0;
+        self.fades |= line.opacity < 1.0;
+        self.tapers |= line.flags & flag::TAPERS != 0;
         self.effects |= line.effect != 0;
         self.translucency |=
             !line.is_opaque() && line.color[3] > 0.0 || hidden_alpha > 0.0 && hidden_alpha < 1.0;
@@ -68,8 +85,20 @@ impl Needs {
         self.translucency && self.line_count > 2
     }
 
+    pub fn search(&self) -> Search {
+        if self.xray || self.fades || self.folds || self.tapers || self.tail() {
+            Search::Full
+        } else if self.surfaces && !self.flat_masks {
+            Search::Solids
+        } else if self.surfaces || self.effects || self.unordered {
+            Search::Full
+        } else {
+            Search::ById
+        }
+    }
+
     pub fn sorts_by_pixel(&self) -> bool {
-        self.surfaces || self.xray || self.effects || self.unordered || self.tail()
+        self.search() != Search::ById
     }
 }
 
@@ -96,6 +125,7 @@ impl Round {
         (mask.kind, mask.bounds, mask.has_host_parts) = (kind, Bounds::EMPTY, false);
         mask.items.clear();
         self.needs.surfaces |= kind != MaskKind::Flat && kind.casts_lines();
+        self.needs.flat_masks |= kind == MaskKind::Flat;
         self.mask_count += 1;
         self.mask_count - 1
     }

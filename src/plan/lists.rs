@@ -21,8 +21,8 @@ pub(crate) struct Lists {
     /// Blended parts behind every distance line, which need not give way to any.
     pub behind_lines: Items,
     pub transparent: Items,
-    /// By picture: the depth of its nearest point.
-    nearest: Vec<f32>,
+    /// By picture: the farness of its nearest and its farthest point.
+    ends: Vec<[f32; 2]>,
 }
 
 /// The parts in their final order.
@@ -76,8 +76,11 @@ pub(super) fn list_silhouettes(deck: Deck, lines: &mut Lines, words: &mut Vec<u3
                 && (slot != BLOCKER_SLOT || deck.subjects.roles[part.character as usize].blocks_xray)
             {
                 let mask = &mut rounds[round].masks_mut()[seat.mask as usize];
-                let variant =
-                    if mask.kind.has_true_depth() { Variant::of_surface(part) } else { Variant::default() };
+                let variant = if mask.kind.has_true_depth() {
+                    Variant::of_surface(part)
+                } else {
+                    Variant::of_silhouette(part)
+                };
                 mask.items.add(index, part, variant, 1);
             }
         }
@@ -107,7 +110,7 @@ impl Lists {
         let Outputs { pictures, bindings, records, words } = outputs;
         self.span_pictures(deck, pictures, inputs);
         let [first_line, last_line] = deck.line_places(lines, inputs);
-        let Self { stencil, opaque, behind_lines, transparent, nearest } = self;
+        let Self { stencil, opaque, behind_lines, transparent, ends } = self;
         [&mut *stencil, opaque, behind_lines, transparent].into_iter().for_each(Items::clear);
 
         for (place, index, part) in deck.drawn() {
@@ -127,7 +130,14 @@ impl Lists {
                     list.add(index, part, Variant::of(part, false), 1);
                     if place == last && picture.is_shown() {
                         let handle = subject.map_or(NONE, |subject| subject.handle);
-                        pictures.write_words(number, part, nearest[number as usize], handle, inputs, words);
+                        pictures.write_words(
+                            number,
+                            part,
+                            ends[number as usize].map(|far| inputs.camera.farness(far)),
+                            handle,
+                            inputs,
+                            words,
+                        );
                         transparent.add_picture(
                             pictures.word_of(number),
                             bindings.of_pictures(),
@@ -164,9 +174,9 @@ impl Lists {
 
     fn span_pictures(&mut self, deck: Deck, pictures: &mut Pictures, inputs: &Inputs) {
         let camera = &inputs.camera;
-        self.nearest.clear();
-        self.nearest.resize(pictures.all().len(), camera.farthest_depth());
-        if self.nearest.is_empty() {
+        self.ends.clear();
+        self.ends.resize(pictures.all().len(), [f32::INFINITY, f32::NEG_INFINITY]);
+        if self.ends.is_empty() {
             return;
         }
         for (place, _, part) in deck.drawn() {
@@ -175,9 +185,13 @@ impl Lists {
             if hides_what_is_behind(part) {
                 picture.layers = [picture.layers[0].min(place), place];
             }
-            let depth = if part.has(part_flag::FLAT) { part.depth } else { camera.depth_at(part.reach[0]) };
-            self.nearest[number] =
-                camera.farness(camera.farness(depth).min(camera.farness(self.nearest[number])));
+            let depths = if part.has(part_flag::FLAT) {
+                [part.depth; 2]
+            } else {
+                part.reach.map(|end| camera.depth_at(end))
+            };
+            let ([near, far], own) = (depths.map(|depth| camera.farness(depth)), &mut self.ends[number]);
+            *own = [own[0].min(near), own[1].max(far)];
         }
     }
 }

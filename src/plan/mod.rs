@@ -26,7 +26,7 @@ mod subjects;
 pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;
 pub(crate) use items::{Batch, Finish, Items, Variant};
-pub(crate) use lines::Needs;
+pub(crate) use lines::{Needs, Search};
 pub(crate) use masks::{MASKS_OF_A_KIND, MaskKind};
 pub(crate) use pictures::{Picture, Pictures};
 pub(crate) use profile::Profile;

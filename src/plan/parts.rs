@@ -3,7 +3,7 @@
 use glam::{Mat3A, Mat4, Vec3A, Vec4};
 
 use super::{
-    Binding, Bindings, Inputs, NONE,
+    Binding, Bindings, Camera, Inputs, NONE,
     figure::has_texel_axes,
     pictures::Pictures,
     records::{NO_WORD, PartRecord, flag_if, part_flag as flag, threshold_and_opacity},
@@ -174,6 +174,14 @@ impl Placer<'_> {
                 flags |= subject.part_flags;
                 if is_textured {
                     subject.figure.include_fringe(part, image, mesh, camera.pixel_size_at(reach[0]));
+                    let is_usual =
+                        subject.cutoff == 0.5 && flags & flag::HARD_LINE == 0 && part.blend == Blend::Alpha;
+                    let has_field = image.has_field && is_usual && part.tint.alpha() == 1.0;
+                    flags |= flag_if(
+                        has_field
+                            && (flags & flag::AFFINE == 0 || field_serves(part, flags, distance, camera)),
+                        flag::FIELD,
+                    );
                 }
             } else if subject.uses_texels && is_textured && has_texel_axes(mesh) {
                 let outline = subject.first_outline(inputs);
@@ -247,6 +255,18 @@ pub(super) fn write_placements(parts: &[Placed], subjects: &Subjects, words: &mu
         ];
     }
     first as u32
+}
+
+/// Whether a sprite is scaled alike in every direction, to a size that one of its levels suits. `fieldServes` in
+/// `silhouette.glsl` asks the same of other parts.
+#[inline(always)]
+fn field_serves(part: &Part, flags: u32, distance: f32, camera: &Camera) -> bool {
+    let [x, y] = [0, 1].map(|axis| Vec3A::from_vec4(part.transform[axis].into()));
+    let (across, down) = (x.length_squared(), y.length_squared());
+    let is_even = (across - down).abs() + 2.0 * x.dot(y).abs() <= 0.1 * across;
+    let texel = across.sqrt() / camera.pixel_size_at(distance);
+    let coarsest_texel = texel * (1 << (flags & flag::LEVELS)) as f32;
+    is_even && camera.has_square_pixels && flags & flag::FLAT != 0 && texel <= 2.0 && coarsest_texel >= 0.35
 }
 
 #[inline(always)]

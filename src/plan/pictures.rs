@@ -17,8 +17,8 @@ use crate::{Art, Bounds, Geometry, Result, Unit, error::at_most};
 /// The image has room for this many viewports, or else for `LEAST_ROOM` pixels. Past that, all pictures shrink.
 const VIEWPORTS_OF_ROOM: f32 = 4.0;
 const LEAST_ROOM: f32 = 2048.0 * 2048.0;
-/// What `picture.vert` reads: two rectangles, the opacity, two depths and the subject.
-const PICTURE_WORDS: usize = 12;
+/// What `picture.vert` reads: two rectangles, the opacity, three depths and the subject.
+const PICTURE_WORDS: usize = 13;
 
 pub(crate) struct Picture {
     pub(super) opacity: f32,
@@ -200,12 +200,12 @@ impl Pictures {
         picture.map_or([[0.0, 0.0, -1.0, -1.0]; 2], rectangles)
     }
 
-    /// `front` is its frontmost part, and `nearest` the depth of its nearest point.
+    /// `front` is its frontmost part, and `ends` the depths of its nearest and its farthest point.
     pub(super) fn write_words(
         &self,
         index: u32,
         front: &Placed,
-        nearest: f32,
+        ends: [f32; 2],
         handle: u32,
         inputs: &Inputs,
         words: &mut [u32],
@@ -220,8 +220,9 @@ impl Pictures {
         own[..8].copy_from_slice(bytemuck::cast_slice(&rectangles(picture)));
         own[8..].copy_from_slice(&[
             picture.opacity.to_bits(),
-            nearest.clamp(0.0, 1.0).to_bits(),
+            ends[0].clamp(0.0, 1.0).to_bits(),
             middle.to_bits(),
+            ends[1].to_bits(),
             handle,
         ]);
     }

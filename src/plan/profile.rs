@@ -51,6 +51,7 @@ impl Profile {
         .with(flag::SPRITE | flag::AFFINE | flag::TEXTURED | flag::PACKED)
         .without(WRAPPED | flag::STRAIGHT_ALPHA | flag::GAMMA_TEXELS)
         .without(flag::OPAQUE | flag::MASKED | flag::ONE_SIDED);
+    pub const SPRITES_WITH_FIELDS: Self = Self::SPRITES.with(flag::FIELD);
     pub const UNLIT_SPRITES: Self = Self::SPRITES.without(LIGHTED);
     /// Opaque and not clipped.
     pub const SOLID: Self = Self { always: 0, never: CLIPPED }.with(flag::OPAQUE).without(flag::MASKED);

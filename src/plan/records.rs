@@ -39,6 +39,7 @@ shared_layout!(
 );
 
 pub(crate) mod part_flag {
+    pub const LEVELS: u32 = 0xf;
     pub const TEXTURED: u32 = 0x10;
     pub const PACKED: u32 = 0x20;
     pub const NEAREST: u32 = 0x40;
@@ -65,6 +66,7 @@ pub(crate) mod part_flag {
     pub const FLAT_LINE: u32 = 0x2000_0000;
     pub const LOCAL_TAPS: u32 = 0x4000_0000;
     pub const HARD_LINE: u32 = LOCAL_TAPS;
+    pub const FIELD: u32 = 0x8000_0000;
 }
 
 /// `thresholdAndOpacity` in `part.glsl`.

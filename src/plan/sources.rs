@@ -26,6 +26,8 @@ pub(super) struct ImageSource {
     shown: [u32; 2],
     /// How many texels inside its edge the art is still translucent.
     pub fringe: f32,
+    /// Whether its silhouette's field fits the way that the part reads it.
+    pub has_field: bool,
 }
 
 impl ImageSource {
@@ -42,6 +44,7 @@ impl ImageSource {
                 texture_size: one,
                 shown: [0, pair(one)],
                 fringe: 0.0,
+                has_field: false,
             });
         };
         let Some(texture) = inputs.assets.textures.slots.get(id.0) else {
@@ -77,6 +80,10 @@ impl ImageSource {
             }
         };
         let words = [pair([x, y]), pair([width, height]), pair(size), pair(origin)];
+        let is_plain = flags
+            & (flag::NEAREST | flag::REPEAT[0] | flag::REPEAT[1] | flag::MIRROR[0] | flag::MIRROR[1])
+            == 0;
+        let has_field = texture.has_field && is_plain && [width, height] == size;
         let shown = [pair(texture.shown[0]), pair(texture.shown[1])];
         Ok(Self {
             words,
@@ -86,6 +93,7 @@ impl ImageSource {
             texture_size: size,
             shown,
             fringe: texture.fringe,
+            has_field,
         })
     }
 }

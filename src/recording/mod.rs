@@ -177,7 +177,7 @@ impl<'a> Recording<'a> {
             barrier.image(&mut image.state, Use::SAMPLED);
         }
         if let Some(gallery) = self.gallery.as_mut().filter(|_| reads.meets(Resources::PICTURES)) {
-            barrier.image(gallery.finished(), Use::SAMPLED);
+            gallery.before_reading(&mut barrier);
         }
         for (round, lines) in self.rounds.iter_mut().zip(Resources::LINES) {
             round
@@ -223,7 +223,7 @@ impl<'a> Recording<'a> {
             Pass::TransparentBehind => color.draw(commands, sets, &lists.behind_lines, None),
             Pass::DistanceComposite | Pass::DistanceOverlayComposite => round?.composite(commands, distance),
             Pass::Transparent => {
-                color.draw(commands, sets, &lists.transparent, round.map(|round| round.layers_set))
+                color.draw(commands, sets, &lists.transparent, round.map(|round| round.layers()))
             }
             Pass::DistanceCompositeBlend => round?.composite_rims(commands, distance),
 

@@ -69,11 +69,11 @@ impl<'a> Recording<'a> {
         let mut attachments = Attachments::prepare(setup, &mut images.depth, view, needs)?;
         let depth_copy = if needs.any { DepthCopy::prepare(setup, &mut attachments)? } else { None };
         let gallery = Gallery::prepare(setup, &mut images.pictures, &mut attachments, &plan.pictures)?;
-        let pictures = gallery.as_ref().map(Gallery::view);
+        let pictures = gallery.as_ref().map(Gallery::views);
         if plan.has_parts() {
             part_sets.prepare(setup, plan, parts, resident.stores(upload.as_ref()), pictures)?;
         }
-        let lines = RoundInputs::new(setup, view, &camera, plan, pictures)?;
+        let lines = RoundInputs::new(setup, view, &camera, plan, pictures.map(|[color, _]| color))?;
         let mut round = |index: usize| {
             Round::prepare(setup, &mut images.distance[index], &mut attachments, &lines, index)
         };

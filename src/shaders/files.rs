@@ -27,6 +27,7 @@ pub(super) const ALL: &[(&str, &str)] = embed![
     "include/depth.glsl",
     "include/discs.glsl",
     "include/edge_rules.glsl",
+    "include/field.glsl",
     "include/geometry.glsl",
     "include/id_samples.glsl",
     "include/ids.glsl",

@@ -65,6 +65,10 @@ const COMMITTED: &[(&str, &[u8])] = committed![
     "distance_composite_ms.frag",
     "distance_composite_tested.frag",
     "distance_composite_tested_ms.frag",
+    "distance_solid_search.comp",
+    "distance_solid_search_ms.comp",
+    "color_plain_lines.frag",
+    "picture_lines_ms.frag",
 ];
 
 /// A full set of our shaders, for [`Renderer::set_shaders`](crate::Renderer::set_shaders). The default is the

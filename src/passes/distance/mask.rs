@@ -91,7 +91,11 @@ impl Pipelines {
         };
         let solids = [Profile::LARGE_RIGID, Profile::LARGE_SOLID, Profile::SOLID];
         Ok(Self {
-            flat: PartPipelines::new(shop, into_mask(flat), &[Profile::SPRITES])?,
+            flat: PartPipelines::new(
+                shop,
+                into_mask(flat),
+                &[Profile::SPRITES_WITH_FIELDS, Profile::SPRITES, Profile::SOLID],
+            )?,
             two_sided: PartPipelines::new(
                 shop,
                 surface,

@@ -28,11 +28,11 @@ use scratch::{Held, Images};
 pub(crate) use tiles::RoundRecord;
 use tiles::{Area, MOST_MASKS, TileLayout};
 
-use super::{parts::PartSets, setup::Workshop};
+use super::{color::Layers, parts::PartSets, setup::Workshop};
 use crate::{
     Result, Uses,
     gpu::{Barrier, Canvas, Commands, Pipeline, Tracked, Use},
-    plan::{MaskKind, Plan},
+    plan::{MaskKind, Plan, Search},
 };
 
 pub(crate) struct Pipelines {
@@ -41,8 +41,8 @@ pub(crate) struct Pipelines {
     surfaces: Pipeline,
     /// Of a flat mask, and of a surface.
     edges: [Pipeline; 2],
-    /// Where lines sort by id, and where by pixel.
-    search: [Pipeline; 2],
+    /// In the order of [`Search`].
+    search: [Pipeline; 3],
     composite: composite::Pipelines,
 }
 
@@ -74,6 +74,11 @@ impl Pipelines {
             ],
             search: [
                 kernel(Uses::FLAT_IDS, ["distance_search.comp", "distance_search_ms.comp"], kernels)?,
+                kernel(
+                    Uses::SOLID_IDS,
+                    ["distance_solid_search.comp", "distance_solid_search_ms.comp"],
+                    kernels,
+                )?,
                 kernel(all_ids, ["distance_pixel_search.comp", "distance_pixel_search_ms.comp"], kernels)?,
             ],
             composite: composite::Pipelines::new(shop.serving(Uses::DISTANCE | all_ids))?,
@@ -108,9 +113,9 @@ pub(crate) struct Round {
     view_set: vk::DescriptorSet,
     kernels_set: vk::DescriptorSet,
     composite_set: vk::DescriptorSet,
-    pub layers_set: vk::DescriptorSet,
+    layers_set: vk::DescriptorSet,
     pub ids: Option<ids::Import>,
-    sorts_by_pixel: bool,
+    search: Search,
     sees_scene: bool,
     depth_test: composite::DepthTest,
     /// Whether solid pixels and rims are composited apart.
@@ -121,6 +126,11 @@ pub(crate) struct Round {
 impl Round {
     pub fn guard_pixels(&self) -> u32 {
         self.tiles.guard_pixels()
+    }
+
+    /// What blended parts give way to.
+    pub fn layers(&self) -> Layers {
+        Layers { set: self.layers_set, are_plain: self.search == Search::ById }
     }
 
     pub fn has_ids(&self) -> bool {
@@ -232,7 +242,7 @@ impl Round {
     }
 
     pub fn search(&mut self, commands: &Commands, pipelines: &Pipelines) {
-        let pipeline = &pipelines.search[usize::from(self.sorts_by_pixel)];
+        let pipeline = &pipelines.search[self.search as usize];
         commands.bind(pipeline, &[self.view_set, self.kernels_set]);
         for band in 0..self.tiles.bands() {
             Barrier::default().memory(Use::COMPUTE, Use::INDIRECT_COMPUTE).record(commands);

@@ -169,7 +169,7 @@ impl Round {
             composite_set: frame.descriptor_set("distance composite", &layouts.composite_set, &layers)?,
             layers_set: frame.descriptor_set("distance layers", &layouts.layers_set, &layers[..5])?,
             ids: import,
-            sorts_by_pixel,
+            search: needs.search(),
             sees_scene,
             depth_test,
             splits_composite: is_main && view.art == Art::HostBetween,

@@ -27,6 +27,8 @@ const RUN_WORDS: u32 = 8;
 const HAS_FILL: u32 = 1;
 const HAS_XRAY: u32 = 2;
 const SEES_SCENE: u32 = 4;
+const HAS_FOLDS: u32 = 8;
+const HAS_FADES: u32 = 16;
 
 /// `Mask` in `tiles.glsl`, padded as a uniform block has it.
 #[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
@@ -216,7 +218,9 @@ impl TileLayout {
             run_stride: 2 * mask_tiles.element_product(),
             flags: flag_if(needs.fill, HAS_FILL)
                 | flag_if(needs.xray, HAS_XRAY)
-                | flag_if(sees_scene, SEES_SCENE),
+                | flag_if(sees_scene, SEES_SCENE)
+                | flag_if(needs.folds, HAS_FOLDS)
+                | flag_if(needs.fades, HAS_FADES),
             flat_end,
             casting_end,
             blocking_end: masks.len() as u32,
