@@ -69,9 +69,18 @@ Sample sampleAt(ivec2 pixel, int index) {
     if (hasDepths != 0u) return Sample(key, farness(texelFetch(depthImage, ivec3(pixel, slice), index).x));
     float far = farness(lines[id].artDepth);
     if (lineHas(lines[id].flags, SHAPE_HAS_DEPTH)) {
-        vec2 span = crossingOf(pixel, boxes[lines[id].firstBox].xyz, boxes[lines[id].firstBox + 1u].xyz);
-        float near = clamp(span.x, far, farness(1.0 - nearestDepth()));
-        far = clamp(sceneFor(lines[id].flags, pixel, index), near, clamp(span.y, near, farness(1.0 - nearestDepth())));
+        // The scene's depth where some part's bounds hold it. Or else a part behind that, or else the nearest's back.
+        float scene = sceneFor(lines[id].flags, pixel, index), behind = NOTHING, before = NOTHING;
+        uint first = lines[id].firstBox, parts = uint(boxes[first].w);
+        for (uint part = 0u; part < max(parts, 1u); part++) {
+            uint at = parts == 0u ? first : first + 4u + 2u * part;
+            vec2 span = crossingOf(pixel, boxes[at].xyz, boxes[at + 1u].xyz);
+            // The mask and the ray may disagree about a pixel at the very edge of a box.
+            if (parts > 0u && span.y < nearer(span.x, 4.0)) continue;
+            span = vec2(min(span.x, span.y), max(span.x, span.y));
+            if (scene > nearer(span.y, -1.0)) before = min(before, span.y); else behind = min(behind, max(scene, span.x));
+        }
+        far = clamp(behind != NOTHING ? behind : before, far, farness(1.0 - nearestDepth()));
     }
     return Sample(key, far);
 }

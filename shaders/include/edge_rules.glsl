@@ -4,8 +4,12 @@
 
 #include "seeds.glsl"
 
-// The tile with a border, for the slope of an edge and of a surface.
+// The tile with a border: for the slope of an edge, and for the bend of a surface.
+#ifdef BY_PIXEL
+const int BORDER = 3;
+#else
 const int BORDER = 2;
+#endif
 const int SIDE = TILE + 2 * BORDER;
 const ivec4 NEIGHBOURS = ivec4(-1, 1, -SIDE, SIDE);
 
@@ -51,6 +55,10 @@ ivec2 borderPixel(int index) {
     return across - BORDER;
 }
 
+// A pixel with more than this as its edge byte is near the edge of every part on it. If its neighbours are all
+// inside, it lies in a notch or a slit too fine to hold a pixel's centre, where the background would show.
+const uint NOTCH = 54u;
+
 // A quick test that passes over nearly every pixel that is no edge.
 bool mayMatter(int cell) {
     uint key = keys[cell];
@@ -60,7 +68,7 @@ bool mayMatter(int cell) {
     uvec4 depths = uvec4(depthWords[cell - 1], depthWords[cell + 1], depthWords[cell - SIDE], depthWords[cell + SIDE]) ^ depthWords[cell];
     if (isCovered(depths.x | depths.y | depths.z | depths.w) || roundHas(ROUND_HAS_FOLDS)) differences = ~0u;
 #endif
-    return keyId(key) != NO_LINE && (differences >= FRINGE || keyEdge(key) >= FRINGE || roundHas(ROUND_HAS_FILL));
+    return keyId(key) != NO_LINE && (differences >= FRINGE || keyEdge(key) > NOTCH || roundHas(ROUND_HAS_FILL));
 }
 
 // How much of a pixel shows this silhouette. With `whole`, covered art counts too.
@@ -152,7 +160,9 @@ bool isCut(int cell, uint id) {
 uint seedAt(ivec2 local, uint id) {
     int cell = cellOf(local);
     vec4 around = sharesAround(cell, id, true);
-    if (isFringe(keys[cell]) ? fringeAddsNothing(cell, id) : !bordersOutside(cell, around)) return 0u;
+    bool isNotch = keyEdge(keys[cell]) > NOTCH && lineHas(lines[id].flags, SHAPE_BACKED);
+    if (isFringe(keys[cell]) ? fringeAddsNothing(cell, id) : !bordersOutside(cell, around) && !isNotch) return 0u;
+    if (!isFringe(keys[cell]) && !bordersOutside(cell, around)) return packSeed(id, 0u, encodeRadius(keyInset(keys[cell])), local);
     return packSeed(id, isCut(cell, id) ? SEED_CUT : 0u, max(radiusOf(cell, id, true, around), 1u), local);
 }
 #else
@@ -163,9 +173,11 @@ const float TOUCHING = 4.0;
 // it kept its slope. What is nearer than the line never counts.
 bool isFartherOrTouches(int cell, int step, uint flags, float lineFar) {
     float own = shown[cell], other = shown[cell + step];
-    if (other >= nearer(own, TOUCHING * slackOf(flags))) return true;
-    float continued = 2.0 * other - shown[cell + 2 * step];
-    return other >= lineFar && continued >= nearer(own, slackOf(flags));
+    float slope = other - shown[cell + 2 * step], slopeBefore = shown[cell + 2 * step] - shown[cell + 3 * step];
+    // The limb of a ball turns away ever faster, and ends short of what it seems about to meet.
+    bool isLimb = slope > 1.15 * max(slopeBefore, 0.0) + (own - nearer(own, 0.5 * slackOf(flags)));
+    if (other >= nearer(own, (isLimb ? 0.5 : TOUCHING) * slackOf(flags))) return true;
+    return !isLimb && other >= lineFar && other + slope >= nearer(own, slackOf(flags));
 }
 
 // Whether the solid passes in front of itself toward this neighbour. Each side is continued to the other, so
@@ -192,7 +204,7 @@ uint seedAt(ivec2 local, uint id) {
         if (visible && !castsCovered && bordersOutside(cell, seen)) {
             float taper = taperAt(flags, lines[id].worldWidth, lines[id].width, shown[cell]);
             float lineFar = lineFarness(shown[cell], lines[id].allowance, taper);
-            bool casts = isPartial(keys[cell]);
+            bool casts = isPartial(keys[cell]) || lineHas(flags, LINE_OVERLAY) && (bits & SEED_OF_WHOLE) != 0u;
             for (int i = 0; i < 4; i++) casts = casts || seen[i] == 0.0 && isFartherOrTouches(cell, NEIGHBOURS[i], flags, lineFar);
             if (casts) bits |= SEED_OF_VISIBLE;
         }

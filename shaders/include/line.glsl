@@ -36,6 +36,8 @@ const uint SHAPE_XRAYED = 0x400000u;
 const uint SHAPE_BLOCKS_XRAY = 0x800000u;
 const uint SHAPE_SOME_OPAQUE = 0x1000000u;
 const uint SHAPE_ALL_OPAQUE = 0x2000000u;
+// Its art is opaque but at its edges, and covers every line of its own.
+const uint SHAPE_BACKED = 0x4000000u;
 
 // A silhouette's lines are consecutive, front first, and the first one's index is its id in the mask.
 struct Line {
@@ -77,7 +79,7 @@ struct Line {
     // What its parts carry as `vLine`, and the same for the first member of its group.
     uint subject;
     uint family;
-    // Where `boxes` has its bounds in the world, and then where its fading picture is: two vectors each.
+    // Where `boxes` has its bounds in the world, then where its fading picture is, then the bounds of its parts.
     uint firstBox;
 };
 

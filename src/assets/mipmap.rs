@@ -38,7 +38,7 @@ impl Level {
         if high == [0, 0] { [high; 2] } else { [low, high] }
     }
 
-    /// Over how many texels alpha climbs from a half to opaque. Art that never gets there has no seam to hide.
+    /// Over how many texels alpha climbs from a half to opaque. 0 for art that never gets there.
     pub fn fringe(&self) -> f32 {
         let (mut edges, mut climbing, mut any_opaque) = (0_u32, 0_u32, false);
         for pair in self.texels.chunks(self.size[0] as usize).flat_map(|row| row.windows(2)) {
@@ -47,11 +47,7 @@ impl Level {
             climbing += u32::from(low >= 128 && high > low);
             any_opaque |= high == u8::MAX;
         }
-        if any_opaque && edges > 0 {
-            (climbing as f32 / edges as f32 - 0.5).clamp(USUAL_FRINGE, 32.0)
-        } else {
-            USUAL_FRINGE
-        }
+        if any_opaque { (climbing as f32 / edges.max(1) as f32 - 0.5).clamp(USUAL_FRINGE, 32.0) } else { 0.0 }
     }
 }
 

@@ -167,6 +167,7 @@ impl LineRecord {
         let (mut count, mut spread, mut reach, mut least_inner) = (0, 0, 0.0_f32, f32::INFINITY);
         for line in stack.iter_mut().filter_map(&record) {
             count += 1;
+            shape &= !flag_if(line.flags & flag::UNDER_ART == 0, flag::SHAPE_BACKED);
             spread = spread.max(line.spread);
             reach = reach.max(line.outer_reach() - 0.5);
             least_inner = if line.inner > 0.0 { least_inner.min(line.inner) } else { least_inner };

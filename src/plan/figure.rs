@@ -111,7 +111,10 @@ pub(super) struct Figure {
     pub any_soft: bool,
     /// Blended, with a tint that can be seen through.
     pub any_glass: bool,
+    /// Blended, with a texture that is nowhere opaque.
+    pub any_faint: bool,
     pub any_host_drawn: bool,
+    pub all_host_drawn: bool,
     pub any_host_surface: bool,
     /// How far inside its silhouette the art may still be translucent, in pixels.
     pub fringe: f32,
@@ -133,7 +136,9 @@ impl Default for Figure {
             any_opaque: false,
             any_soft: false,
             any_glass: false,
+            any_faint: false,
             any_host_drawn: false,
+            all_host_drawn: true,
             any_host_surface: false,
             fringe: 0.0,
             largest_units: [0.0; 2],
@@ -152,6 +157,7 @@ impl Figure {
         self.any_soft |= !is_opaque && part.texture.is_some();
         self.any_glass |= !is_opaque && part.tint.alpha() < 1.0;
         self.any_host_drawn |= matches!(part.geometry, Geometry::HostDrawn(_));
+        self.all_host_drawn &= matches!(part.geometry, Geometry::HostDrawn(_));
         self.any_host_surface |= matches!(part.geometry, Geometry::HostSurface(_));
         if !is_flat && !self.has_volume {
             let [x, y, z] = placed.half_axes;
@@ -171,6 +177,7 @@ impl Figure {
         if part.blend != Blend::Alpha || !has_texel_axes(mesh) {
             return;
         }
+        self.any_faint |= image.fringe == 0.0;
         let unit =
             if part.geometry == Geometry::Sprite { Vec2::ONE } else { unit_size(Unit::Texels, image, mesh) };
         let [x, y] = [0, 1].map(|axis| Vec3A::from_vec4(part.transform[axis].into()).length_squared());

@@ -11,13 +11,15 @@ use super::{
     records::{LineRecord, line_flag as flag, part_flag},
     stencil,
     style::{Treatment, unit_pixels},
-    subjects::{MAIN_ROUND, Stroke, Subject, Subjects},
+    subjects::{MAIN_ROUND, Stroke, Subjects},
 };
 use crate::{Bounds, CharacterId, Result, error::at_most, limits};
 
 /// A subject's words, just before its handle: its id in each round and among the blockers, then its cutoff.
 /// `distance_mask.vert` reads them.
 const SUBJECT_WORDS: usize = 4;
+/// With more host-drawn parts than this, the bounds of all stand in for those of each.
+const MOST_BOXES: usize = 64;
 
 /// The distance lines that are searched for together, and what they ask of the search.
 #[derive(Default)]
@@ -203,7 +205,7 @@ impl Lines {
         }
         for (subject, index) in subjects.all.iter().zip(0..) {
             if subject.blocks_xray && !subject.figure.span.is_empty() {
-                self.add_blocker(subject, index, sorted, inputs);
+                self.add_blocker(subjects, index, sorted, inputs);
             }
         }
         at_most("the number of distance lines", self.records.len() as u64, limits::DISTANCE_LINES as u64)?;
@@ -224,7 +226,7 @@ impl Lines {
     ) {
         let subject = &subjects.all[front.subject as usize];
         let id = self.records.len();
-        let shared = self.shared_fields(subject, kind, sorted, inputs);
+        let shared = self.shared_fields(subjects, front.subject, kind, sorted, inputs);
         let needs = &mut self.rounds[front.round].needs;
         let family = subjects.all[subject.family as usize].handle;
         for stroke in
@@ -257,7 +259,8 @@ impl Lines {
         });
     }
 
-    fn add_blocker(&mut self, subject: &Subject, index: u32, sorted: Sorted, inputs: &Inputs) {
+    fn add_blocker(&mut self, subjects: &Subjects, index: u32, sorted: Sorted, inputs: &Inputs) {
+        let subject = &subjects.all[index as usize];
         let kind = if subject.figure.any_host_drawn {
             MaskKind::BoundedBlockers
         } else {
@@ -265,7 +268,7 @@ impl Lines {
         };
         let flags = if subject.figure.has_depth { flag::SHAPE_HAS_DEPTH } else { 0 };
         self.seats[index as usize][BLOCKER_SLOT].id = self.records.len() as u32;
-        let record = LineRecord { flags, ..self.shared_fields(subject, kind, sorted, inputs) };
+        let record = LineRecord { flags, ..self.shared_fields(subjects, index, kind, sorted, inputs) };
         self.records.push(record);
         self.silhouettes.push(Silhouette { subject: index, slot: BLOCKER_SLOT, kind, claim: Claim::NOTHING });
     }
@@ -273,20 +276,29 @@ impl Lines {
     /// A record with what a subject's art decides, and nothing else.
     fn shared_fields(
         &mut self,
-        subject: &Subject,
+        subjects: &Subjects,
+        index: u32,
         kind: MaskKind,
         sorted: Sorted,
         inputs: &Inputs,
     ) -> LineRecord {
+        let subject = &subjects.all[index as usize];
         let (distance, nearest) = subject.figure.span.nearest;
         let nearest = &sorted.parts[nearest as usize];
         let art_depth =
             if nearest.has(part_flag::FLAT) { nearest.depth } else { inputs.camera.depth_at(distance) };
         let first_box = self.boxes.len() as u32;
         if subject.opacity < 1.0 || matches!(kind, MaskKind::Bounded | MaskKind::BoundedBlockers) {
-            let Bounds { min, max } = subject.figure.bounds;
-            self.boxes.extend([min, max].map(|corner| corner.extend(0.0).to_array()));
+            let [start, end] =
+                [index, index + 1].map(|index| subjects.host_drawn.partition_point(|part| part.0 < index));
+            let parts = Some(&subjects.host_drawn[start..end])
+                .filter(|parts| subject.figure.all_host_drawn && parts.len() <= MOST_BOXES);
+            let parts = parts.unwrap_or_default();
+            let corners =
+                |Bounds { min, max }| [min, max].map(|corner| corner.extend(parts.len() as f32).to_array());
+            self.boxes.extend(corners(subject.figure.bounds));
             self.boxes.extend(sorted.pictures.boxes_of(nearest.character));
+            self.boxes.extend(parts.iter().flat_map(|&(_, bounds)| corners(bounds)));
         }
         LineRecord {
             art_depth: art_depth.clamp(0.0, 1.0),

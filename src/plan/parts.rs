@@ -13,7 +13,7 @@ use super::{
     stencil::unit_size,
     subjects::Subjects,
 };
-use crate::{Art, Blend, Error, Geometry, Part, Result, Shading, error::require};
+use crate::{Art, Blend, Bounds, Error, Geometry, Part, Result, Shading, error::require};
 
 /// A part's depth may vary by this share of its distance and size, and still count as one depth.
 pub(super) const FLAT_TOLERANCE: f32 = 2e-6;
@@ -164,6 +164,11 @@ impl Placer<'_> {
             self.pictures.all_mut()[picture as usize].bounds.include_box(&placed);
         }
         if is_silhouette {
+            if matches!(part.geometry, Geometry::HostDrawn(_)) {
+                let mut bounds = Bounds::EMPTY;
+                bounds.include_box(&placed);
+                self.subjects.host_drawn.push((subject, bounds));
+            }
             let subject = &mut self.subjects.all[subject as usize];
             let is_textured = part.texture.is_some();
             subject.figure.include(part, &placed, is_flat, mesh);

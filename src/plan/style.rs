@@ -90,6 +90,10 @@ impl Treatment {
             _ => (self.takes_art_for_opaque(figure), true),
         };
         flag_if(is_drawn && !(figure.any_glass && inputs.art == Art::Ours), flag::SHAPE_HIDES)
+            | flag_if(
+                is_drawn && figure.any_soft && !figure.any_glass && !figure.any_faint,
+                flag::SHAPE_BACKED,
+            )
             | flag_if(figure.has_depth, flag::SHAPE_HAS_DEPTH)
             | flag_if(self.follows, flag::SHAPE_FOLLOWED)
             | flag_if(!self.follows && !self.by_source, flag::SHAPE_CASTS_COVERED)

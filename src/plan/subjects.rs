@@ -12,7 +12,7 @@ use super::{
     stencil,
 };
 use crate::{
-    Art, Character, Error, Method, Occlusion, Outline, Result, Side, Unit, ZBias,
+    Art, Bounds, Character, Error, Method, Occlusion, Outline, Result, Side, Unit, ZBias,
     error::{at_most, require, within},
     limits,
 };
@@ -79,6 +79,8 @@ pub(super) struct Subjects {
     pub strokes: Vec<Stroke>,
     /// By character.
     pub roles: Vec<Role>,
+    /// The bounds of each part that the host draws with no depth, and its subject.
+    pub host_drawn: Vec<(u32, Bounds)>,
     /// A group's first subject, and the one that its unfaded members share, with and without art.
     groups: HashMap<(u32, bool), (u32, [u32; 2])>,
     /// The list's stacked lines, as character and index.
@@ -119,6 +121,7 @@ impl Subjects {
         self.strokes.clear();
         self.roles.clear();
         self.groups.clear();
+        self.host_drawn.clear();
         self.sort_stacks(inputs)?;
         let characters = &inputs.list.characters;
         let has_xray = |outline: &Outline| outline.hidden_color.is_some() || outline.hidden_fill.is_some();
@@ -256,6 +259,7 @@ impl Subjects {
         for (part, index) in parts.iter().zip(0..).filter(|(part, _)| part.is_silhouette) {
             self.all[part.subject as usize].figure.span.include(index, part.reach);
         }
+        self.host_drawn.sort_unstable_by_key(|(subject, _)| *subject);
         // A group's flat lines lie behind all of its members.
         for index in 0..self.all.len() {
             let (family, span) = (self.all[index].family as usize, self.all[index].figure.span);
