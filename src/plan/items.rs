@@ -99,30 +99,36 @@ pub(crate) struct Batch {
     pub first_index: Option<u32>,
 }
 
-#[derive(Clone, Copy)]
-struct Item {
-    traits: Traits,
+/// What parts must share to be one draw.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct DrawKey {
     variant: Variant,
-    copies: u8,
     binding: u32,
-    /// One more than a large mesh's first index, and 0 for all that can share a draw.
-    mesh: u32,
-    order: u32,
-    part: u32,
-    index_count: u32,
+    /// A large mesh's first index, and whether that is in the frame's words.
+    mesh: Option<(u32, bool)>,
 }
 
-impl Item {
-    #[inline]
-    fn draw_key(&self) -> (Variant, u32, u32, bool) {
-        let is_posed_mesh = self.mesh != 0 && Profile::of(self.traits).is_posed();
-        (self.variant, self.binding, self.mesh, is_posed_mesh)
-    }
+/// Items that were added one after another and can share a draw. Sorting moves these, since they are few.
+#[derive(Clone, Copy)]
+struct Run {
+    key: DrawKey,
+    profile: Profile,
+    start: u32,
+    end: u32,
+}
+
+/// One copy of one part.
+#[derive(Clone, Copy)]
+struct Item {
+    index_count: u32,
+    /// The part, and above it the copy.
+    word: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct Items {
     pub batches: Vec<Batch>,
+    runs: Vec<Run>,
     items: Vec<Item>,
 }
 
@@ -134,90 +140,97 @@ impl Items {
 
     pub(super) fn clear(&mut self) {
         self.items.clear();
+        self.runs.clear();
         self.batches.clear();
     }
 
     /// The shader tells a part's `copies` apart by `Item.copy`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, index: usize, part: &Placed, variant: Variant, copies: u32) {
         let traits = traits_of(part, copies);
-        self.items.push(Item {
-            traits,
-            variant,
-            copies: copies as u8,
-            binding: part.binding,
-            mesh: if traits & INDEXED != 0 { part.first_index + 1 } else { 0 },
-            order: self.items.len() as u32,
-            part: index as u32,
-            index_count: part.index_count,
-        });
+        let mesh = (traits & INDEXED != 0).then_some((part.first_index, part.has(part_flag::POSED)));
+        let mut item = Item { index_count: part.index_count, word: index as u32 };
+        self.push(DrawKey { variant, binding: part.binding, mesh }, traits, item);
+        for _ in 1..copies {
+            item.word += 1 << ITEM_PART_BITS;
+            self.push(DrawKey { variant, binding: part.binding, mesh }, traits, item);
+        }
     }
 
     /// A quad that shows the picture whose words start at `word`.
     pub(super) fn add_picture(&mut self, word: u32, binding: u32, gives_way: bool) {
         let variant = Variant { finish: Finish::Picture, needs: Needs::Everything, gives_way };
-        let order = self.items.len() as u32;
-        self.items.push(Item {
-            traits: 0,
-            variant,
-            copies: 1,
-            binding,
-            mesh: 0,
-            order,
-            part: word,
-            index_count: 6,
-        });
+        self.push(DrawKey { variant, binding, mesh: None }, 0, Item { index_count: 6, word });
     }
 
-    /// Makes the last added the first drawn, once they are grouped.
+    #[inline(always)]
+    fn push(&mut self, key: DrawKey, traits: Traits, item: Item) {
+        let start = self.items.len() as u32;
+        self.items.push(item);
+        match self.runs.last_mut() {
+            Some(run) if run.key == key => {
+                (run.profile, run.end) = (run.profile.joined(Profile::of(traits)), start + 1)
+            }
+            _ => self.runs.push(Run { key, profile: Profile::of(traits), start, end: start + 1 }),
+        }
+    }
+
+    /// Makes the last added the first drawn.
     pub(super) fn reverse(&mut self) {
-        self.items.iter_mut().for_each(|item| item.order = !item.order);
+        let count = self.items.len() as u32;
+        self.items.reverse();
+        self.runs.reverse();
+        self.runs.iter_mut().for_each(|run| (run.start, run.end) = (count - run.end, count - run.start));
     }
 
     /// For a pass where depth, and not the order, decides the picture.
     pub(super) fn group(&mut self) {
-        self.items.sort_unstable_by_key(|item| (item.draw_key(), item.order));
+        self.runs.sort_unstable_by_key(|run| (run.key, run.start));
     }
 
     /// Gives up the cheaper shaders, a step at a time, where parts with and without them alternate too often.
     pub(super) fn limit_switches(&mut self) {
         for least in [Needs::Plain, Needs::Everything] {
-            if self.items.chunk_by(|a, b| a.variant == b.variant).nth(MOST_SWITCHES).is_none() {
+            if self.runs.chunk_by(|a, b| a.key.variant == b.key.variant).nth(MOST_SWITCHES).is_none() {
                 return;
             }
             let any_gives_way =
-                least == Needs::Everything && self.items.iter().any(|item| item.variant.gives_way);
-            for Item { variant, .. } in &mut self.items {
+                least == Needs::Everything && self.runs.iter().any(|run| run.key.variant.gives_way);
+            for variant in self.runs.iter_mut().map(|run| &mut run.key.variant) {
                 variant.needs = variant.needs.max(least);
                 variant.gives_way |= any_gives_way;
             }
         }
     }
 
-    /// Writes the pairs of words that `findItem` in `geometry.glsl` reads: one for each copy of each part.
+    /// Writes the pair of words for each item that `findItem` in `geometry.glsl` reads.
     pub(super) fn batch(&mut self, words: &mut Vec<u32>) -> Result<()> {
-        for run in self.items.chunk_by(|a, b| a.draw_key() == b.draw_key()) {
-            let Item { traits, variant, binding, mesh, index_count, .. } = run[0];
-            let (item_word, first_index) = (words.len() as u32, mesh.checked_sub(1));
-            let (mut profile, mut vertices) = (Profile::of(traits), 0_u64);
-            for item in run {
-                profile = profile.joined(item.traits);
-                for copy in 0..u32::from(item.copies) {
-                    let first_vertex =
-                        if first_index.is_some() { FROM_INDEX_BUFFER } else { vertices as u32 };
-                    words.extend_from_slice(&[first_vertex, item.part | copy << ITEM_PART_BITS]);
+        let mut next_word = words.len();
+        words.resize(next_word + 2 * self.items.len(), 0);
+        for runs in self.runs.chunk_by(|a, b| a.key == b.key) {
+            let Run { key: DrawKey { variant, binding, mesh }, mut profile, start, .. } = runs[0];
+            let (item_word, mut vertices) = (next_word, 0_u64);
+            for run in runs {
+                profile = profile.joined(run.profile);
+                let items = &self.items[run.start as usize..run.end as usize];
+                for (pair, item) in words[next_word..].as_chunks_mut().0.iter_mut().zip(items) {
+                    *pair = [if mesh.is_some() { FROM_INDEX_BUFFER } else { vertices as u32 }, item.word];
                     vertices += u64::from(item.index_count);
                 }
+                next_word += 2 * items.len();
+            }
+            if mesh.is_some() {
+                vertices = self.items[start as usize].index_count.into();
             }
             at_most("the number of vertices in one pass", vertices, i32::MAX as u64)?;
             self.batches.push(Batch {
                 variant,
                 profile,
                 binding,
-                item_word,
-                item_count: (words.len() as u32 - item_word) / 2,
-                vertex_count: if first_index.is_some() { index_count } else { vertices as u32 },
-                first_index,
+                item_word: item_word as u32,
+                item_count: (next_word - item_word) as u32 / 2,
+                vertex_count: vertices as u32,
+                first_index: mesh.map(|(first_index, _)| first_index),
             });
         }
         Ok(())

@@ -71,7 +71,7 @@ pub(crate) struct Plan {
     sources: sources::Sources,
     sheets: sheets::Sheets,
     slabs: slabs::Slabs,
-    layers: Vec<order::Layer>,
+    layers: order::Layers,
 }
 
 impl Plan {
@@ -118,6 +118,7 @@ impl Plan {
         // With what lines, in what order.
         style::style_strokes(subjects, inputs)?;
         order::sort(layers, parts, subjects, inputs);
+        let layers = &layers.all;
         lines.number(subjects, lines::Sorted { layers, parts, pictures }, inputs, words)?;
         lines.seat(subjects, &[MaskKind::Flat, MaskKind::Bounded, MaskKind::Rendered], inputs);
         if let Some(ids) = ids {

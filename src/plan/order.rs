@@ -20,6 +20,8 @@ pub(super) struct Layer {
     pub stroke: u32,
 }
 
+const KIND_BITS: u32 = 2;
+
 #[derive(Clone, Copy)]
 enum Kind {
     LineBehind = 0,
@@ -36,8 +38,8 @@ impl Layer {
     #[inline]
     fn new(distance: f32, part: u32, kind: Kind) -> Self {
         // Adding 0 makes one value of the two zeroes.
-        let key =
-            u64::from(flip_order((distance + 0.0).to_bits())) << 32 | u64::from(part << 2 | kind as u32);
+        let key = u64::from(flip_order((distance + 0.0).to_bits())) << 32
+            | u64::from(part << KIND_BITS | kind as u32);
         Self { key, stroke: NONE }
     }
 
@@ -52,11 +54,11 @@ impl Layer {
     }
 
     fn is(self, kind: Kind) -> bool {
-        self.key & 3 == kind as u64
+        self.key % (1 << KIND_BITS) == kind as u64
     }
 
     pub fn part(self) -> usize {
-        (self.key as u32 >> 2) as usize
+        (self.key as u32 >> KIND_BITS) as usize
     }
 
     pub fn is_line(self) -> bool {
@@ -96,19 +98,56 @@ struct DepthSlot<'a> {
     stands_alone: bool,
 }
 
+/// Layers in their order, and the memory that sorting them takes.
+#[derive(Default)]
+pub(super) struct Layers {
+    pub all: Vec<Layer>,
+    /// The first key of parts that follow one another at one distance, and how many they are. A rig is one such
+    /// run, so there are far fewer to sort than parts.
+    runs: Vec<(u64, u32)>,
+    lines: Vec<Layer>,
+}
+
+impl Layers {
+    /// Sorts the runs and the lines, and merges them into `all`.
+    fn merge(&mut self) {
+        self.runs.sort_unstable_by_key(|&(key, _)| key);
+        // The first line of a stack is in front.
+        self.lines.sort_unstable_by_key(|layer| (layer.key, !layer.stroke));
+        self.all.clear();
+        let mut lines = &self.lines[..];
+        for &(first, count) in &self.runs {
+            for number in 0..u64::from(count) {
+                let key = first + (number << KIND_BITS);
+                while let Some((line, rest)) = lines.split_first().filter(|(line, _)| line.key < key) {
+                    self.all.push(*line);
+                    lines = rest;
+                }
+                self.all.push(Layer { key, stroke: NONE });
+            }
+        }
+        self.all.extend_from_slice(lines);
+    }
+}
+
 /// Replaces `layers` with every part and line from back to front, and gives the flat ones their depths.
-pub(super) fn sort(layers: &mut Vec<Layer>, parts: &mut [Placed], subjects: &mut Subjects, inputs: &Inputs) {
-    layers.clear();
+pub(super) fn sort(layers: &mut Layers, parts: &mut [Placed], subjects: &mut Subjects, inputs: &Inputs) {
+    let Layers { runs, lines, .. } = layers;
+    runs.clear();
+    lines.clear();
+    let any_bias_per_part = subjects.all.iter().any(|subject| subjects.bias_per_part(subject).is_some());
     for (part, index) in parts.iter_mut().zip(0..) {
-        let subject = subjects
-            .all
-            .get(part.subject as usize)
-            .filter(|subject| subject.is_stencil && part.is_silhouette);
+        let subject =
+            subjects.all.get(part.subject as usize).filter(|_| any_bias_per_part && part.is_silhouette);
         if let Some(bias) = subject.and_then(|subject| subjects.bias_per_part(subject)) {
             part.line_depth = bias;
-            layers.push(Layer::new(part.distance + bias, index, Kind::LineBehind));
+            lines.push(Layer::new(part.distance + bias, index, Kind::LineBehind));
         }
-        layers.push(Layer::new(part.distance, index, Kind::Part));
+        let key = Layer::place_of(part.distance, index);
+        match runs.last_mut() {
+            Some((first, count)) if *first + (u64::from(*count) << KIND_BITS) == key => *count += 1,
+            _ => runs.push((key, 1)),
+        }
     }
     for (stroke, index) in subjects.strokes.iter().zip(0..) {
         let subject = &subjects.all[stroke.subject as usize];
@@ -127,11 +166,10 @@ pub(super) fn sort(layers: &mut Vec<Layer>, parts: &mut [Placed], subjects: &mut
         } else {
             Layer::new(family.farthest.0 + stroke.z_bias.unwrap_or(0.0), family.farthest.1, Kind::LineBehind)
         };
-        layers.push(Layer { stroke: index, ..layer });
+        lines.push(Layer { stroke: index, ..layer });
     }
-    // The first line of a stack is in front.
-    layers.sort_unstable_by_key(|layer| (layer.key, !layer.stroke));
-    assign_depths(layers, parts, subjects, inputs);
+    layers.merge();
+    assign_depths(&layers.all, parts, subjects, inputs);
 }
 
 fn assign_depths(layers: &[Layer], parts: &mut [Placed], subjects: &mut Subjects, inputs: &Inputs) {

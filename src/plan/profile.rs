@@ -62,7 +62,7 @@ impl Profile {
     /// One with nothing but colours.
     pub const LARGE_BARE: Self = Self::LARGE_RIGID.without(LIGHTED | flag::TEXTURED);
 
-    /// For a pass that needs a part's silhouette alone. A large solid that can be drawn with no discard is twice
+    /// For a pass that needs a part's silhouette alone. A solid that can be drawn with no discard is twice
     /// as fast.
     pub const SILHOUETTES: &[Self] = &[
         Self::SPRITES,
@@ -71,6 +71,8 @@ impl Profile {
         Self::LARGE_SOLID.uncut().without(flag::ONE_SIDED),
         Self::LARGE_SOLID.uncut().culled(),
         Self::LARGE_SOLID,
+        Self::SOLID.uncut().without(flag::ONE_SIDED),
+        Self::SOLID.uncut().culled(),
     ];
 
     const fn uncut(self) -> Self {
@@ -94,10 +96,10 @@ impl Profile {
         Self { always: traits, never: !traits }
     }
 
-    /// What is left when a part with these traits joins.
+    /// What is left when other parts join.
     #[inline(always)]
-    pub(super) fn joined(self, traits: Traits) -> Self {
-        Self { always: self.always & traits, never: self.never & !traits }
+    pub(super) fn joined(self, other: Self) -> Self {
+        Self { always: self.always & other.always, never: self.never & other.never }
     }
 
     /// Whether shaders made for this profile can draw parts with that one.
@@ -136,10 +138,10 @@ mod tests {
     #[test]
     fn one_part_with_a_feature_takes_its_draw_out_of_a_profile() {
         let sprite = Profile::SPRITES.always;
-        let lit = Profile::of(sprite).joined(sprite | Traits::from(flag::LIT));
+        let lit = Profile::of(sprite).joined(Profile::of(sprite | Traits::from(flag::LIT)));
         assert!(Profile::UNLIT_SPRITES.admits(Profile::of(sprite)));
         assert!(Profile::SPRITES.admits(lit) && !Profile::UNLIT_SPRITES.admits(lit));
-        let with_mesh = Profile::of(sprite).joined(SKINNED);
+        let with_mesh = Profile::of(sprite).joined(Profile::of(SKINNED));
         assert!(Profile::BLENDED.admits(with_mesh) && !Profile::SPRITES.admits(with_mesh));
     }
 }

@@ -3,6 +3,8 @@
 //! The middles of a rig's parts then lie at any distance. Parallel *sheets* sort by their planes instead, and
 //! those in one plane by the list.
 
+use std::ops::Range;
+
 use glam::{Vec3A, Vec4Swizzles};
 
 use super::{
@@ -26,8 +28,6 @@ struct Sheet {
     normal: Vec3A,
     /// `None` for one that faces the camera exactly, of which only the distance is known.
     size: Option<f32>,
-    /// From the eye to its plane.
-    gap: f32,
 }
 
 impl Sheet {
@@ -36,12 +36,22 @@ impl Sheet {
     }
 }
 
+/// Sheets that follow one another and lie in one plane. Sorting moves these, since a rig is one of them.
+struct Plane {
+    /// The least and the most of their distances from the eye to their planes.
+    gaps: [f32; 2],
+    sheets: Range<usize>,
+}
+
 #[derive(Default)]
-pub(super) struct Sheets(Vec<Sheet>);
+pub(super) struct Sheets {
+    all: Vec<Sheet>,
+    planes: Vec<Plane>,
+}
 
 impl Sheets {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.all.clear();
     }
 
     /// Notes a part, in list order, if it is a sheet.
@@ -49,28 +59,38 @@ impl Sheets {
     pub fn offer(&mut self, part: u32, character: u32, placed: &PlacedBox) {
         let [x, y, z] = placed.half_axes;
         let size = 2.0 * placed.half_size().length();
-        let sides = [(x, y, z), (x, z, y), (y, z, x)].into_iter().find(|side| side.2.length() <= size * THIN);
-        if let Some(normal) = sides.and_then(|(a, b, _)| a.cross(b).try_normalize()) {
-            self.0.push(Sheet { part, character, centre: placed.centre, normal, size: Some(size), gap: 0.0 });
+        let is_thin = |axis: Vec3A| axis.length_squared() <= size * size * (THIN * THIN);
+        let across = if is_thin(z) {
+            x.cross(y)
+        } else if is_thin(y) {
+            x.cross(z)
+        } else if is_thin(x) {
+            y.cross(z)
+        } else {
+            return;
+        };
+        if let Some(normal) = across.try_normalize() {
+            self.all.push(Sheet { part, character, centre: placed.centre, normal, size: Some(size) });
         }
     }
 
     /// Gives the sheets the distances that they sort by.
     pub fn stack(&mut self, parts: &mut [Placed], camera: &Camera, across_characters: bool) {
-        let Some(normal) = self.0.first().map(|sheet| sheet.normal) else { return };
+        let Some(normal) = self.all.first().map(|sheet| sheet.normal) else { return };
         let only_sheets_blend = self.add_facing_parts(parts, camera);
+        let Self { all, planes } = self;
         let eye = camera.eye();
         let eye = (eye.w != 0.0).then(|| eye.xyz().into());
-        if across_characters && only_sheets_blend && self.0.iter().all(|sheet| sheet.is_along(normal)) {
-            return sort_by_planes(&mut self.0, parts, camera, eye);
+        if across_characters && only_sheets_blend && all.iter().all(|sheet| sheet.is_along(normal)) {
+            return sort_by_planes(all, planes, parts, camera, eye);
         }
-        self.0.sort_unstable_by_key(|sheet| (sheet.character, sheet.part));
-        for mut rest in self.0.chunk_by_mut(|a, b| a.character == b.character) {
+        all.sort_unstable_by_key(|sheet| (sheet.character, sheet.part));
+        for mut rest in all.chunk_by_mut(|a, b| a.character == b.character) {
             for _ in 0..MOST_DIRECTIONS {
                 let parallel;
                 (parallel, rest) = split_off_parallel(rest);
                 if is_compact(parallel) {
-                    sort_by_planes(parallel, parts, camera, eye);
+                    sort_by_planes(parallel, planes, parts, camera, eye);
                 }
             }
         }
@@ -78,14 +98,14 @@ impl Sheets {
 
     /// Adds the flat parts that were not offered. Returns whether every blended part is now a sheet.
     fn add_facing_parts(&mut self, parts: &[Placed], camera: &Camera) -> bool {
-        let (offered, mut next, mut only_sheets_blend) = (self.0.len(), 0, true);
+        let (offered, mut next, mut only_sheets_blend) = (self.all.len(), 0, true);
         for (placed, part) in parts.iter().zip(0..) {
-            if next < offered && self.0[next].part == part {
+            if next < offered && self.all[next].part == part {
                 next += 1;
             } else if placed.has(part_flag::FLAT) {
                 let (character, normal) = (placed.character, camera.forward);
                 let centre = normal * (placed.distance - camera.origin_distance);
-                self.0.push(Sheet { part, character, centre, normal, size: None, gap: 0.0 });
+                self.all.push(Sheet { part, character, centre, normal, size: None });
             } else {
                 only_sheets_blend &= placed.writes_depth;
             }
@@ -114,37 +134,66 @@ fn is_compact(sheets: &[Sheet]) -> bool {
     low.distance(high) <= COMPACT * largest
 }
 
-fn middle(values: impl Iterator<Item = f32>) -> f32 {
-    let (low, high) = values
-        .fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
-    (low + high) / 2.0
+/// Widens a least and a most value. None is NaN, so the cheaper comparisons do.
+#[inline(always)]
+fn spanning([low, high]: [f32; 2], value: f32) -> [f32; 2] {
+    [if value < low { value } else { low }, if value > high { value } else { high }]
 }
 
 /// Sets parallel sheets at the distances where their planes cross a line through their middle.
-fn sort_by_planes(sheets: &mut [Sheet], parts: &mut [Placed], camera: &Camera, eye: Option<Vec3A>) {
+fn sort_by_planes(
+    sheets: &[Sheet],
+    planes: &mut Vec<Plane>,
+    parts: &mut [Placed],
+    camera: &Camera,
+    eye: Option<Vec3A>,
+) {
     let facing = sheets[0].normal.dot(camera.forward);
     let away = sheets[0].normal * facing.signum();
-    let mut scale = 0.0_f32;
-    for sheet in sheets.iter_mut() {
+    let eye_along = eye.map(|eye| eye.dot(away));
+    let gap_of = |sheet: &Sheet| {
         let along = sheet.centre.dot(away);
-        sheet.gap = eye.map_or(along, |eye| (along - eye.dot(away)).abs());
-        scale = scale.max(sheet.centre.length() + sheet.size.unwrap_or(0.0) + sheet.gap.abs());
+        eye_along.map_or(along, |eye| (along - eye).abs())
+    };
+    let [mut gaps, mut distances, mut scales] = [[f32::INFINITY, f32::NEG_INFINITY]; 3];
+    for sheet in sheets {
+        let gap = gap_of(sheet);
+        gaps = spanning(gaps, gap);
+        distances = spanning(distances, parts[sheet.part as usize].distance);
+        scales = spanning(scales, sheet.centre.length() + sheet.size.unwrap_or(0.0) + gap.abs());
     }
-    let middle_gap = middle(sheets.iter().map(|sheet| sheet.gap));
-    let middle_distance = middle(sheets.iter().map(|sheet| parts[sheet.part as usize].distance));
-    sheets.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap));
+    let [middle_gap, middle_distance] = [gaps, distances].map(|[low, high]| (low + high) / 2.0);
+    let tolerance = FLAT_TOLERANCE * scales[1];
+
+    planes.clear();
+    for (index, sheet) in sheets.iter().enumerate() {
+        let gap = gap_of(sheet);
+        match planes.last_mut() {
+            Some(Plane { gaps, sheets }) if gaps[0] - gap <= tolerance && gap - gaps[1] <= tolerance => {
+                (*gaps, sheets.end) = (spanning(*gaps, gap), index + 1);
+            }
+            _ => planes.push(Plane { gaps: [gap; 2], sheets: index..index + 1 }),
+        }
+    }
+    planes.sort_unstable_by(|a, b| a.gaps[0].total_cmp(&b.gaps[0]));
+    // Each then says how far all before it reach, which is what the next must touch to be the same plane.
+    for index in 1..planes.len() {
+        planes[index].gaps[1] = planes[index].gaps[1].max(planes[index - 1].gaps[1]);
+    }
+
     let mut distance = f32::NEG_INFINITY;
-    for plane in sheets.chunk_by(|a, b| b.gap - a.gap <= FLAT_TOLERANCE * scale) {
-        let exact = plane.iter().find(|sheet| sheet.size.is_none());
-        let crossing = middle_distance + (plane[0].gap - middle_gap) * facing.abs();
+    for plane in planes.chunk_by(|a, b| b.gaps[0] - a.gaps[1] <= tolerance) {
+        let members = plane.iter().flat_map(|piece| &sheets[piece.sheets.clone()]);
+        let exact = members.clone().find(|sheet| sheet.size.is_none());
+        let crossing = middle_distance + (plane[0].gaps[0] - middle_gap) * facing.abs();
         distance =
             exact.map_or(crossing, |sheet| parts[sheet.part as usize].distance).max(distance.next_up());
-        for sheet in plane {
+        members.for_each(|sheet| {
             let part = &mut parts[sheet.part as usize];
             part.distance = distance;
             if part.has(part_flag::FLAT) {
                 part.reach = [distance; 2];
             }
-        }
+        });
     }
 }
