@@ -1,5 +1,7 @@
-//! Our raster work beside plain Vulkan that draws the same pictures, and the key-colour pass beside a copy.
+//! Our raster work beside plain Vulkan that draws the same pictures, the key-colour pass beside a copy, and
+//! what a large frame costs the CPU.
 
+mod crowd;
 mod objects;
 mod pipelines;
 mod plain;
@@ -145,6 +147,33 @@ impl Bench<'_> {
         })
     }
 
+    /// The time to prepare and record, which has no baseline.
+    fn cpu(&mut self, sprite: Part) -> Result<()> {
+        for (method, line) in
+            [("stencil", Outline::stencil as fn(_, _) -> _), ("distance", Outline::distance)]
+        {
+            for (view, settings) in [("facing", crowd::facing()), ("tilted", crowd::tilted())] {
+                let name = format!("CPU: 10,000 parts, {view}, {method}");
+                if !name.contains(self.filter) {
+                    continue;
+                }
+                let list = scenes::list(&crowd::characters(sprite), Some(line(1.0, Color::WHITE)));
+                let mut times = Vec::new();
+                for _ in 0..=self.frames {
+                    draw(&mut self.offscreen, &settings, &list)?;
+                    times.extend(
+                        self.offscreen.reports().map(|report| report.record_time.as_secs_f64() * 1e6),
+                    );
+                }
+                times.sort_by(f64::total_cmp);
+                let median = times[(times.len() - 1) / 2];
+                println!("{name:40}{median:>10.0}");
+                self.rows.push(json!({ "row": name, "ours_us": median }));
+            }
+        }
+        Ok(())
+    }
+
     fn key_color(&mut self, settings: &Settings, list: &DrawList, width: f32) -> Result<()> {
         let green = Some(Color::hex(0x00b140));
         let keyed = |key: Option<Color>, transparent, samples| {
@@ -205,6 +234,7 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<Value> {
     bench.scene(Draw::Torus, &plain, &solid, &torus, scenes.line_width)?;
     drop(plain);
     bench.key_color(&flat, &scenes::list(&sprites, None), scenes.line_width)?;
+    bench.cpu(sprites[0][0])?;
     Ok(json!({ "device": gpu.info().name, "size": size, "frames": frames, "rows": bench.rows }))
 }
 
