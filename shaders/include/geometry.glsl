@@ -151,12 +151,22 @@ void trimSprite(Part part, inout Corner corner) {
         || has(part.flags, PART_MASKED) && (part.own.thresholdAndOpacity & 0xffffu) == 0u;
     if (!has(part.flags, PART_AFFINE) || keepsEmptyTexels) return;
     mat2 steps = spriteTexelsPerPixel(part);
-    uvec2 fullSize = halves(part.own.image.z);
-    vec2 coarseTexel = vec2(fullSize) / vec2(max(fullSize >> uint(ceil(levelOfDetail(part.flags, steps))), 1u));
-    // Halving spreads a texel by under two of the coarsest, and filtering by half of one. With a pixel more,
-    // no sample of a pixel that shows anything is lost.
-    vec2 margin = ceil(2.5 * coarseTexel - 1.5 + abs(steps[0]) + abs(steps[1]));
-    vec2 shown = mix(vec2(halves(part.own.firstVertex)) - margin, vec2(halves(part.own.firstIndex)) + margin, corner.uv);
+    uint coarsest = uint(ceil(levelOfDetail(part.flags, steps)));
+    // Each halving spreads what is shown to whole texels of the next level.
+    uvec2 fullSize = halves(part.own.image.z), low = halves(part.own.firstVertex), high = halves(part.own.firstIndex);
+    for (uint number = 0u; number < coarsest; number++) {
+        uvec2 from = max(fullSize >> number, 1u), to = max(from >> 1, 1u);
+        low = low * to / from;
+        high = (high * to + from - 1u) / from;
+    }
+    // Filtering adds half a texel, and clamping to the region can carry that to its edge.
+    Level level = placeLevel(part.own.image, part.flags, coarsest);
+    vec2 first = vec2(low) - 0.5, last = vec2(high) + 0.5;
+    first = mix(first, vec2(0.0), lessThan(first, level.low));
+    last = mix(last, vec2(fullSize), greaterThan(last, level.low + level.extent));
+    // With half a pixel more, no sample of a pixel that shows anything is lost.
+    vec2 margin = 0.5 * (abs(steps[0]) + abs(steps[1]));
+    vec2 shown = mix(floor(first / level.scale - margin), ceil(last / level.scale + margin), corner.uv);
     corner.position.xy = clamp(shown - vec2(halves(part.own.image.x)), vec2(0.0), regionSize(part));
     corner.uv = corner.position.xy / regionSize(part);
 }
