@@ -224,6 +224,8 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<Value> {
     let torus = scenes.upload_torus(bench.offscreen.assets())?;
     let mut flat = Settings::new(size);
     flat.background = Color::TRANSPARENT;
+    // A software driver draws tile by tile, and so cannot time passes that share a render pass.
+    flat.split_passes = is_software;
     let mut solid = flat;
     solid.view_projection = Some(scenes.torus_camera().to_cols_array_2d());
 
