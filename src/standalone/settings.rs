@@ -24,7 +24,8 @@ pub struct Settings {
     pub time: f32,
     /// Runs the key-colour method last.
     pub key_color: Option<KeyColor>,
-    /// As [`View::split_passes`](crate::View::split_passes).
+    /// As [`View::split_passes`](crate::View::split_passes). On a software driver,
+    /// [`Offscreen::draw`](super::Offscreen::draw) always splits them, so that its timings are true.
     pub split_passes: bool,
 }
 

@@ -109,9 +109,11 @@ impl<'a> Player<'a> {
     }
 
     /// Draws one pose `count` times. The record times include the posing.
-    pub fn time(&mut self, seconds: f32, count: u32) -> Result<Vec<FrameCost>> {
+    pub fn time(&mut self, seconds: f32, count: u32, split_passes: bool) -> Result<Vec<FrameCost>> {
+        let mut settings = settings(self.scene, seconds);
+        settings.split_passes = split_passes;
         time_frames(&mut self.offscreen, count, |offscreen, _| {
-            Ok(offscreen.draw_with(&settings(self.scene, seconds), |frame| {
+            Ok(offscreen.draw_with(&settings, |frame| {
                 self.stage.pose(self.scene, seconds, &mut self.list)?;
                 frame.draw(&self.list)
             })?)

@@ -43,6 +43,9 @@ pub struct Args {
     /// Writes every frame's timings as a trace that Perfetto opens
     #[arg(long, value_name = "FILE.json", help_heading = "Profiling")]
     trace: Option<PathBuf>,
+    /// Times each pass in a render pass of its own, as a tile-based GPU needs
+    #[arg(long, help_heading = "Profiling")]
+    split_passes: bool,
     /// Writes the colour, depth, stencil and distance mask after each pass
     #[arg(long, value_name = "DIR", help_heading = "Profiling")]
     passes: Option<PathBuf>,
@@ -96,7 +99,7 @@ fn draw(args: &Args, scene: &Scene, gpu: &Gpu, outputs: &mut Outputs) -> Result<
         return Ok(None);
     }
 
-    let frames = player.time(seconds, args.frames.unwrap_or(1))?;
+    let frames = player.time(seconds, args.frames.unwrap_or(1), args.split_passes)?;
     let (summary, device) = (Summary::of(&frames), &gpu.info().name);
     if let Some(path) = &args.stats {
         let report = summary.to_json(device, scene.size(), &player.offscreen.renderer().memory());
