@@ -1,5 +1,7 @@
 //! Turns a draw list into what the passes need: an order, depths, line styles and batches.
 //!
+//! Each stage takes the results of those before it as arguments: `Plan::build` has them in order.
+//!
 //! This is the CPU cost of a frame. It calls no Vulkan function, and once warm it allocates nothing.
 
 mod band;
@@ -22,6 +24,8 @@ mod sources;
 mod stencil;
 mod style;
 mod subjects;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;

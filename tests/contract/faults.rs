@@ -57,6 +57,7 @@ fn setting_up_survives_every_failure() {
     let config = Config {
         depth: Depth::WithoutStencil(Format::D32_SFLOAT),
         sampling: Sampling::FourResolved,
+        uses: ash_outline::Uses::EVERYTHING,
         ..Config::default()
     };
     fail_in_turn(60, || renderer.add_target(&config.format(&host)));
@@ -152,7 +153,8 @@ fn a_frame_survives_every_failure() {
     ));
 
     let in_frames = "vkAllocateDescriptorSets vkAllocateMemory vkBindBufferMemory vkBindImageMemory vkCreateBuffer \
-        vkCreateDescriptorPool vkCreateFramebuffer vkCreateImage vkCreateImageView vkCreateQueryPool vkMapMemory";
+        vkCreateDescriptorPool vkCreateFramebuffer vkCreateImage vkCreateImageView vkCreateQueryPool vkMapMemory \
+        vkCreateShaderModule vkCreateGraphicsPipelines vkCreateComputePipelines";
     assert_eq!(functions, in_frames.split(' ').collect());
 }
 

@@ -16,5 +16,6 @@ mod colors;
 mod devices;
 mod faults;
 mod matrix;
+mod schedule;
 mod steady;
 mod ways;

@@ -1,7 +1,9 @@
 //! Every way in, under every pair of conventions that a host may have.
 
 use ash::vk::Format;
-use ash_outline::{Character, Color, DrawList, Encoding, Occlusion, Outline, Part, Renderer, TextureData};
+use ash_outline::{
+    Character, Color, DrawList, Encoding, Occlusion, Outline, Part, Renderer, TextureData, Uses,
+};
 
 use crate::{
     host::Host,
@@ -26,6 +28,8 @@ fn config(color: usize, depth: usize) -> Config {
         sampling: [Sampling::One, Sampling::Four, Sampling::FourResolved, Sampling::One][sampling],
         lens: Lens { reverse_z: direction & 1 == 1, y_up: direction & 2 == 2, perspective: layout & 1 == 1 },
         split: layout & 2 == 2,
+        // One target of each colour and of each depth has them all at once.
+        uses: if color == depth { Uses::EVERYTHING } else { Uses::NOTHING },
     }
 }
 
@@ -81,7 +85,8 @@ fn every_depth_with(color: usize, encoding: Encoding) {
         ways::all(&rig, &mut renderer);
         draw_discs(&rig, &mut renderer);
         rig.expect(&discs, "discs");
-        assert_eq!(spy(|spy| spy.pipelines_built()), pipelines, "a frame built a pipeline");
+        let frames_built_none = spy(|spy| spy.pipelines_built()) == pipelines;
+        assert_eq!(frames_built_none, rig.config.uses == Uses::EVERYTHING, "{:?}", rig.config);
     }
 }
 

@@ -4,7 +4,7 @@ use ash::vk::{
     self, Format, ImageAspectFlags as Aspects, ImageLayout as Layout, ImageUsageFlags as Usage,
     SampleCountFlags as Samples,
 };
-use ash_outline::{Color, DrawList, Renderer, TargetFormat, TargetId, View};
+use ash_outline::{Color, DrawList, Renderer, TargetFormat, TargetId, Uses, View};
 
 use crate::{
     host::{Host, Image, Readback},
@@ -44,6 +44,8 @@ pub struct Config {
     pub lens: Lens,
     /// Two viewports at odd places in a larger target, or one over all of it.
     pub split: bool,
+    /// Nothing by default, since a software driver takes seconds to build every pipeline.
+    pub uses: Uses,
 }
 
 impl Default for Config {
@@ -54,6 +56,7 @@ impl Default for Config {
             sampling: Sampling::One,
             lens: Lens::default(),
             split: false,
+            uses: Uses::NOTHING,
         }
     }
 }
@@ -63,6 +66,7 @@ impl Config {
         let mut format = TargetFormat::new(self.color);
         format.samples = if self.sampling == Sampling::One { Samples::TYPE_1 } else { Samples::TYPE_4 };
         format.reverse_z = self.lens.reverse_z;
+        format.uses = self.uses;
         format.depth = match self.depth {
             Depth::Absent => None,
             Depth::Shared => Some(host.depth_format([Format::D24_UNORM_S8_UINT, Format::D32_SFLOAT_S8_UINT])),

@@ -108,6 +108,11 @@ fn memory_stays_flat_over_ten_thousand_changing_frames() {
     for (figure, part) in [REAR, FRONT].into_iter().zip(&mut parts) {
         replace_assets(&mut renderer, &mut random, part, figure.art.color);
     }
+    // The allocator's table doubles once, at a moment that its hashing decides. Many images at once get that done.
+    let mut add = |_| renderer.assets().add_texture(&Swatch::new([2100, 1], 0).data()).unwrap();
+    let many: Vec<_> = (0..64).map(&mut add).collect();
+    stretch(&host, &mut renderer, &mut random, &mut parts, 1);
+    many.into_iter().for_each(|texture| renderer.assets().remove_texture(texture).unwrap());
     // The peaks of heap bytes, device bytes and Vulkan objects, in each fifth of the run.
     let peaks = [(); 5].map(|()| {
         (0..100).fold([0; 3], |peak: [i64; 3], _| {

@@ -113,7 +113,6 @@ fn ownership_hook(name: &str) -> Option<*const ()> {
         "vkCreateImage" => creates!("vkCreateImage", create_image, ImageCreateInfo, Image, Spy::check_image),
         "vkCreateSampler" => creates!("vkCreateSampler", create_sampler, SamplerCreateInfo, Sampler),
         "vkCreateQueryPool" => creates!("vkCreateQueryPool", create_query_pool, QueryPoolCreateInfo, QueryPool),
-        "vkCreateRenderPass" => creates!("vkCreateRenderPass", create_render_pass, RenderPassCreateInfo, RenderPass),
         "vkCreateDescriptorPool" =>
             creates!("vkCreateDescriptorPool", create_descriptor_pool, DescriptorPoolCreateInfo, DescriptorPool),
         "vkCreateShaderModule" =>
@@ -130,7 +129,19 @@ fn ownership_hook(name: &str) -> Option<*const ()> {
             let views = items((*info).p_attachments, (*info).attachment_count);
             let views: Vec<_> = views.iter().map(|&view| spy.real(view)).collect();
             let info = (*info).attachments(&views);
-            spy.create("vkCreateFramebuffer", (out, 0), |real| (real.create_framebuffer)(device, &info, allocator, out))
+            let result = spy.create("vkCreateFramebuffer", (out, 0), |real| (real.create_framebuffer)(device, &info, allocator, out));
+            if result == vk::Result::SUCCESS && spy.attached.is_some() {
+                spy.framebuffers.insert(*out, views);
+            }
+            result
+        }),
+        "vkCreateRenderPass" => hook!(|spy, device: vk::Device, info: *const vk::RenderPassCreateInfo,
+                                       allocator: Allocator, out: *mut vk::RenderPass| -> vk::Result {
+            let result = spy.create("vkCreateRenderPass", (out, 0), |real| (real.create_render_pass)(device, info, allocator, out));
+            if result == vk::Result::SUCCESS {
+                spy.render_passes.insert(*out, items((*info).p_attachments, (*info).attachment_count).to_vec());
+            }
+            result
         }),
         "vkCreateDescriptorSetLayout" => hook!(|spy, device: vk::Device, info: *const vk::DescriptorSetLayoutCreateInfo,
                                                 allocator: Allocator, out: *mut vk::DescriptorSetLayout| -> vk::Result {
@@ -179,8 +190,14 @@ fn frame_hook(name: &str) -> Option<*const ()> {
     Some(match name {
         "vkCmdResetQueryPool" => records!(cmd_reset_query_pool, pool: vk::QueryPool, first: u32, count: u32),
         "vkCmdWriteTimestamp" => records!(cmd_write_timestamp, stage: vk::PipelineStageFlags, pool: vk::QueryPool, query: u32),
-        "vkCmdBeginRenderPass" =>
-            records!(cmd_begin_render_pass, info: *const vk::RenderPassBeginInfo, contents: vk::SubpassContents),
+        "vkCmdBeginRenderPass" => hook!(|spy, buffer: vk::CommandBuffer, info: *const vk::RenderPassBeginInfo, contents: vk::SubpassContents| {
+            spy.commands += 1;
+            if let Some(attached) = &mut spy.attached {
+                let views = spy.framebuffers[&(*info).framebuffer].iter().copied();
+                attached.extend(views.zip(spy.render_passes[&(*info).render_pass].iter().copied()));
+            }
+            spy.device.cmd_begin_render_pass(buffer, &*info, contents)
+        }),
         "vkCmdPipelineBarrier" => hook!(|spy, buffer: vk::CommandBuffer, from: vk::PipelineStageFlags, to: vk::PipelineStageFlags,
                                          flags: vk::DependencyFlags, memory_count: u32, memory: *const vk::MemoryBarrier,
                                          buffer_count: u32, buffers: *const vk::BufferMemoryBarrier,

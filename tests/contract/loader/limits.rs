@@ -31,6 +31,7 @@ pub(super) fn minimum(real: vk::PhysicalDeviceLimits) -> vk::PhysicalDeviceLimit
         framebuffer_color_sample_counts: one_and_four,
         framebuffer_depth_sample_counts: one_and_four,
         framebuffer_stencil_sample_counts: one_and_four,
+        sampled_image_color_sample_counts: one_and_four,
         sampled_image_depth_sample_counts: one_and_four,
         timestamp_period: real.timestamp_period,
         ..Default::default()

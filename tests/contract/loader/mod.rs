@@ -47,6 +47,10 @@ pub struct Spy {
     /// Barriers, render passes and query commands: no pass begins with anything else.
     pub commands: u64,
     pub offences: Vec<String>,
+    render_passes: HashMap<vk::RenderPass, Vec<vk::AttachmentDescription>>,
+    framebuffers: HashMap<vk::Framebuffer, Vec<vk::ImageView>>,
+    /// While it is `Some`, each attachment of each render pass that begins.
+    pub attached: Option<Vec<(vk::ImageView, vk::AttachmentDescription)>>,
 }
 
 thread_local! {
@@ -81,6 +85,9 @@ pub fn wrap(
         hollow: false,
         commands: 0,
         offences: Vec::new(),
+        render_passes: HashMap::new(),
+        framebuffers: HashMap::new(),
+        attached: None,
     }));
     let loader = ash::StaticFn { get_instance_proc_addr: hooks::get_instance_proc_addr };
     // SAFETY: every hook has the signature of the function that it stands for.
