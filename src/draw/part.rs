@@ -18,6 +18,7 @@ pub enum Geometry {
     /// [`Recording::with_silhouettes`](crate::Recording::with_silhouettes).
     ///
     /// That mask holds no depth, so whatever the view's depth shows within the bounds is taken for the part.
+    /// All such parts share one mask, so where one covers another, the covered art casts no line.
     HostDrawn(Bounds),
     /// The same, drawn with its depth by a pipeline for [`Renderer::surface_pass`](crate::Renderer::surface_pass).
     /// Take this for 3D. A character cannot have both kinds.

@@ -324,14 +324,22 @@ impl Lines {
                     silhouettes.iter().filter(is_due).fold(Claim::NOTHING, |all, one| all.joined(one.claim));
                 let mut masks = [NONE as usize; MASKS_OF_A_KIND];
                 occupancy.clear();
-                for silhouette in silhouettes.iter().filter(is_due) {
-                    let figure = &subjects.all[silhouette.subject as usize].figure;
+                // A host with no depth in its mask has always drawn all its silhouettes in one call, into the first.
+                let figure_of = |silhouette: &Silhouette| &subjects.all[silhouette.subject as usize].figure;
+                let of_host = |wanted| {
+                    silhouettes.iter().filter(is_due).filter(move |it| figure_of(it).any_host_drawn == wanted)
+                };
+                let in_order = !kind.has_true_depth() && of_host(true).next().is_none();
+                for silhouette in of_host(true).chain(of_host(false)) {
+                    let figure = figure_of(silhouette);
+                    let choices = if figure.any_host_drawn { 1 } else { MASKS_OF_A_KIND };
                     let number = match all.fits_behind(all) {
                         true => 0,
                         false => occupancy.place(
                             silhouette.claim,
                             figure.bounds,
-                            !kind.has_true_depth(),
+                            choices,
+                            in_order,
                             &inputs.camera,
                         ),
                     };

@@ -89,8 +89,15 @@ impl Occupancy {
         self.cells.clear();
     }
 
-    /// The number of the mask that takes a silhouette. With `in_order`, each comes behind all before it.
-    pub fn place(&mut self, claim: Claim, bounds: Bounds, in_order: bool, camera: &Camera) -> usize {
+    /// Which of the first `choices` masks takes a silhouette. With `in_order`, each comes behind all before it.
+    pub fn place(
+        &mut self,
+        claim: Claim,
+        bounds: Bounds,
+        choices: usize,
+        in_order: bool,
+        camera: &Camera,
+    ) -> usize {
         let [low, high] = camera.screen_bounds(bounds);
         let cell = |pixel: Vec2| {
             (pixel / camera.size * CELLS as f32).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(CELLS - 1))
@@ -106,7 +113,7 @@ impl Occupancy {
                 && !(claim.fits_behind(**there) && (in_order || there.fits_behind(claim)))
         };
         let mut best = (usize::MAX, 0);
-        for mask in 0..MASKS_OF_A_KIND {
+        for mask in 0..choices {
             let in_the_way =
                 rows(mask).filter_map(|row| self.cells.get(row)).flatten().filter(is_in_the_way).count();
             best = best.min((in_the_way, mask));
@@ -138,6 +145,7 @@ mod tests {
             grid.place(
                 Claim { hides_to, shows_to },
                 Bounds::new([x, 0.0, 0.0], [x + 50.0, 50.0, 0.0]),
+                MASKS_OF_A_KIND,
                 true,
                 &camera,
             )

@@ -37,6 +37,8 @@ impl Treatment {
         let follows = is_solid && is_automatic && (round == MAIN_ROUND || reads_depth || tapers);
         let mask = if figure.any_host_surface {
             MaskKind::Rendered
+        } else if figure.any_host_drawn && subjects.host_drawn_is_bounded[round] {
+            MaskKind::Bounded
         } else if !(follows || by_source || reads_depth && figure.has_depth) {
             MaskKind::Flat
         } else if figure.any_host_drawn || !figure.has_depth {
@@ -118,6 +120,12 @@ pub(super) fn unit_pixels(unit: Unit, figure: &Figure, distance: f32, inputs: &I
 
 /// Fills in each distance stroke's record, but for its depths and its place among the others.
 pub(super) fn style_strokes(subjects: &mut Subjects, inputs: &Inputs) -> Result<()> {
+    subjects.host_drawn_is_bounded = [false; 2];
+    subjects.host_drawn_is_bounded = [MAIN_ROUND, OVERLAY_ROUND].map(|round| {
+        let treatment =
+            |&(index, _): &(u32, _)| Treatment::of(subjects, &subjects.all[index as usize], round, inputs);
+        subjects.host_drawn.iter().filter_map(treatment).any(|treatment| treatment.mask == MaskKind::Bounded)
+    });
     for index in 0..subjects.all.len() {
         let figure = &subjects.all[index].figure;
         require(!(figure.any_host_drawn && figure.any_host_surface), || {

@@ -81,6 +81,8 @@ pub(super) struct Subjects {
     pub roles: Vec<Role>,
     /// The bounds of each part that the host draws with no depth, and its subject.
     pub host_drawn: Vec<(u32, Bounds)>,
+    /// By round. They all share one mask, which is bounded if any of them needs that.
+    pub host_drawn_is_bounded: [bool; 2],
     /// A group's first subject, and the one that its unfaded members share, with and without art.
     groups: HashMap<(u32, bool), (u32, [u32; 2])>,
     /// The list's stacked lines, as character and index.
