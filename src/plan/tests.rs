@@ -50,7 +50,7 @@ fn order(plan: &Plan) -> String {
         Some(stroke) => format!("line {}", stroke.record.width),
         None => format!("part {}", layer.part()),
     };
-    plan.layers.iter().map(name).collect::<Vec<_>>().join(", ")
+    plan.layers.all.iter().map(name).collect::<Vec<_>>().join(", ")
 }
 
 fn kinds(plan: &Plan, round: usize) -> Vec<MaskKind> {
