@@ -1,10 +1,17 @@
-//! glTF models and 3D outlines, through scene files, on the GPU and under validation.
+//! glTF models and 3D outlines, through scene files and draw lists, on the GPU and under validation.
 
 mod builder;
+mod fading;
 mod materials;
 mod memory;
 mod occlusion;
 mod reference;
 mod rings;
+mod room;
+mod rooms;
 mod skins;
+mod solids;
+mod steadiness;
 mod studio;
+mod texels;
+mod viewing;

@@ -162,7 +162,7 @@ fn z_bias_is_in_world_units_at_any_distance() {
 }
 
 #[test]
-fn a_line_goes_round_the_feet_on_a_floor_if_occlusion_is_by_source() {
+fn a_line_goes_round_the_feet_on_a_floor_unless_its_z_bias_is_a_number() {
     let mut studio = Studio::new();
     studio.eye = Vec3::new(3.0, 6.0, 8.0);
     let standing = placed([2.0; 3], [0.0; 3], [0.0, 1.0, 0.0]);
@@ -170,15 +170,13 @@ fn a_line_goes_round_the_feet_on_a_floor_if_occlusion_is_by_source() {
     let floor = Mat4::from_rotation_x(-std::f32::consts::FRAC_PI_2) * Mat4::from_scale(Vec3::splat(200.0));
     let floor = studio.character("floor", &painted(Gltf::square, floor, SCENERY));
     let shape = studio.silhouette(&Sheet::cube(standing));
-    let [by_source, by_depth] = ["source", "depth"].map(|occlusion| {
-        studio.render(&format!(
-            "{floor}{cube}{}",
-            outline(Method::Distance, &format!(", occlusion = \"{occlusion}\""))
-        ))
-    });
-    assert_shows(&by_source, "floor", &[LINE], |pixel| {
-        shape.outlined(Method::Distance, WIDTH, pixel).map(on_scenery)
-    });
-    let swallowed = |&pixel: &IVec2| color(&by_source, pixel) == LINE && color(&by_depth, pixel) == SCENERY;
-    assert!(pixels().filter(swallowed).count() > 200, "the floor never came in front of the line");
+    let [by_depth, by_source, flat] = ["", ", occlusion = \"source\"", ", z_bias = 0"]
+        .map(|more| studio.render(&format!("{floor}{cube}{}", outline(Method::Distance, more))));
+    for (case, picture) in [("floor", &by_depth), ("floor by source", &by_source)] {
+        assert_shows(picture, case, &[LINE], |pixel| {
+            shape.outlined(Method::Distance, WIDTH, pixel).map(on_scenery)
+        });
+    }
+    let swallowed = |&pixel: &IVec2| color(&by_depth, pixel) == LINE && color(&flat, pixel) == SCENERY;
+    assert!(pixels().filter(swallowed).count() > 200, "the floor never came in front of the flat line");
 }
