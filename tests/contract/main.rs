@@ -3,11 +3,15 @@
 //! Every test runs under the validation layer, synchronisation included, on a Vulkan 1.1 device with no
 //! feature enabled. The renderer reaches Vulkan only through `loader`.
 
+mod gallery;
 mod heap;
 mod host;
 mod loader;
 mod picture;
 mod rig;
+#[path = "../model/room/mod.rs"]
+#[expect(dead_code, unused_imports, reason = "`tests/model` uses the rest")]
+mod room;
 mod stage;
 
 mod assets;
@@ -17,5 +21,6 @@ mod devices;
 mod faults;
 mod matrix;
 mod schedule;
+mod solids;
 mod steady;
 mod ways;

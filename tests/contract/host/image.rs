@@ -14,7 +14,7 @@ pub struct Image<'a> {
     memory: vk::DeviceMemory,
     pub format: Format,
     pub size: [u32; 2],
-    samples: vk::SampleCountFlags,
+    pub samples: vk::SampleCountFlags,
     layout: Cell<Layout>,
     /// Whether the renderer's last barrier covers the host's next use.
     handed_back: Cell<bool>,

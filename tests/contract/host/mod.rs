@@ -1,8 +1,9 @@
-//! A small engine: a queue with numbered submissions, and images that it paints with rectangles.
+//! A small engine: a queue with numbered submissions, and images that it paints with rectangles and triangles.
 
 mod buffer;
 mod device;
 mod image;
+mod pipeline;
 
 use std::{
     cell::{Cell, RefCell},
@@ -14,6 +15,7 @@ use ash_outline::{DrawList, HostDevice, Renderer, View};
 pub use buffer::Buffer;
 use device::Vulkan;
 pub use image::{Image, Readback};
+pub use pipeline::{Constants, Corner, Destination, Pipeline};
 
 use crate::loader::{self, Disguise, spy};
 

@@ -1,0 +1,264 @@
+//! A host that shows a room of solids, and gets its lines by any of the ways in.
+
+use ash::vk::{
+    self, Format, ImageAspectFlags as Aspects, ImageUsageFlags as Usage, SampleCountFlags as Samples,
+};
+use ash_outline::{
+    Art, Bounds, CharacterId, DrawList, Geometry, IdImage, LentMesh, MaskDraw, Part, Pass, Renderer, View,
+};
+use glam::Vec3;
+
+use crate::{
+    host::{Buffer, Constants, Corner, Destination, Image, Pipeline},
+    picture::positions,
+    rig::{Rig, color_value},
+    room::{Piece, Props, Room, SIZE, SKY, Shape, color, line},
+};
+
+const ART: &[u8] = include_bytes!("shaders/art.frag.spv");
+const ID: &[u8] = include_bytes!("shaders/id.frag.spv");
+const MASK: &[u8] = include_bytes!("shaders/mask.frag.spv");
+const SURFACE: &[u8] = include_bytes!("shaders/surface.frag.spv");
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    /// We draw the art too. In all the others the host does.
+    OurMeshes,
+    /// The host draws its art between our passes.
+    Posed,
+    Lent,
+    HostSurface,
+    HostDrawn,
+    /// Drawn among the scenery, so that they share the view's depth.
+    Ids,
+    /// Drawn without the scenery, with a depth of their own.
+    IdsApart,
+}
+
+/// A piece in the host's memory.
+struct Mesh<'a> {
+    thing: usize,
+    is_leaf: bool,
+    corners: Buffer<'a>,
+    count: u32,
+}
+
+pub struct Gallery<'a> {
+    rig: &'a Rig<'a>,
+    room: &'a Room,
+    meshes: Vec<Mesh<'a>>,
+}
+
+fn bounds(piece: &Piece) -> Bounds {
+    let points = piece.posed().into_iter().map(|vertex| Vec3::from(vertex.position()));
+    Bounds::new(points.clone().fold(Vec3::MAX, Vec3::min).into(), points.fold(Vec3::MIN, Vec3::max).into())
+}
+
+impl<'a> Gallery<'a> {
+    pub fn new(rig: &'a Rig<'a>, room: &'a Room) -> Self {
+        let pieces = room
+            .things
+            .iter()
+            .enumerate()
+            .flat_map(|(index, it)| it.pieces.iter().map(move |it| (index, it)));
+        let meshes = pieces.map(|(thing, piece)| {
+            let corners = piece.posed().into_iter().map(|vertex| {
+                let ([x, y, z], [u, v]) = (vertex.position(), vertex.uv());
+                [x, y, z, u, v]
+            });
+            let corners: Vec<Corner> = corners.collect();
+            let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::STORAGE_BUFFER;
+            let mut buffer = Buffer::new(rig.host, usage, size_of_val(&corners[..]));
+            buffer.write(0, &corners);
+            Mesh { thing, is_leaf: piece.shape == Shape::Leaf, corners: buffer, count: corners.len() as u32 }
+        });
+        Self { rig, room, meshes: meshes.collect() }
+    }
+
+    /// The last, which is the one away from the target's corner.
+    fn viewport(&self) -> vk::Rect2D {
+        *self.rig.viewports.last().unwrap()
+    }
+
+    fn matrix(&self) -> ash_outline::Matrix {
+        self.room.camera.matrix(self.rig.config.lens.reverse_z, self.rig.config.lens.y_up)
+    }
+
+    /// Draws the things that have an `id`.
+    fn draw(&self, pipeline: &Pipeline, clip_transform: [f32; 4], id: impl Fn(usize) -> Option<u32>) {
+        for mesh in &self.meshes {
+            let Some(id) = id(mesh.thing) else { continue };
+            let color = color_value(self.rig.format.color, color(Room::art_color(mesh.thing)));
+            // SAFETY: `color_value` gives floats.
+            let (color, is_leaf) = (unsafe { color.color.float32 }, mesh.is_leaf.into());
+            let constants = Constants { view_projection: self.matrix(), clip_transform, color, id, is_leaf };
+            pipeline.draw(&constants, &mesh.corners, mesh.count);
+        }
+    }
+
+    fn clear(&self, [image, depth]: [&Image; 2], value: vk::ClearValue) {
+        let far = if self.rig.config.lens.reverse_z { 0.0 } else { 1.0 };
+        let depth_stencil = vk::ClearDepthStencilValue { depth: far, stencil: 0 };
+        image.paint(Aspects::COLOR, [(self.viewport(), value)]);
+        depth.paint(Aspects::DEPTH, [(self.viewport(), vk::ClearValue { depth_stencil })]);
+    }
+
+    fn paint(&self, images: [&Image; 2], fragment: &[u8], id: impl Fn(usize) -> Option<u32>) {
+        let (host, lens) = (self.rig.host, self.rig.config.lens);
+        host.draw_with_depth(images, self.viewport(), lens.y_up, |render_pass| {
+            let destination = Destination {
+                render_pass,
+                samples: images[0].samples,
+                has_color: true,
+                reverse_z: lens.reverse_z,
+            };
+            self.draw(&Pipeline::new(host, destination, fragment), [1.0, 1.0, 0.0, 0.0], id);
+        });
+    }
+
+    fn target(&self) -> [&Image<'a>; 2] {
+        [&self.rig.color, self.rig.depth.as_ref().unwrap()]
+    }
+
+    fn paint_art(&self) {
+        self.paint(self.target(), ART, |thing| self.room.things[thing].character.art.then_some(0));
+    }
+
+    fn view(&self, art: Art) -> View<'static> {
+        let mut view = self.rig.view_leaving(self.viewport(), Image::attachment_layout);
+        (view.view_projection, view.art) = (Some(self.matrix()), art);
+        view
+    }
+
+    /// Draws one frame, and returns the viewport's pixels.
+    pub fn show(&self, renderer: &mut Renderer, props: &Props, way: Way) -> Vec<[u8; 4]> {
+        let (rig, room) = (self.rig, self.room);
+        rig.host.begin_frame(renderer);
+        rig.reset(&[]);
+        self.clear(self.target(), color_value(rig.format.color, color(SKY)));
+        match way {
+            Way::OurMeshes => {
+                let list = room.list(|piece, list| props.part(piece, list));
+                rig.host.record(renderer, &self.view(Art::Ours), &list).unwrap();
+            }
+            Way::Posed => self.record_posed(renderer, props),
+            Way::Lent => self.record_lent(renderer, props),
+            Way::HostSurface | Way::HostDrawn => self.record_silhouettes(renderer, way == Way::HostSurface),
+            Way::Ids | Way::IdsApart => self.record_ids(renderer, way == Way::IdsApart),
+        }
+        let readback = rig.resolve.as_ref().unwrap_or(&rig.color).read(Aspects::COLOR);
+        rig.host.finish();
+        let (picture, corner) = (readback.picture(), self.viewport().offset);
+        positions(SIZE.into()).map(|[x, y]| picture.at([corner.x + x, corner.y + y])).collect()
+    }
+
+    /// The host keeps its plain scenery to itself: we learn of it from the depth alone.
+    fn is_listed(&self, thing: usize) -> bool {
+        let character = self.room.things[thing].character;
+        character.outline.is_some() || character.blocks_xray
+    }
+
+    fn list(&self, part: impl FnMut(&Piece, &mut DrawList) -> Part) -> DrawList {
+        let mut room = self.room.clone();
+        room.things
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(thing, index)| thing.pieces.retain(|_| self.is_listed(index)));
+        room.list(part)
+    }
+
+    fn record_posed(&self, renderer: &mut Renderer, props: &Props) {
+        let list = self.list(|piece, list| {
+            let vertices = piece.posed();
+            let posed = list.add_posed(&vertices, &Vec::from_iter(0..vertices.len() as u32)).unwrap();
+            props.textured(piece, Geometry::Posed(posed))
+        });
+        if !self.rig.format.depth_writes {
+            self.paint_art();
+            return self.rig.host.record(renderer, &self.view(Art::HostBefore), &list).unwrap();
+        }
+        // The view finds the images in the layouts that the host's own pass leaves them in.
+        self.target().into_iter().for_each(|image| image.use_as(image.attachment_layout()));
+        // SAFETY: the images outlive the frame.
+        unsafe {
+            let mut recording = renderer.prepare(&self.view(Art::HostBetween), &list).unwrap();
+            recording.record_through(self.rig.host.commands(), Pass::StencilMark);
+            self.paint_art();
+            recording.finish(self.rig.host.commands());
+        }
+    }
+
+    fn record_lent(&self, renderer: &mut Renderer, props: &Props) {
+        let (mut meshes, mut lent) =
+            (self.meshes.iter().filter(|mesh| self.is_listed(mesh.thing)), Vec::new());
+        let list = self.list(|piece, _| {
+            let Mesh { corners, count, .. } = meshes.next().unwrap();
+            let mut mesh = LentMesh::new(corners.handle, *count, size_of::<Corner>() as u32, bounds(piece));
+            mesh.uv_offset = Some(12);
+            lent.push(renderer.assets().lend_mesh(&mesh).unwrap());
+            props.textured(piece, Geometry::Mesh(*lent.last().unwrap()))
+        });
+        self.paint_art();
+        self.rig.host.record(renderer, &self.view(Art::HostBefore), &list).unwrap();
+        lent.into_iter().for_each(|mesh| renderer.assets().remove_mesh(mesh).unwrap());
+    }
+
+    fn record_silhouettes(&self, renderer: &mut Renderer, with_depth: bool) {
+        let geometry = if with_depth { Geometry::HostSurface } else { Geometry::HostDrawn };
+        let list = self.list(|piece, _| Part::new(geometry(bounds(piece))));
+        let pass = if with_depth {
+            renderer.surface_pass(self.rig.target)
+        } else {
+            renderer.mask_pass(self.rig.target)
+        }
+        .unwrap();
+        let reverse_z = with_depth && self.rig.config.lens.reverse_z;
+        let destination = Destination {
+            render_pass: pass.render_pass,
+            samples: pass.samples,
+            has_color: with_depth,
+            reverse_z,
+        };
+        let pipeline = Pipeline::new(self.rig.host, destination, if with_depth { SURFACE } else { MASK });
+        let mut draw = |mask: &MaskDraw| {
+            self.draw(&pipeline, mask.clip_transform(), |thing| {
+                mask.line_id(CharacterId::from_index(thing as u32))
+            });
+        };
+        self.paint_art();
+        // SAFETY: the images outlive the frame.
+        unsafe {
+            let recording = renderer.prepare(&self.view(Art::HostBefore), &list).unwrap();
+            recording.with_silhouettes(&mut draw).finish(self.rig.host.commands());
+        }
+    }
+
+    fn record_ids(&self, renderer: &mut Renderer, is_apart: bool) {
+        let (rig, things) = (self.rig, &self.room.things);
+        // The members of a group share the first one's id.
+        let id = |thing: usize| {
+            let group = things[thing].character.group;
+            let first = things.iter().position(|it| group.is_some() && it.character.group == group);
+            self.is_listed(thing).then_some(first.unwrap_or(thing) as u32 + 1)
+        };
+        let image = |format| Image::new(rig.host, format, rig.color.size, rig.format.samples, Usage::SAMPLED);
+        let (ids, depth) = (image(Format::R16_UINT), image(Format::D32_SFLOAT));
+        self.clear([&ids, &depth], vk::ClearValue::default());
+        self.paint([&ids, &depth], ID, |thing| id(thing).or((!is_apart).then_some(0)));
+        self.paint_art();
+
+        let styles: Vec<_> = things.iter().map(|it| it.character.outline.unwrap_or(line(0.0, 0))).collect();
+        let numbered = things.iter().zip(1..);
+        let stacked: Vec<_> =
+            numbered.clone().flat_map(|(it, id)| it.stacked.iter().map(move |&line| (id, line))).collect();
+        let blockers: Vec<_> =
+            numbered.filter(|(it, _)| it.character.blocks_xray).map(|(_, id)| id).collect();
+        let mut image = IdImage::new(ids.lend(ids.attachment_layout()), ids.format, &styles);
+        (image.stacked, image.blocks_xray) = (&stacked, &blockers);
+        image.multisampled = rig.format.samples != Samples::TYPE_1;
+        image.depth = is_apart.then(|| (depth.lend(depth.attachment_layout()), depth.format));
+        let mut view = self.view(Art::HostBefore);
+        view.ids = Some(image);
+        rig.host.record(renderer, &view, &DrawList::new()).unwrap();
+    }
+}
