@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 pub type Rgba = [u8; 4];
 
@@ -42,6 +42,25 @@ pub fn disc(radius: u32, color: Rgba) -> Rc<Art> {
 
 pub fn block(size: [u32; 2], color: Rgba) -> Rc<Art> {
     paint(size, |_, _| color)
+}
+
+/// The same picture with so many clear texels on every side.
+pub fn with_margin(art: &Art, margin: u32) -> Rc<Art> {
+    paint(art.size.map(|side| side + 2 * margin), |x, y| {
+        let [x, y] = [x, y].map(|texel| texel.wrapping_sub(margin));
+        if x < art.size[0] && y < art.size[1] { art.texels[(y * art.size[0] + x) as usize] } else { CLEAR }
+    })
+}
+
+/// The least rectangle that holds all of its alpha.
+pub fn trimmed(art: &Art) -> Rc<Art> {
+    let width = art.size[0];
+    let shown = (0..)
+        .zip(&art.texels)
+        .filter(|(_, texel)| texel[3] > 0)
+        .map(|(it, _)| UVec2::new(it % width, it / width));
+    let (low, high) = (shown.clone().fold(UVec2::MAX, UVec2::min), shown.fold(UVec2::MIN, UVec2::max));
+    paint((high - low + 1).into(), |x, y| art.texels[((low.y + y) * width + low.x + x) as usize])
 }
 
 /// A few overlapping discs, which the picture's sides may cut, less one for a hole.

@@ -1,7 +1,7 @@
 //! The distance method's accuracy, and its limits.
 
 use ash_outline::{
-    Encoding, Filter, Outline,
+    Corners, Encoding, Filter, Outline,
     standalone::{Picture, Settings},
 };
 use glam::Vec2;
@@ -60,20 +60,60 @@ fn the_rim_is_within_a_tenth_of_a_pixel_of_brute_force() {
     let errors: [f32; 8] = std::array::from_fn(|seed| {
         let random = &mut fastrand::Rng::with_seed(seed as u64);
         let width = [1.5, 3.0, 8.0, 20.0][seed % 4];
-        let mut part = sprite(&blob(random), 64.3, 64.6).turned(random.f32() * 6.3);
+        let mut part = sprite(&with_margin(&blob(random), 1), 64.3, 64.6).turned(random.f32() * 6.3);
+        part.place *= glam::Affine2::from_translation(Vec2::NEG_ONE);
         part.tint = ash_outline::Color::BLACK;
         let figures = [part.clone().alone(distance(width, WHITE))];
-        let (picture, silhouette) =
-            (draw(&measuring([128, 128]), &figures), Silhouette::new(&figures[0], &[]));
+        let (picture, silhouette) = (draw(&measuring([128, 128]), &figures), Silhouette::new(&figures[0]));
         let error = rim_error(
             &picture,
             width,
-            |centre| silhouette.distance(centre),
+            |centre| silhouette.distance(centre, Corners::Round),
             |centre| part.alpha(centre, 0.0),
         );
         println!("blob {seed}, width {width}: mean rim error {error:.3} px");
         error
     });
+    assert!(errors.iter().all(|&error| error <= 0.1));
+}
+
+#[test]
+fn cropped_art_has_the_line_of_the_same_art_with_a_margin() {
+    let random = &mut fastrand::Rng::with_seed(8);
+    let errors: [f32; 16] = std::array::from_fn(|case| {
+        let discs = [(); 2]
+            .map(|()| (Vec2::new(random.f32(), random.f32()) * 12.0 + 18.0, 6.0 + random.f32() * 10.0));
+        let outside = |point: Vec2| discs.map(|(centre, radius)| point.distance(centre) - radius);
+        let art = trimmed(&shape([48; 2], BLACK, |point| Vec2::from(outside(point)).min_element()));
+        let (scale, turn) =
+            ([1.0, 1.0, 1.5, 0.8][case / 2 % 4], if case < 4 { 0.0 } else { random.f32() * 6.3 });
+        let mut part =
+            sprite(&art, 56.0 + random.f32(), 56.0 + random.f32()).turned(turn).scaled(scale, scale);
+        part.tint = ash_outline::Color::BLACK;
+        let [cropped, padded] = [0, 4].map(|margin| {
+            let corner = -Vec2::from(art.size.map(|side| (side / 2 + margin) as f32));
+            let place = part.place * glam::Affine2::from_translation(corner);
+            let part = Sprite { art: with_margin(&art, margin), place, ..part.clone() };
+            draw(
+                &canvas([112, 112], CLEAR),
+                &[part.alone(with(distance(5.0, WHITE), |line| line.fill = true))],
+            )
+        });
+        // Half a pixel, as the reference allows anywhere.
+        let alphas = located(&cropped).zip(padded.pixels()).map(|((centre, a), b)| (centre, a[3], b[3]));
+        let mut rim = Vec::new();
+        for (centre, a, b) in alphas.filter(|&(_, a, b)| a != b || !matches!(a, 0 | 255)) {
+            assert!(
+                a.abs_diff(b) <= 128,
+                "case {case}: {a} and {b} at {centre}; see {}",
+                save(&[&cropped, &padded])
+            );
+            rim.push(f32::from(a.abs_diff(b)) / 255.0);
+        }
+        assert!(rim.len() > 20, "no rim was measured");
+        rim.iter().sum::<f32>() / rim.len() as f32
+    });
+    println!("cropped against padded, mean rim difference in px: {errors:.3?}");
     assert!(errors.iter().all(|&error| error <= 0.1));
 }
 

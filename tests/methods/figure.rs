@@ -7,12 +7,12 @@ use std::{
 };
 
 use ash_outline::{
-    Blend, Character, Color, DrawList, Filter, Outline, Part, TextureData,
+    Blend, Character, Color, DrawList, Filter, Method, Outline, Part, TextureData,
     standalone::{Gpu, GpuOptions, Offscreen, Picture, Settings},
 };
 use glam::{Affine2, Vec2};
 
-use crate::art::{Art, Rgba, blob};
+use crate::art::{Art, BLACK, Rgba, blob, with_margin};
 
 #[derive(Clone)]
 pub struct Sprite {
@@ -62,7 +62,7 @@ impl Sprite {
     }
 
     pub fn scenery(self) -> Figure {
-        Figure { character: Character::scenery(), sprites: vec![self] }
+        Figure { character: Character::scenery(), stacked: Vec::new(), sprites: vec![self] }
     }
 
     pub fn matrix(&self) -> [[f32; 4]; 4] {
@@ -74,11 +74,28 @@ impl Sprite {
 #[derive(Clone)]
 pub struct Figure {
     pub character: Character,
+    /// Lines behind the character's own.
+    pub stacked: Vec<Outline>,
     pub sprites: Vec<Sprite>,
 }
 
+impl Figure {
+    /// From front to back.
+    pub fn lines(&self) -> impl Iterator<Item = Outline> {
+        self.character.outline.iter().chain(&self.stacked).copied()
+    }
+
+    pub fn without_art(self) -> Self {
+        with(self, |figure| figure.character.art = false)
+    }
+
+    pub fn faded(self, opacity: f32) -> Self {
+        with(self, |figure| figure.character.opacity = opacity)
+    }
+}
+
 pub fn figure(outline: Outline, sprites: impl Into<Vec<Sprite>>) -> Figure {
-    Figure { character: Character::outlined(outline), sprites: sprites.into() }
+    Figure { character: Character::outlined(outline), stacked: Vec::new(), sprites: sprites.into() }
 }
 
 pub fn stencil(width: f32, color: Rgba) -> Outline {
@@ -105,20 +122,24 @@ pub fn random_figures(
     size: [u32; 2],
     line: fn(f32, Rgba) -> Outline,
 ) -> Vec<Figure> {
+    // The reference has no rule for where a half-covered texel at a quad's side ends. Another test holds that.
+    let margin = u32::from(line(1.0, BLACK).method == Method::Distance);
     let figures = (0..5).map(|index| {
         let centre = Vec2::new(random.f32() * size[0] as f32, random.f32() * size[1] as f32) * 0.9 - 10.0;
         let z = random.i32(-1..2) as f32 * 3.0;
         let sprites = (0..random.usize(1..4)).map(|_| {
             let [x, y] = (centre + Vec2::new(random.f32(), random.f32()) * 24.0).into();
             let mirror = if random.bool() { -1.0 } else { 1.0 };
-            let placed =
-                sprite(&blob(random), x, y).turned(random.f32() * 6.3).at_z(z + random.i32(0..2) as f32);
+            let placed = sprite(&with_margin(&blob(random), margin), x, y)
+                .turned(random.f32() * 6.3)
+                .at_z(z + random.i32(0..2) as f32);
             placed.scaled((1.0 + random.f32() * 0.6) * mirror, 1.0 + random.f32() * 0.6)
         });
         let sprites = sprites.collect();
         let outline = line(1.0 + random.f32() * 11.0, [random.u8(..), random.u8(..), random.u8(..), 255]);
         Figure {
             character: if index == 2 { Character::scenery() } else { Character::outlined(outline) },
+            stacked: Vec::new(),
             sprites,
         }
     });
@@ -138,6 +159,7 @@ pub fn with_list<T>(figures: &[Figure], work: impl FnOnce(&mut Offscreen, &DrawL
         let (mut list, mut textures) = (DrawList::new(), HashMap::new());
         for figure in figures {
             let character = list.add_character(figure.character);
+            figure.stacked.iter().for_each(|&line| list.add_outline(character, line));
             for sprite in &figure.sprites {
                 let texture = *textures.entry(Rc::as_ptr(&sprite.art)).or_insert_with(|| {
                     let mut data = TextureData::new(sprite.art.size, sprite.art.texels.as_flattened());
@@ -158,6 +180,19 @@ pub fn with_list<T>(figures: &[Figure], work: impl FnOnce(&mut Offscreen, &DrawL
 
 pub fn draw(settings: &Settings, figures: &[Figure]) -> Picture {
     with_list(figures, |offscreen, list| offscreen.render(settings, list).unwrap())
+}
+
+/// Saves pictures side by side and enlarged, for a failure's message. Returns the file's path.
+pub fn save(pictures: &[&Picture]) -> String {
+    const ZOOM: u32 = 5;
+    let ([width, height], test) = (pictures[0].size(), std::thread::current());
+    let path =
+        format!("{}/{}.png", env!("CARGO_TARGET_TMPDIR"), test.name().unwrap_or("wrong").replace("::", "-"));
+    let enlarged = image::RgbaImage::from_fn(width * ZOOM * pictures.len() as u32, height * ZOOM, |x, y| {
+        pictures[(x / ZOOM / width) as usize].pixel(x / ZOOM % width, y / ZOOM).into()
+    });
+    enlarged.save(&path).unwrap();
+    path
 }
 
 pub fn difference(a: Rgba, b: Rgba) -> u8 {
@@ -183,7 +218,11 @@ pub fn assert_near(pixel: Rgba, expected: Rgba) {
 
 #[track_caller]
 pub fn assert_alike(a: &Picture, b: &Picture, tolerance: u8) {
-    for ((centre, a), &b) in located(a).zip(b.pixels()) {
-        assert!(difference(a, b) <= tolerance, "at {centre}: {a:?} and {b:?}");
+    for ((centre, in_a), &in_b) in located(a).zip(b.pixels()) {
+        assert!(
+            difference(in_a, in_b) <= tolerance,
+            "at {centre}: {in_a:?} and {in_b:?}; see {}",
+            save(&[a, b])
+        );
     }
 }

@@ -178,13 +178,9 @@ fn a_source_line_shows_where_its_art_does() {
 #[test]
 fn case_26_opacity_fades_art_and_line_together() {
     let settings = with(canvas([96, 96], BLACK), |settings| settings.encoding = Encoding::Gamma);
-    let faded = |opacity| {
-        with(sprite(&disc(20, BLUE), 28.0, 28.0).alone(distance(8.0, RED)), |figure| {
-            figure.character.opacity = opacity
-        })
-    };
+    let faded = |opacity| sprite(&disc(20, BLUE), 28.0, 28.0).alone(distance(8.0, RED)).faded(opacity);
     for (opacity, byte) in [(0.6, 153), (0.2, 51)] {
-        let [art, line, beyond] = at_radii(&check(&settings, &[faded(opacity)]), [0, 26, 29]);
+        let [art, line, beyond] = at_radii(&draw(&settings, &[faded(opacity)]), [0, 26, 29]);
         assert_near(art, [0, 0, byte, 255]);
         assert_near(line, [byte, 0, 0, 255]);
         assert_eq!(beyond, BLACK);

@@ -4,7 +4,7 @@ use ash_outline::{Blend, FrameTimings, standalone::Settings};
 
 use crate::{art::*, figure::*, key_color::keyed};
 
-fn timed(settings: &Settings, figures: &[Figure]) -> FrameTimings {
+pub fn timed(settings: &Settings, figures: &[Figure]) -> FrameTimings {
     with_list(figures, |offscreen, list| {
         // The first frame uploads.
         offscreen.render(settings, list).unwrap();
@@ -13,7 +13,7 @@ fn timed(settings: &Settings, figures: &[Figure]) -> FrameTimings {
     })
 }
 
-fn draws(timings: &FrameTimings) -> String {
+pub fn draws(timings: &FrameTimings) -> String {
     timings.passes().iter().map(|timing| format!("{} {}, ", timing.pass, timing.draws)).collect()
 }
 

@@ -5,7 +5,7 @@ mod distance;
 mod stencil;
 
 use ash_outline::{
-    Blend, Color, Encoding, Filter, Method, Side, ZBias,
+    Blend, Color, Encoding, Filter, Method, Outline, Side, ZBias,
     standalone::{Picture, Settings},
 };
 pub use distance::Silhouette;
@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::{
     art::Rgba,
-    figure::{Figure, Sprite, difference, draw, located},
+    figure::{Figure, Sprite, difference, draw, located, save},
 };
 
 /// Filtering and blending round to 8 bits at several steps.
@@ -68,53 +68,58 @@ fn premultiplied(color: Color, encoding: Encoding) -> Vec4 {
 }
 
 enum Layer<'a> {
-    Part(&'a Sprite, f32),
+    Part(&'a Sprite),
     Stencil(&'a Sprite, f32, Color),
-    /// The least and the most signed distance at each pixel, and at each whether a nearer silhouette is there.
-    Distance(&'a Figure, Vec<[f32; 2]>, Vec<bool>),
+    /// The least and the most of each pixel that the line covers.
+    Distance(Color, Vec<[f32; 2]>),
 }
 
 /// From back to front.
-fn layers(size: [u32; 2], figures: &[Figure]) -> Vec<Layer<'_>> {
+fn layers<'a>(settings: &Settings, figures: &'a [Figure]) -> Vec<Layer<'a>> {
     let (mut layers, mut distance_lines, mut order) = (Vec::new(), Vec::new(), 0.0);
+    let mut silhouettes = Vec::new();
     for figure in figures {
+        assert_eq!(figure.character.opacity, 1.0, "a fade is held against the frames that it mixes");
         let numbered: Vec<_> =
             figure.sprites.iter().map(|sprite| (sprite, (order += 1.0, order).1)).collect();
-        layers.extend(
-            numbered
-                .iter()
-                .map(|&(sprite, order)| ((-sprite.z, order), Layer::Part(sprite, figure.character.opacity))),
-        );
-        let Some(outline) = figure.character.outline else { continue };
+        let drawn = numbered.iter().filter(|_| figure.character.art);
+        layers.extend(drawn.map(|&(sprite, order)| ((-sprite.z, order), Layer::Part(sprite))));
+        let Some(first) = figure.character.outline else { continue };
         let casting = numbered.iter().filter(|(sprite, _)| sprite.makes_line());
         let places = casting.clone().map(|&(sprite, order)| (-sprite.z, order));
         let rearmost = places.clone().min_by(|a, b| a.partial_cmp(b).unwrap()).unwrap();
         let frontmost = places.max_by(|a, b| a.partial_cmp(b).unwrap()).unwrap();
         let behind = |(nearness, order): (f32, f32), bias: f32| (nearness - bias, order - 0.5);
-        let bias = if let ZBias::World(bias) = outline.z_bias { Some(bias) } else { None };
-        match (outline.method, outline.side) {
-            (Method::Stencil, _) => layers.extend(casting.map(|&(sprite, order)| {
-                let place = bias.map_or(behind(rearmost, 0.0), |bias| behind((-sprite.z, order), bias));
-                (place, Layer::Stencil(sprite, outline.width, outline.color))
-            })),
-            (_, Side::Outside) => distance_lines.push((behind(rearmost, bias.unwrap_or(0.0)), figure)),
-            _ => distance_lines.push(((frontmost.0, frontmost.1 + 0.25), figure)),
+        let bias = |outline: Outline| if let ZBias::World(bias) = outline.z_bias { Some(bias) } else { None };
+        if first.method == Method::Stencil {
+            layers.extend(casting.map(|&(sprite, order)| {
+                let place =
+                    bias(first).map_or(behind(rearmost, 0.0), |bias| behind((-sprite.z, order), bias));
+                (place, Layer::Stencil(sprite, first.width, first.color))
+            }));
+            continue;
         }
+        for (index, outline) in figure.lines().enumerate() {
+            let (nearness, order) = match outline.side {
+                Side::Outside => behind(rearmost, bias(outline).unwrap_or(0.0)),
+                _ => (frontmost.0, frontmost.1 + 0.25),
+            };
+            distance_lines.push(((nearness, order - index as f32 / 32.0), outline, silhouettes.len()));
+        }
+        silhouettes.push((Silhouette::new(figure), figure.character.art));
     }
     distance_lines.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap());
-    for (index, &(place, figure)) in distance_lines.iter().enumerate() {
-        let nearer: Vec<_> = distance_lines[..index].iter().map(|&(_, figure)| figure).collect();
-        let silhouette = Silhouette::new(figure, &nearer);
-        let offset = Vec2::from(figure.character.outline.unwrap().offset);
-        let distances = centres(size).map(|centre| silhouette.distance_bounds(centre - offset)).collect();
-        layers.push((
-            place,
-            Layer::Distance(
-                figure,
-                distances,
-                centres(size).map(|centre| silhouette.is_covered(centre)).collect(),
-            ),
-        ));
+    for (index, &(place, outline, own)) in distance_lines.iter().enumerate() {
+        let nearer =
+            distance_lines[..index].iter().filter(|line| line.2 != own).map(|line| &silhouettes[line.2]);
+        let coverages = centres(settings.size).map(|centre| {
+            let [least, most] = silhouettes[own].0.coverage_bounds(&outline, settings.scale, centre);
+            // A nearer character's silhouette may hide the line even where its art is not quite opaque.
+            let is_covered =
+                least > 0.0 && nearer.clone().any(|(other, has_art)| *has_art && other.covers(centre));
+            [if is_covered { 0.0 } else { least }, most]
+        });
+        layers.push((place, Layer::Distance(outline.color, coverages.collect())));
     }
     layers.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap());
     layers.into_iter().map(|(_, layer)| layer).collect()
@@ -129,19 +134,14 @@ impl Layer<'_> {
     fn over(&self, pixel: Vec4, settings: &Settings, index: usize, centre: Vec2, doubt: f32) -> Vec4 {
         let encoding = settings.encoding;
         let (source, blend) = match self {
-            Layer::Part(sprite, opacity) => {
-                (sprite.color(centre, doubt * 0.02, encoding) * opacity, sprite.blend)
-            }
+            Layer::Part(sprite) => (sprite.color(centre, doubt * 0.02, encoding), sprite.blend),
             Layer::Stencil(sprite, width, color)
                 if stencil::marks(sprite, centre, width * settings.scale, doubt) =>
             {
                 (premultiplied(color.with_alpha(1.0), encoding), Blend::Alpha)
             }
-            Layer::Distance(figure, distances, covered) if !covered[index] => {
-                let (outline, [least, most]) = (figure.character.outline.unwrap(), distances[index]);
-                let coverage =
-                    distance::coverage(&outline, settings.scale, most + (least - most) * (doubt + 1.0) / 2.0);
-                (premultiplied(outline.color, encoding) * coverage * figure.character.opacity, Blend::Alpha)
+            Layer::Distance(color, coverages) => {
+                (premultiplied(*color, encoding) * coverages[index][usize::from(doubt > 0.0)], Blend::Alpha)
             }
             _ => return pixel,
         };
@@ -183,20 +183,12 @@ fn first_wrong(picture: &Picture, settings: &Settings, layers: &[Layer]) -> Opti
 /// away, the same scene must fail it.
 #[track_caller]
 pub fn check(settings: &Settings, figures: &[Figure]) -> Picture {
-    let (picture, layers) = (draw(settings, figures), layers(settings.size, figures));
+    let (picture, layers) = (draw(settings, figures), layers(settings, figures));
     if let Some(wrong) = first_wrong(&picture, settings, &layers) {
-        let path = std::env::temp_dir().join("ash-outline-wrong.png");
-        image::save_buffer(
-            &path,
-            picture.rgba(),
-            settings.size[0],
-            settings.size[1],
-            image::ColorType::Rgba8,
-        )
-        .unwrap();
-        panic!("{wrong}; see {}", path.display());
+        panic!("{wrong}; see {}", save(&[&picture]));
     }
     let mut bare = figures.to_vec();
+    bare.iter_mut().for_each(|figure| figure.stacked.clear());
     if bare.iter_mut().filter_map(|figure| figure.character.outline.take()).count() > 0 {
         assert!(
             first_wrong(&draw(settings, &bare), settings, &layers).is_some(),
