@@ -71,6 +71,8 @@ Sample sampleAt(ivec2 pixel, int index) {
     if (lineHas(lines[id].flags, SHAPE_HAS_DEPTH)) {
         // The scene's depth where some part's bounds hold it. Or else a part behind that, or else the nearest's back.
         float scene = sceneFor(lines[id].flags, pixel, index), behind = NOTHING, before = NOTHING;
+        // With no depth to read, only the front is sure not to lie behind the art itself.
+        if (!roundHas(ROUND_SEES_SCENE)) scene = -NOTHING;
         uint first = lines[id].firstBox, parts = uint(boxes[first].w);
         for (uint part = 0u; part < max(parts, 1u); part++) {
             uint at = parts == 0u ? first : first + 4u + 2u * part;
@@ -88,7 +90,7 @@ Sample sampleAt(ivec2 pixel, int index) {
 
 // Two rasterisations of one surface differ by a small share of its slope. That matters only where it is steep.
 bool isCoveredSample(Sample own, uint flags, float scene, ivec2 pixel, int index) {
-    const float LEAST_SLACK = 1.0 / 32.0, SHARE_OF_SLOPE = 1.0 / 64.0;
+    const float LEAST_SLACK = 1.0 / 32.0, SHARE_OF_SLOPE = 1.0 / 256.0;
     if (scene >= nearer(own.far, slackOf(flags) * LEAST_SLACK)) return false;
     if (scene < nearer(own.far, slackOf(flags))) return true;
 #ifdef IDS

@@ -4,12 +4,8 @@
 
 #include "seeds.glsl"
 
-// The tile with a border: for the slope of an edge, and for the bend of a surface.
-#ifdef BY_PIXEL
-const int BORDER = 3;
-#else
+// The tile with a border, for the slope of an edge or a surface.
 const int BORDER = 2;
-#endif
 const int SIDE = TILE + 2 * BORDER;
 const ivec4 NEIGHBOURS = ivec4(-1, 1, -SIDE, SIDE);
 
@@ -110,8 +106,9 @@ float insetFromCoverage(int cell, uint id, bool whole, vec4 around, bool hard) {
     ofFive += BEND_LOSS * min(dot(abs(sides), vec4(1.0)), 1.0);
     float contrast = min(abs(isLevel ? around.w - around.z : around.y - around.x),
                          abs(shareOf(cell + 2 * across, id, whole) - shareOf(cell - 2 * across, id, whole)));
-    float trust = clamp(2.0 - abs(sides.y + sides.z), 0.0, 1.0) * clamp(2.0 * contrast - 0.5, 0.0, 1.0);
-    return mix(alone, mix(ofThree, ofFive, clamp(3.0 - abs(sides.x + sides.w), 0.0, 1.0)), trust);
+    vec2 bends = abs(sides.yx + sides.zw);
+    float trust = clamp(2.0 - bends.x, 0.0, 1.0) * clamp(2.0 * contrast - 0.5, 0.0, 1.0);
+    return mix(alone, mix(ofThree, ofFive, clamp(3.0 - bends.y, 0.0, 1.0)), trust);
 }
 
 // Beside a plain edge, the pixels farther in already say all that a fringe pixel could: distance falls at full rate
@@ -173,11 +170,8 @@ const float TOUCHING = 4.0;
 // it kept its slope. What is nearer than the line never counts.
 bool isFartherOrTouches(int cell, int step, uint flags, float lineFar) {
     float own = shown[cell], other = shown[cell + step];
-    float slope = other - shown[cell + 2 * step], slopeBefore = shown[cell + 2 * step] - shown[cell + 3 * step];
-    // The limb of a ball turns away ever faster, and ends short of what it seems about to meet.
-    bool isLimb = slope > 1.15 * max(slopeBefore, 0.0) + (own - nearer(own, 0.5 * slackOf(flags)));
-    if (other >= nearer(own, (isLimb ? 0.5 : TOUCHING) * slackOf(flags))) return true;
-    return !isLimb && other >= lineFar && other + slope >= nearer(own, slackOf(flags));
+    if (other >= nearer(own, TOUCHING * slackOf(flags))) return true;
+    return other >= lineFar && 2.0 * other - shown[cell + 2 * step] >= nearer(own, slackOf(flags));
 }
 
 // Whether the solid passes in front of itself toward this neighbour. Each side is continued to the other, so

@@ -117,8 +117,11 @@ float partInset(bool canHaveFringe) {
     probe.steps = partTexelsPerPixel();
     mat2 perAxis = transpose(probe.steps);
     probe.texelsPerPixel = vec2(length(perAxis[0]), length(perAxis[1]));
-    probe.cutoff = has(vFlags, PART_MASKED) ? partThreshold() : uintBitsToFloat(vExtra);
+    // A cut-out's silhouette must lie within its art, however the two shaders round.
+    probe.cutoff = has(vFlags, PART_MASKED) ? min(partThreshold() * 1.01, 1.0) : uintBitsToFloat(vExtra);
     bool isSmooth = !has(vFlags, PART_HARD_LINE | PART_NEAREST), isGrown = canHaveFringe && isSmooth && has(vFlags, PART_AFFINE);
+    // An edge just beyond a mesh's triangles may be that of its neighbour in an atlas.
+    bool hasFringe = canHaveFringe && isSmooth && has(vFlags, PART_SPRITE);
     probe.hasMargin = isSmooth && has(vFlags, PART_SPRITE) && probe.cutoff > 0.0;
 
     // To the quad's edge.
@@ -136,10 +139,11 @@ float partInset(bool canHaveFringe) {
     vec2 fromBorder = min(vTexel, vec2(halves(vImage.y)) - vTexel) / probe.texelsPerPixel;
     bool mayUseField = has(vFlags, PART_SPRITE) || min(fromBorder.x, fromBorder.y) > 1.5;
     if (has(vFlags, PART_FIELD) && mayUseField && fieldServes(probe.steps)) {
-        return fieldInset(fieldAt(vImage, vFlags, vTexel, probe.texelsPerPixel.x));
+        float inset = fieldInset(fieldAt(vImage, vFlags, vTexel, probe.texelsPerPixel.x));
+        return inset < 0.0 && !hasFringe ? FAR_OUTSIDE : inset;
     }
     probe.lookup = beginLookup(partTexture, vImage, vFlags, probe.steps);
-    float inset = texturedInset(probe, room, canHaveFringe && isSmooth);
+    float inset = texturedInset(probe, room, hasFringe);
     if (has(vFlags, PART_HARD_LINE) && room <= 1.0) return inset < 0.0 ? inset : DEEP_INSIDE;
     // Where opaque texels reach the quad's edge, that is the art's own.
     if (probe.hasMargin && room < 0.5 && inset < quadInset) {

@@ -159,6 +159,13 @@ Stroke outerStroke(int k, uint id, Line line, Footing own, Nearest nearest, bool
     return stroke;
 }
 
+// A fold's own pixel may have samples of the farther surface. Just behind the nearer one, the line gets only those.
+void backFold(int k, Footing own, Stroke inner, inout Stroke stroke) {
+    float far = nearer(own.far[k], -2.0);
+    bool isFree = stroke.coverage == 0.0 || stroke.spared == (1u << min(sampleCount(), 8)) - 1u;
+    if (isFree && sceneFar[k] > far) stroke = Stroke(inner.coverage, 0.0, far, KIND_ORDINARY, 0u, 0.0);
+}
+
 void addStroke(int k, uint id, uint index, Line line, Stroke stroke, float gain) {
     for (int hidden = 0; hidden < (FULL_SEARCH ? 2 : 1); hidden++) {
         Entry entry = Entry(0u, KIND_COVERED, 0u, -NOTHING, line.hiddenColor.a);
@@ -195,6 +202,8 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
     // A stack keeps its order, and fades as one picture with its art.
     vec4 stackFar = vec4(-NOTHING), ownThrough = vec4(1.0);
     bool passedArt = false;
+    // On the rim of a hidden fill, a line behind it takes what the fill leaves of the pixel.
+    vec4 besideFill = vec4(0.0);
 
     for (uint index = id; index < id + lines[id].lineCount; index++) {
         Line line = lines[index];
@@ -215,7 +224,7 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
                 query.limit = min(mix(hiderFar, query.limit, equal(hiders, uvec4(id))), ignoresScenery ? query.limit : sceneFar);
                 query.limit = mix(query.limit, vec4(NOTHING), inside);
             } else if (step == 1) {
-                query.limit = own.far;
+                query.limit = sampleCount() > 1 && roundHas(ROUND_SEES_SCENE) ? max(own.far, sceneFar) : own.far;
                 wanted = own.visible;
                 inside = bvec4(false);
             }
@@ -225,11 +234,13 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
                 if (!wanted[k]) continue;
                 Stroke stroke = outerStroke(k, id, line, own, nearest, inside[k]);
                 if (step == 0) strokes[k] = stroke;
-                if (step == 1 && stroke.coverage > 0.0 && stroke.distance > 0.0) {
+                bool isOnFold = stroke.distance <= 0.0 || nearest.lineFar[k] > own.far[k];
+                if (step == 1 && stroke.coverage > 0.0 && !isOnFold) {
                     // Where it meets the outer line under the art, it takes over only what it covers in full.
                     if (strokes[k].kind == KIND_ON_ART) stroke.coverage = max(stroke.coverage, strokes[k].coverage);
                     strokes[k] = Stroke(stroke.coverage, stroke.distance, nearer(own.far[k], 4.0), KIND_ON_ART, 0u, 0.0);
                 }
+                if (step == 1 && stroke.coverage > 0.0 && isOnFold && sampleCount() > 1) backFold(k, own, stroke, strokes[k]);
                 if (step == 1 || isSurface && step == 0 || line.hiddenColor.a == 0.0) continue;
 
                 bool underArt = own.inside[k] && !lineHas(line.flags, LINE_ON_ART);
@@ -237,7 +248,9 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
                 if (isFill && own.far[k] != NOTHING) far = own.visible[k] ? nearer(own.far[k], slackOf(line.flags)) : own.far[k];
                 float shown = ignoresScenery || strokes[k].far <= sceneNear[k] ? strokes[k].coverage : 0.0;
                 if (!isSurface || isBehindHider(k, id, line, strokes[k].far)) shown = 0.0;
-                if (!underArt) strokes[k].hiddenCoverage = max(stroke.coverage - shown, 0.0) * coveredShare(k, id, line, far);
+                float share = underArt ? besideFill[k] : 1.0;
+                strokes[k].hiddenCoverage = max(stroke.coverage - shown, 0.0) * share * coveredShare(k, id, line, far);
+                if (isFill) besideFill[k] = (1.0 - stroke.coverage) / max(1.0 - stroke.coverage * line.hiddenColor.a, FAINTEST);
                 // Blended parts may yet cover what nothing opaque does.
                 if (isFill && isSurface) strokes[k] = Stroke(stroke.coverage, 0.0, far, KIND_XRAYED, 0u, strokes[k].hiddenCoverage);
             }

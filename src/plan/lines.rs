@@ -317,7 +317,7 @@ impl Lines {
                     silhouette.kind == kind
                         && silhouette.slot == if kind.casts_lines() { index } else { BLOCKER_SLOT }
                 };
-                if !kind.casts_lines() && !(index == MAIN_ROUND && round.needs.xray) {
+                if !(kind.casts_lines() || index == MAIN_ROUND && round.needs.xray) {
                     continue;
                 }
                 let all =
