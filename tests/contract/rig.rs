@@ -46,6 +46,7 @@ pub struct Config {
     pub split: bool,
     /// Nothing by default, since a software driver takes seconds to build every pipeline.
     pub uses: Uses,
+    pub depth_sampled: bool,
 }
 
 impl Default for Config {
@@ -57,6 +58,7 @@ impl Default for Config {
             lens: Lens::default(),
             split: false,
             uses: Uses::NOTHING,
+            depth_sampled: false,
         }
     }
 }
@@ -66,7 +68,7 @@ impl Config {
         let mut format = TargetFormat::new(self.color);
         format.samples = if self.sampling == Sampling::One { Samples::TYPE_1 } else { Samples::TYPE_4 };
         format.reverse_z = self.lens.reverse_z;
-        format.uses = self.uses;
+        (format.uses, format.depth_sampled) = (self.uses, self.depth_sampled);
         format.depth = match self.depth {
             Depth::Absent => None,
             Depth::Shared => Some(host.depth_format([Format::D24_UNORM_S8_UINT, Format::D32_SFLOAT_S8_UINT])),

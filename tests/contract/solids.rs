@@ -82,7 +82,11 @@ fn with_reverse_z_and_y_up_in_part_of_a_target() {
 fn with_msaa_and_a_shared_stencil() {
     let lens = Lens { perspective: true, ..Lens::default() };
     let (color, depth, sampling) = (Format::R8G8B8A8_SRGB, Depth::Shared, Sampling::FourResolved);
-    every_way_in("msaa", 910, Config { color, depth, sampling, lens, ..Config::default() });
+    every_way_in(
+        "msaa",
+        910,
+        Config { color, depth, sampling, lens, depth_sampled: true, ..Config::default() },
+    );
 }
 
 #[test]

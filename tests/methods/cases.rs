@@ -39,9 +39,8 @@ fn case_2_a_neighbour_in_the_atlas_does_not_show() {
     let from = |sheet| Sprite { region: Some([0, 0, 32, 32]), ..sprite(&sheet, 12.5, 12.0) };
     for line in MESH_METHODS {
         let picture = |part: Sprite| draw(&canvas([64, 64], BLACK), &[part.alone(line(8.0, RED))]);
-        let expected = check(&canvas([64, 64], BLACK), &[sprite(&alone, 12.5, 12.0).alone(line(8.0, RED))]);
-        assert_alike(&picture(from(sheet(GREEN))), &expected, 0);
-        for scale in [0.6, 0.3, 0.12] {
+        check(&canvas([64, 64], BLACK), &[from(sheet(GREEN)).alone(line(8.0, RED))]);
+        for scale in [1.0, 0.6, 0.3, 0.12] {
             assert_alike(
                 &picture(from(sheet(GREEN)).scaled(scale, scale)),
                 &picture(from(sheet(CLEAR)).scaled(scale, scale)),

@@ -35,12 +35,17 @@ fn all_three_methods_share_a_frame_at_one_draw_a_pass() {
     let settings = with(canvas([320, 240], BLACK), |settings| settings.key_color = Some(keyed(BLACK, WHITE)));
     for count in [1, 1000] {
         let timings = timed(&settings, &crowd(count));
-        // Blended parts take two shaders: one for those behind a line, and one for the rest.
-        let expected = "clear 0, stencil-mark 1, opaque 1, stencil-outline 1, distance-mask 1, distance-edges 1, \
+        // Blended parts take two shaders: one for those behind a line, and one for the rest. So may a mask:
+        // one for sprites with a distance field, and one for the rest.
+        let expected = "clear 0, stencil-mark 1, opaque 1, stencil-outline 1, distance-mask N, distance-edges 1, \
                         distance-search 1, transparent-behind 1, distance-composite 1, transparent N, \
                         key-color-copy 1, key-color 1, ";
         let drawn = draws(&timings);
-        assert!(["1", "2"].iter().any(|count| drawn == expected.replace('N', count)), "{drawn}");
+        let mut counts = ["1", "2"].into_iter().flat_map(|mask| [(mask, "1"), (mask, "2")]);
+        assert!(
+            counts.any(|(mask, parts)| drawn == expected.replacen('N', mask, 1).replace('N', parts)),
+            "{drawn}"
+        );
         let times = timings.passes().iter().map(|timing| timing.gpu_us.unwrap());
         assert!(times.clone().skip(1).all(|time| time > 0.0));
         assert!((times.sum::<f64>() - timings.gpu_us().unwrap()).abs() < 0.01);

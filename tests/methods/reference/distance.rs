@@ -17,7 +17,7 @@ pub struct Silhouette<'a> {
     edge: Vec<Vec2>,
     /// The pixel centres just inside the edge.
     rim_pixels: Vec<Vec2>,
-    /// Points of thin features, outside the silhouette.
+    /// Points of thin features, which may miss the cutoff or slip through the grid.
     thin: Vec<Vec2>,
     /// The most alpha that its art has anywhere.
     full_alpha: f32,
@@ -32,7 +32,7 @@ impl<'a> Silhouette<'a> {
         let mut this =
             Self { figure, edge: Vec::new(), rim_pixels: Vec::new(), thin: Vec::new(), full_alpha };
         let casting = figure.sprites.iter().filter(|sprite| sprite.makes_line());
-        this.thin = casting.flat_map(thin_texels).filter(|&point| !this.covers(point)).collect();
+        this.thin = casting.flat_map(thin_texels).collect();
         let corners = figure.sprites.iter().flat_map(|sprite| {
             let [.., width, height] = sprite.region_or_all().map(|side| side as f32);
             [[0.0, 0.0], [width, 0.0], [0.0, height], [width, height]]
