@@ -25,7 +25,7 @@ float fieldInset(Field field) {
 bool fieldServes(mat2 steps) {
     float across = dot(steps[0], steps[0]), down = dot(steps[1], steps[1]);
     bool isEven = abs(across - down) + 2.0 * abs(dot(steps[0], steps[1])) <= 0.1 * across;
-    return isEven && across >= 0.25 && sqrt(across) * 0.35 <= float(1u << (vFlags & PART_LEVELS)) && vColor.a > 0.999;
+    return isEven && across >= 0.3 && sqrt(across) * 0.35 <= float(1u << (vFlags & PART_LEVELS)) && vColor.a > 0.999;
 }
 
 // What the taps of one fragment have in common.
@@ -117,8 +117,8 @@ float partInset(bool canHaveFringe) {
     probe.steps = partTexelsPerPixel();
     mat2 perAxis = transpose(probe.steps);
     probe.texelsPerPixel = vec2(length(perAxis[0]), length(perAxis[1]));
-    // A cut-out's silhouette must lie within its art, however the two shaders round.
-    probe.cutoff = has(vFlags, PART_MASKED) ? min(partThreshold() * 1.01, 1.0) : uintBitsToFloat(vExtra);
+    // A flat cut-out's silhouette must lie within its art, however the two shaders round.
+    probe.cutoff = has(vFlags, PART_MASKED) ? min(partThreshold() * (canHaveFringe ? 1.01 : 1.0), 1.0) : uintBitsToFloat(vExtra);
     bool isSmooth = !has(vFlags, PART_HARD_LINE | PART_NEAREST), isGrown = canHaveFringe && isSmooth && has(vFlags, PART_AFFINE);
     // An edge just beyond a mesh's triangles may be that of its neighbour in an atlas.
     bool hasFringe = canHaveFringe && isSmooth && has(vFlags, PART_SPRITE);

@@ -67,13 +67,9 @@ impl Alphas<'_> {
 }
 
 /// One byte for each texel of each level, and for a border of one texel round it. `None` for noise, whose edge
-/// would take too long to measure, and for art that fills a corner of its quad, which a field would blunt.
+/// would take too long to measure.
 pub(crate) fn build(full: &Level, levels: u32) -> Option<Vec<Vec<u8>>> {
     let alphas = Alphas(full);
-    let last = UVec2::from(full.size).as_ivec2() - 1;
-    if [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].iter().any(|corner| alphas.at(corner * last) > HALF) {
-        return None;
-    }
     let mut segments = alphas.edge(full.texels.len() / 8 + 4096)?;
     let measure = |level| {
         let size = UVec2::from(level_size(full.size, level));
