@@ -271,7 +271,7 @@ fn field_serves(part: &Part, flags: u32, distance: f32, camera: &Camera) -> bool
     let is_even = (across - down).abs() + 2.0 * x.dot(y).abs() <= 0.1 * across;
     let texel = across.sqrt() / camera.pixel_size_at(distance);
     let coarsest_texel = texel * (1 << (flags & flag::LEVELS)) as f32;
-    is_even && camera.has_square_pixels && flags & flag::FLAT != 0 && texel <= 2.0 && coarsest_texel >= 0.35
+    is_even && camera.has_square_pixels && flags & flag::FLAT != 0 && texel <= 1.8 && coarsest_texel >= 0.35
 }
 
 #[inline(always)]
