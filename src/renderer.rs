@@ -7,8 +7,8 @@ use ash::vk;
 use crate::{
     Assets, DrawList, Error, FrameTimings, HostDevice, MaskPass, Recording, Result, Shaders, TargetFormat,
     TargetId, View,
-    assets::slots::Slots,
-    error::non_null,
+    assets::{home::Home, slots::Slots},
+    error::{non_null, require},
     gpu::{Compiler, Device, Frames},
     passes::{
         layouts::Layouts,
@@ -53,6 +53,16 @@ pub struct Renderer {
     pub(crate) part_sets: PartSets,
     pub(crate) shaders: Shaders,
     frames_since_trim: u32,
+    /// Where `standalone` runs the frames: the first that it has not seen complete.
+    pub(crate) oldest_unfinished: Option<u64>,
+    /// Last, since it may be what holds the device open.
+    pub(crate) home: Arc<Home>,
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        self.home.close(&mut self.assets);
+    }
 }
 
 impl Renderer {
@@ -65,10 +75,14 @@ impl Renderer {
     pub unsafe fn new(host: &HostDevice) -> Result<Self> {
         // SAFETY: as the caller promises.
         let device = unsafe { Device::borrow(host) }?;
+        let assets =
+            Assets::new(device.limits.max_image_dimension2_d, device.limits.max_storage_buffer_range);
         Ok(Self {
+            home: Arc::clone(&assets.textures.home),
+            oldest_unfinished: None,
             frames: Frames::default(),
             targets: Slots::default(),
-            assets: Assets::new(device.limits.max_image_dimension2_d, device.limits.max_storage_buffer_range),
+            assets,
             resident: Resident::default(),
             layouts: Layouts::new(&device)?,
             device,
@@ -129,7 +143,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// The textures and meshes.
+    /// The textures and meshes. While they are swapped for another renderer's, every view fails.
     pub fn assets(&mut self) -> &mut Assets {
         &mut self.assets
     }
@@ -137,6 +151,13 @@ impl Renderer {
     /// Starts a frame. `current` is higher with every call. `completed` is the newest frame whose commands
     /// the GPU has finished, or `None` if there is none: its memory is reused and its timings are read.
     pub fn begin_frame(&mut self, current: u64, completed: Option<u64>) -> Result<()> {
+        if self.home.keeper.get().is_some() {
+            return Err(Error::FrameOrder("an off-screen target begins its renderer's frames itself".into()));
+        }
+        self.start_frame(current, completed)
+    }
+
+    pub(crate) fn start_frame(&mut self, current: u64, completed: Option<u64>) -> Result<()> {
         self.retire_released_textures();
         self.frames.begin(&self.device, current, completed)?;
         self.frames_since_trim = (self.frames_since_trim + 1) % FRAMES_BETWEEN_TRIMS;
@@ -149,12 +170,19 @@ impl Renderer {
 
     /// Reports completed frames without starting another: after waiting for the device, say.
     pub fn complete_frames(&mut self, completed: u64) -> Result<()> {
+        if let Some(frame) = self.oldest_unfinished.filter(|&frame| frame <= completed) {
+            return Err(Error::FrameOrder(format!("the off-screen target has not waited for frame {frame}")));
+        }
         self.retire_released_textures();
         self.frames.complete(Some(completed))
     }
 
     fn retire_released_textures(&mut self) {
-        self.assets.textures.released.drain(..).for_each(|image| self.frames.retire(image));
+        // Another renderer's assets wait for that renderer's frames.
+        if self.assets.belong_to(&self.home) {
+            self.assets.textures.released.drain(..).for_each(|image| self.frames.retire(image));
+            self.assets.textures.ended_loans.drain(..).for_each(|share| self.frames.retire(share));
+        }
     }
 
     /// Records a whole view. After an error, nothing has been recorded.
@@ -180,6 +208,9 @@ impl Renderer {
     /// valid until this frame completes. Lent indices are within their vertices. The host's writes to what it
     /// lends are visible to vertex and fragment shaders.
     pub unsafe fn prepare(&mut self, view: &View, list: &DrawList) -> Result<Recording<'_>> {
+        require(self.assets.belong_to(&self.home), || {
+            "the renderer's assets were swapped for another's".into()
+        })?;
         Recording::prepare(self, view, list)
     }
 

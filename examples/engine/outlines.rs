@@ -38,13 +38,16 @@ impl Outlines {
         format.reverse_z = true;
         let target = renderer.add_target(&format)?;
 
-        let disc = renderer.assets().lend_texture(&LentTexture::new(painter.disc.view, [DISC_SIDE; 2]))?;
+        let disc = LentTexture::new(painter.disc.view, [DISC_SIDE; 2]);
         let bounds = Bounds::new(TOADSTOOL_BOUNDS[0], TOADSTOOL_BOUNDS[1]);
         let stride = size_of::<Vertex>() as u32;
         let mut mesh = LentMesh::new(vertices.handle, stage.toadstool.len() as u32, stride, bounds);
         mesh.vertex_offset = (stage.toadstool.start * stride).into();
         mesh.uv_offset = Some(offset_of!(Vertex, uv) as u32);
-        let toadstool = renderer.assets().lend_mesh(&mesh)?;
+        let assets = renderer.assets();
+        // SAFETY: the image and the buffer are as described, and live as long as `gpu`.
+        let (disc, toadstool) =
+            unsafe { (assets.lend_texture_unchecked(&disc)?, assets.lend_mesh_unchecked(&mesh)?) };
 
         Ok(Self { renderer, target, list: DrawList::new(), disc, toadstool })
     }

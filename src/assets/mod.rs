@@ -5,6 +5,7 @@ mod arena;
 mod atlas;
 mod field;
 mod footprint;
+pub(crate) mod home;
 mod mesh;
 mod mipmap;
 mod shape;
@@ -12,7 +13,10 @@ pub(crate) mod slots;
 mod texture;
 mod vertex;
 
+use std::sync::Arc;
+
 pub(crate) use footprint::footprint;
+use home::{Home, HomedTextures};
 pub(crate) use mesh::{LENT_WINDOW_BYTES, MeshStorage, Meshes};
 pub use mesh::{LentMesh, MeshId};
 pub use shape::Bounds;
@@ -28,13 +32,21 @@ use crate::{Error, Result};
 /// Any of these calls may come while frames are in flight. The next view records the uploads, and
 /// frames recorded earlier keep what they had.
 pub struct Assets {
-    pub(crate) textures: Textures,
+    pub(crate) textures: HomedTextures,
     pub(crate) meshes: Meshes,
 }
 
+// Deprecations are hidden from our own lints alone, which also cover a frozen host that can never heed them.
 impl Assets {
     pub(crate) fn new(largest_image_side: u32, largest_buffer: u32) -> Self {
-        Self { textures: Textures::new(largest_image_side), meshes: Meshes::new(largest_buffer) }
+        Self {
+            textures: HomedTextures::new(Textures::new(largest_image_side)),
+            meshes: Meshes::new(largest_buffer),
+        }
+    }
+
+    pub(crate) fn belong_to(&self, home: &Arc<Home>) -> bool {
+        Arc::ptr_eq(&self.textures.home, home)
     }
 
     /// Frees the CPU's copies, once their upload is recorded.
@@ -54,8 +66,25 @@ impl Assets {
         Ok(TextureId(self.textures.slots.insert(texture)))
     }
 
-    /// Uses an image of the host's. It must stay valid until every frame that drew it has completed.
+    /// As [`lend_texture_unchecked`](Self::lend_texture_unchecked), whose rules hold here too. Only an image that one
+    /// off-screen target lends to another is checked, and kept alive.
+    #[cfg_attr(
+        not(clippy),
+        deprecated(note = "nothing can check a raw handle: use the unsafe `lend_texture_unchecked`")
+    )]
     pub fn lend_texture(&mut self, lent: &LentTexture) -> Result<TextureId> {
+        let share = self.textures.home.keeper.get().map_or(Ok(None), |keeper| keeper.share_of(lent))?;
+        let id = TextureId(self.textures.slots.insert(Texture::lent(lent)?));
+        self.textures.loans.extend(share.map(|share| (id, share)));
+        Ok(id)
+    }
+
+    /// Uses an image of the host's.
+    ///
+    /// # Safety
+    /// Whenever a view draws it, and until that frame completes, the image is this device's, is as described, and is
+    /// none of that view's attachments. The host's writes to it are visible to fragment shaders.
+    pub unsafe fn lend_texture_unchecked(&mut self, lent: &LentTexture) -> Result<TextureId> {
         Ok(TextureId(self.textures.slots.insert(Texture::lent(lent)?)))
     }
 
@@ -67,6 +96,7 @@ impl Assets {
             std::mem::swap(slot, &mut texture);
         }
         self.textures.release(texture);
+        self.textures.end_loan(id);
         Ok(())
     }
 
@@ -74,6 +104,7 @@ impl Assets {
     pub fn remove_texture(&mut self, id: TextureId) -> Result<()> {
         let texture = self.textures.slots.remove(id.0).ok_or(Error::UnknownId("texture"))?;
         self.textures.release(texture);
+        self.textures.end_loan(id);
         Ok(())
     }
 
@@ -83,8 +114,22 @@ impl Assets {
         Ok(MeshId(self.meshes.slots.insert(mesh)))
     }
 
-    /// Uses buffers of the host's. They must stay valid until every frame that drew them has completed.
+    /// As [`lend_mesh_unchecked`](Self::lend_mesh_unchecked), whose rules hold here too.
+    #[cfg_attr(
+        not(clippy),
+        deprecated(note = "nothing can check a raw handle: use the unsafe `lend_mesh_unchecked`")
+    )]
     pub fn lend_mesh(&mut self, lent: &LentMesh) -> Result<MeshId> {
+        // SAFETY: left to the caller, which is why this is deprecated.
+        unsafe { self.lend_mesh_unchecked(lent) }
+    }
+
+    /// Uses buffers of the host's.
+    ///
+    /// # Safety
+    /// Whenever a view draws them, and until that frame completes, the buffers are this device's and are as described,
+    /// with every index within the vertices. The host's writes to them are visible to vertex shaders.
+    pub unsafe fn lend_mesh_unchecked(&mut self, lent: &LentMesh) -> Result<MeshId> {
         let mesh = self.meshes.lent(lent)?;
         Ok(MeshId(self.meshes.slots.insert(mesh)))
     }

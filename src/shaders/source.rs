@@ -102,8 +102,8 @@ impl ShaderSource {
     /// that a change reaches. It may run `glslc`, or look up by name what a build script compiled this way.
     ///
     /// # Safety
-    /// What `compiler` returns is valid SPIR-V for the program's text, and edited files keep the interfaces
-    /// of ours and read and write within their bounds.
+    /// What `compiler` returns is valid SPIR-V for the program's text, and the line function and edited files
+    /// keep the interfaces of ours and read and write within their bounds.
     pub unsafe fn compile_with(
         &self,
         mut compiler: impl FnMut(&ShaderProgram) -> Result<Vec<u32>, String>,
@@ -125,9 +125,24 @@ impl ShaderSource {
         Ok(shaders)
     }
 
-    /// Compiles with shaderc. An error gives the file and the line. Needs the `shaderc` feature.
+    /// As [`compile_unchecked`](Self::compile_unchecked), whose rules hold here too.
     #[cfg(feature = "shaderc")]
+    #[cfg_attr(
+        not(clippy),
+        deprecated(note = "GLSL can reach out of bounds: use the unsafe `compile_unchecked`")
+    )]
     pub fn compile(&self) -> Result<Shaders> {
+        // SAFETY: left to the caller, which is why this is deprecated.
+        unsafe { self.compile_unchecked() }
+    }
+
+    /// Compiles with shaderc. An error gives the file and the line. Needs the `shaderc` feature.
+    ///
+    /// # Safety
+    /// The GLSL keeps the interfaces of ours, and reads and writes within its bounds. On a software driver it runs
+    /// in this process, so it is trusted like any other code.
+    #[cfg(feature = "shaderc")]
+    pub unsafe fn compile_unchecked(&self) -> Result<Shaders> {
         let no_compiler = |error| Error::Shader(format!("cannot start shaderc: {error}"));
         let compiler = shaderc::Compiler::new().map_err(no_compiler)?;
         let mut options = shaderc::CompileOptions::new().map_err(no_compiler)?;
@@ -145,7 +160,7 @@ impl ShaderSource {
                 Err(error) => Err(format!("{}: {error}", program.name)),
             }
         };
-        // SAFETY: shaderc's output is valid, and what the text does is confined to the GPU.
+        // SAFETY: shaderc's output is valid, and the caller answers for the text.
         unsafe { self.compile_with(compile) }
     }
 }

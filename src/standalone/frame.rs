@@ -53,7 +53,7 @@ impl Frame<'_> {
         Ok(unsafe { self.renderer.record(self.cmd, view, list) }?)
     }
 
-    /// The renderer, to record pass by pass. Its frame has begun.
+    /// The renderer, to record pass by pass. Its frame has begun, and it refuses to complete that or begin another.
     pub fn renderer(&mut self) -> &mut Renderer {
         self.renderer
     }

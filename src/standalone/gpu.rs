@@ -35,7 +35,9 @@ impl GpuOptions {
 
 struct Shared {
     device: ash::Device,
-    queue: Mutex<vk::Queue>,
+    queue: vk::Queue,
+    /// Guards the queue, and holds a copy that callers may overwrite.
+    queue_lock: Mutex<vk::Queue>,
     debug: Option<ext::debug_utils::Device>,
     info: DeviceInfo,
     instance: Instance,
@@ -73,7 +75,8 @@ impl Gpu {
         // SAFETY: the device was made with this queue.
         let queue = unsafe { device.get_device_queue(info.queue_family, 0) };
         let debug = instance.debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &device));
-        let gpu = Self(Arc::new(Shared { device, queue: Mutex::new(queue), debug, info, instance }));
+        let queue_lock = Mutex::new(queue);
+        let gpu = Self(Arc::new(Shared { device, queue, queue_lock, debug, info, instance }));
         gpu.name(queue, "queue");
         gpu.check()?;
         Ok(gpu)
@@ -107,9 +110,11 @@ impl Gpu {
         host
     }
 
-    /// The queue. Hold the guard while a call uses it, and no longer.
+    /// The queue. Hold the guard while a call uses it, and no longer. What is written through it is ignored.
     pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
-        self.0.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        let mut guard = self.0.queue_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        *guard = self.0.queue;
+        guard
     }
 
     /// Waits for all that was submitted.

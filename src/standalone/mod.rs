@@ -1,6 +1,7 @@
 //! A device and an off-screen target of our own, for programs that have no Vulkan code.
 //!
-//! This is a host like any other: it uses only the renderer's public API.
+//! It draws through the renderer's public API, like any host. Unlike others it is safe to call, so it guards the
+//! promises that they make in `unsafe`.
 //!
 //! ```
 //! use ash_outline::standalone::{Gpu, GpuOptions, Offscreen, Settings};
@@ -18,6 +19,7 @@
 //! # Ok::<(), ash_outline::standalone::Error>(())
 //! ```
 
+mod custody;
 mod devices;
 mod error;
 mod frame;

@@ -8,8 +8,8 @@ use std::{
 use ash::vk;
 
 use super::{
-    Error, Frame, FrameReport, Gpu, Picture, Result, Settings, Snapshot, inspect::Inspector,
-    resources::Readback, slot::Slot, target::Target,
+    Error, Frame, FrameReport, Gpu, Picture, Result, Settings, Snapshot, custody::Custody,
+    inspect::Inspector, resources::Readback, slot::Slot, target::Target,
 };
 use crate::{Assets, DrawList, LentTexture, Pass, Renderer};
 
@@ -30,6 +30,7 @@ const RECORD_TIMES: u64 = IN_FLIGHT + 1;
 /// fails the call.
 pub struct Offscreen {
     renderer: Renderer,
+    custody: Custody,
     target: Option<Target>,
     slots: [Slot; IN_FLIGHT as usize],
     /// Frames count from 1.
@@ -46,9 +47,10 @@ pub struct Offscreen {
 impl Offscreen {
     /// Makes a renderer on `gpu`. The first frame with each encoding and sample count builds its pipelines.
     pub fn new(gpu: &Gpu) -> Result<Self> {
+        let (custody, renderer) = Custody::of_new_renderer(gpu)?;
         Ok(Self {
-            // SAFETY: our clone of `gpu` outlives the renderer, and `drop` waits for its frames.
-            renderer: unsafe { Renderer::new(&gpu.host_device()) }?,
+            renderer,
+            custody,
             target: None,
             slots: [Slot::new(gpu)?, Slot::new(gpu)?],
             latest: 0,
@@ -66,7 +68,8 @@ impl Offscreen {
         &self.gpu
     }
 
-    /// The renderer. Beginning and completing its frames is left to us.
+    /// The renderer. It refuses to begin a frame, or to complete one that has not been waited for. While it is
+    /// swapped for another, frames fail.
     pub fn renderer(&mut self) -> &mut Renderer {
         &mut self.renderer
     }
@@ -130,7 +133,7 @@ impl Offscreen {
     pub fn wait(&mut self) -> Result<()> {
         self.wait_through(self.latest)?;
         if self.completed > 0 {
-            self.renderer.complete_frames(self.completed)?;
+            self.custody.complete_frames(&mut self.renderer, self.completed)?;
         }
         self.gpu.check()
     }
@@ -145,9 +148,12 @@ impl Offscreen {
     }
 
     /// The latest frame's image, for commands submitted to [`Gpu::queue`] before the next frame begins.
-    /// They need no barrier. The view changes with the size, the encoding and the samples.
+    /// They need no barrier. The view changes with the size, the encoding and the samples. `None` before
+    /// the first frame, and after one that could not be submitted.
     pub fn texture(&self) -> Option<LentTexture> {
-        self.target.as_ref().map(Target::texture)
+        let target = self.target.as_ref().filter(|_| self.broken.is_none())?;
+        self.custody.offer(target.texture(), &target.finished);
+        Some(target.texture())
     }
 
     /// Draws a frame, and shows its attachments as they were after `pass`.
@@ -179,7 +185,8 @@ impl Offscreen {
     ) -> Result<()> {
         let number = self.latest + 1;
         self.wait_through(number.saturating_sub(IN_FLIGHT))?;
-        let Self { gpu, renderer, .. } = self;
+        let Self { gpu, renderer, custody, .. } = self;
+        custody.check(renderer)?;
         let slot = &mut self.slots[(number % IN_FLIGHT) as usize];
 
         let suits = self.target.as_ref().is_some_and(|target| target.suits(settings));
@@ -190,7 +197,7 @@ impl Offscreen {
         }
         // SAFETY: the slot's last frame was waited for above.
         unsafe { slot.begin(gpu) }?;
-        renderer.begin_frame(number, (self.completed > 0).then_some(self.completed))?;
+        custody.begin_frame(renderer, number, self.completed)?;
         self.latest = number;
         if let Some(new_target) = new_target {
             slot.replaced = self.target.replace(new_target);
@@ -201,7 +208,10 @@ impl Offscreen {
         let started = Instant::now();
         // SAFETY: the command buffer has begun, and `leave` and the submission follow whatever `record` says.
         unsafe { target.enter(gpu, slot.cmd) };
+        // This stays if `record` panics, or takes away the renderer whose objects the commands use.
+        self.broken = Some(Error::Abandoned);
         let recorded = record(&mut Frame { renderer, cmd: slot.cmd, target, settings });
+        custody.check(renderer)?;
         self.record_times[(number % RECORD_TIMES) as usize] = started.elapsed();
 
         // A frame that failed halfway runs too: its earlier views may carry uploads.

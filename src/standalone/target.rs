@@ -1,5 +1,7 @@
 //! The images that off-screen frames draw to.
 
+use std::sync::Arc;
+
 use ash::vk::{self, ImageLayout as Layout};
 
 use super::{
@@ -15,7 +17,8 @@ pub(super) const DRAWING: Layout = Layout::COLOR_ATTACHMENT_OPTIMAL;
 const RESTING: Layout = Layout::SHADER_READ_ONLY_OPTIMAL;
 
 pub(super) struct Target {
-    pub finished: ColorImage,
+    /// Shared with the renderers that it is lent to.
+    pub finished: Arc<ColorImage>,
     pub multisampled: Option<ColorImage>,
     pub format: TargetFormat,
     size: [u32; 2],
@@ -61,7 +64,7 @@ impl Target {
         let id = renderer.add_target(&format)?;
         // SAFETY: every device renders to both formats, and `check` saw to the size and the samples.
         let image = |name, samples| unsafe { ColorImage::new(gpu, name, size, format.color, samples) };
-        let finished = image("off-screen colour", vk::SampleCountFlags::TYPE_1)?;
+        let finished = Arc::new(image("off-screen colour", vk::SampleCountFlags::TYPE_1)?);
         let multisampled = (settings.samples > 1).then(|| image("off-screen MSAA colour", format.samples));
         Ok(Self { finished, multisampled: multisampled.transpose()?, format, size, id, cleared: false })
     }
@@ -104,7 +107,7 @@ impl Target {
             gpu.labelled(cmd, c"new-target", || {
                 let (layout, range) =
                     (Layout::TRANSFER_DST_OPTIMAL, [first_level(vk::ImageAspectFlags::COLOR)]);
-                for image in self.multisampled.iter().chain([&self.finished]) {
+                for image in self.multisampled.iter().chain([&*self.finished]) {
                     transition(gpu, cmd, image.with_aspect(), [Layout::UNDEFINED, layout]);
                     gpu.device().cmd_clear_color_image(
                         cmd,

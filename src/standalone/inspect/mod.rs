@@ -39,7 +39,7 @@ fn color_source(frame: &Frame, pass: Pass) -> Source {
     let (target, [width, height]) = (frame.target, frame.settings.size);
     let (image, samples) = match &target.multisampled {
         Some(image) if pass < Pass::Resolve => (image, target.format.samples),
-        _ => (&target.finished, vk::SampleCountFlags::TYPE_1),
+        _ => (&*target.finished, vk::SampleCountFlags::TYPE_1),
     };
     let content = match frame.settings.encoding {
         Encoding::Gamma => Content::GammaColor,
