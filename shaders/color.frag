@@ -38,13 +38,19 @@ float clipAlpha(mat2x3 worldPerPixel) {
     return insideRegion(lookup, texel) ? alpha : 0.0;
 }
 
+// The normal of the side that shows. The triangle's side decides its sign, never its own direction: a smooth
+// normal may lean past its face's plane.
+vec3 shownNormal(mat2x3 worldPerPixel, vec3 toEye) {
+    vec3 face = cross(normalize(worldPerPixel[0]), normalize(worldPerPixel[1]));
+    if (vNormal == vec3(0.0)) return faceforward(face, -toEye, face);
+    // A mirror has reversed vNormal along with the winding. With y down, `face` opposes a front face's winding.
+    bool isReversed = has(vFlags, PART_ONE_SIDED) ? has(vFlags, PART_MIRRORED) : gl_FrontFacing == dot(face, toEye) > 0.0;
+    return isReversed ? -vNormal : vNormal;
+}
+
 vec3 lighting(mat2x3 worldPerPixel) {
-    vec3 toEye = normalize(view.eye.xyz - vWorld * view.eye.w), normal = vec3(0.0);
-    if (has(vFlags, PART_SHADED)) {
-        vec3 face = cross(normalize(worldPerPixel[0]), normalize(worldPerPixel[1]));
-        face = faceforward(face, -toEye, face);
-        normal = normalize(vNormal == vec3(0.0) ? face : faceforward(vNormal, -face, vNormal));
-    }
+    vec3 toEye = normalize(view.eye.xyz - vWorld * view.eye.w);
+    vec3 normal = has(vFlags, PART_SHADED) ? normalize(shownNormal(worldPerPixel, toEye)) : vec3(0.0);
     vec3 light = lightAt(vWorld, normal, toEye);
     return GAMMA_TARGET ? encodeSrgb(light) : light;
 }

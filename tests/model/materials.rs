@@ -57,6 +57,28 @@ fn vertex_normals_turn_with_the_node_and_with_the_side_that_shows() {
 }
 
 #[test]
+fn a_normal_that_leans_past_its_faces_plane_keeps_its_direction() {
+    let studio = Studio::new();
+    let light = "[[light]]\ntype = \"directional\"\nintensity = 0.5\ndirection = [-1, 0, 0]\n";
+    let shade = |lean: f32, mirror: f32, turn: f32, double_sided: bool| {
+        let transform = placed([4.0, 4.0 * mirror, 4.0], [0.0, turn, 0.0], [0.0; 3]);
+        let mut gltf = single(Gltf::square, transform, lit_green);
+        let normals = gltf.accessor(&[[1.0, 0.0, lean]; 4]);
+        gltf.json["meshes"][0]["primitives"][0]["attributes"]["NORMAL"] = normals.into();
+        gltf.json["materials"][0]["doubleSided"] = double_sided.into();
+        color(&studio.render(&format!("{light}{}", studio.character("leaf", &gltf))), SIZE / 2)[1]
+    };
+    let before = shade(0.05, 1.0, 0.0, false);
+    assert!(before > 150, "{before}");
+    for (turn, double_sided) in [(0.0, false), (0.0, true), (PI, true)] {
+        for mirror in [1.0, -1.0] {
+            let past = shade(-0.05, mirror, turn, double_sided);
+            assert!(past.abs_diff(before) <= 1, "{past} and {before}, at {mirror}, {turn}, {double_sided}");
+        }
+    }
+}
+
+#[test]
 fn the_back_of_a_sheet_has_art_and_a_line_only_if_it_is_double_sided() {
     let studio = Studio::new();
     let transform = placed([4.0; 3], [0.0, 2.8, 0.0], [0.0; 3]);
