@@ -10,8 +10,11 @@ pub const STACKED_LINES: usize = 4;
 pub const DISTANCE_LINES: usize = 65_535;
 /// Parts in one view.
 pub const PARTS: usize = 1 << 20;
-/// Vertices in one mesh.
+/// Vertices in one mesh, on a device that has room for them: see [`MESH_BYTES`].
 pub const MESH_VERTICES: usize = 1 << 24;
+/// Bytes in all the meshes that a renderer holds, on every device: 48 for a vertex and 4 for an index, so about 1.8
+/// million vertices of a closed surface. A device takes more as far as its `maxStorageBufferRange` goes.
+pub const MESH_BYTES: u64 = 1 << 27;
 /// Texels on a side of a texture, and pixels on a side of a target.
 pub const IMAGE_SIDE: u32 = 16_384;
 /// Texels on a side of a texture that shares a draw call with the others.

@@ -136,7 +136,7 @@ impl Meshes {
         let words =
             u32::try_from(length).ok().and_then(|length| self.arena.take(length, self.largest_buffer / 4));
         let words = words.ok_or(Error::Limit {
-            what: "the size of all meshes in bytes",
+            what: "the size of all meshes in bytes, which this device's maxStorageBufferRange limits,",
             value: (u64::from(self.arena.end()) + length as u64) * 4,
             limit: self.largest_buffer.into(),
         })?;
@@ -191,5 +191,26 @@ impl Meshes {
         if let MeshStorage::Held { words, .. } = mesh.storage {
             self.arena.give_back(words);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::MESH_BYTES;
+
+    #[test]
+    fn the_least_device_holds_the_stated_bytes_and_is_blamed_for_more() {
+        let indices = vec![0; 3 << 18];
+        let vertex_count = (MESH_BYTES as usize - indices.len() * 4) / 48;
+        let vertices = vec![Vertex::new([0.0; 3], [0.0; 2]); vertex_count];
+        // What Vulkan promises of `maxStorageBufferRange`.
+        let mut meshes = Meshes::new(1 << 27);
+        assert!(meshes.store(&vertices, &indices).is_ok());
+        let message = meshes.store(&vertices[..1], &[0; 3]).err().unwrap().to_string();
+        assert!(
+            message.contains("this device's") && message.ends_with("the limit is 134217728"),
+            "{message}"
+        );
     }
 }
