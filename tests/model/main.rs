@@ -4,6 +4,7 @@ mod builder;
 mod fading;
 mod materials;
 mod memory;
+mod nodes;
 mod occlusion;
 mod reference;
 mod rings;

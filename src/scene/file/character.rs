@@ -11,7 +11,7 @@ use crate::{
         content::{Figure, Node, Piece, Space},
         error::{Result, listing},
         fields::longest,
-        limits::PART_DEPTH,
+        limits::{PART_DEPTH, REFERENCES},
         model::{AnimationId, Model, ModelError},
         style::Style,
     },
@@ -21,7 +21,7 @@ use crate::{
 pub(super) const KEYS: &[&str] = &[
     "name", "preset", "position", "z", "scale", "rotation", "outline", "opacity", "tint", "lit", "part",
     "model", "animation", "speed", "time_offset", "instances", "keyframes", "loop", "ease", "art",
-    "blocks_xray",
+    "blocks_xray", "hide",
 ];
 const KEYED: &[&str] =
     &["position", "z", "scale", "rotation", "tint", "opacity", "outline_width", "outline_color"];
@@ -99,6 +99,38 @@ impl Reader {
         Ok(Body { nodes, pieces, period, has_depth })
     }
 
+    /// The model less the nodes that `hide` names. Characters that hide the same meshes share one.
+    fn model(&mut self, file: Value, hide: Option<Value>) -> Result<usize> {
+        let count = self.library.models.len();
+        let first = self.library.model(file)?;
+        let models = &mut self.library.models;
+        if hide.is_none() && models[first].is_whole() {
+            return Ok(first);
+        }
+        let mut hidden = models[first].nothing_hidden();
+        for name in hide.into_iter().flat_map(Value::one_or_many) {
+            name.blame(models[first].hide(&name.name()?, &mut hidden))?;
+        }
+        let wanted = models[first].without(hidden);
+        // No other character shows a model that has only just been loaded.
+        if first == count {
+            models[first] = wanted;
+            return Ok(first);
+        }
+        if let Some(known) = models.iter().position(|model| model.shows_the_same(&wanted)) {
+            return Ok(known);
+        }
+        let blamed = hide.unwrap_or(file);
+        if models.iter().filter(|model| model.is_kin(&wanted)).count() == REFERENCES {
+            return Err(
+                blamed.error(format!("the limit is {REFERENCES} different `hide` lists for one model"))
+            );
+        }
+        self.library.budgets.texels.spend(blamed, wanted.texel_count())?;
+        models.push(wanted);
+        Ok(models.len() - 1)
+    }
+
     /// The character, and what may change about it later. `written` is its own table.
     pub(super) fn figure(
         &mut self,
@@ -115,14 +147,14 @@ impl Reader {
         self.library.budgets.characters.spend(blamed, crowd.count)?;
         self.library.budgets.parts.spend(blamed, crowd.count * parts.len() as u64)?;
 
-        let model = table.optional("model", |model| self.library.model(model))?;
+        let model = table.optional("model", |model| self.model(model, table.get("hide")))?;
         let animation = match model.map(|model| &self.library.models[model]) {
             Some(model) => {
                 self.library.budgets.parts.spend(blamed, crowd.count * model.part_count() as u64)?;
                 let first = model.first_animation();
                 table.or("animation", first, |name| name.blame(find_animation(model, &name.name()?)))?
             }
-            None => table.refuse(&["animation"], "it needs `model`").map(|()| None)?,
+            None => table.refuse(&["animation", "hide"], "it needs `model`").map(|()| None)?,
         };
         let lit = table.optional("lit", Value::flag)?;
         let Body { nodes, pieces, period: pieces_period, has_depth } = self.body(&parts, lit)?;

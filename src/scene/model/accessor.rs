@@ -125,6 +125,18 @@ fn unsigned(bytes: &[u8], component: ComponentType) -> u32 {
     }
 }
 
+/// What a normalised component holds for 1.
+pub(super) fn largest(component: ComponentType) -> f32 {
+    match component {
+        ComponentType::F32 => 1.0,
+        ComponentType::I8 => 127.0,
+        ComponentType::U8 => 255.0,
+        ComponentType::I16 => 32767.0,
+        ComponentType::U16 => 65535.0,
+        ComponentType::U32 => u32::MAX as f32,
+    }
+}
+
 impl Accessor<'_> {
     fn element(&self, index: usize) -> Option<&[u8]> {
         let replaced = self.sparse.as_ref().and_then(|(places, values)| {
@@ -135,15 +147,13 @@ impl Accessor<'_> {
 
     fn number(&self, bytes: &[u8]) -> f32 {
         let bits = unsigned(bytes, self.component);
-        let (value, largest) = match self.component {
+        let value = match self.component {
             ComponentType::F32 => return f32::from_bits(bits),
-            ComponentType::I8 => (f32::from(bits as i8), 127.0),
-            ComponentType::U8 => (bits as f32, 255.0),
-            ComponentType::I16 => (f32::from(bits as i16), 32767.0),
-            ComponentType::U16 => (bits as f32, 65535.0),
-            ComponentType::U32 => (bits as f32, u32::MAX as f32),
+            ComponentType::I8 => f32::from(bits as i8),
+            ComponentType::I16 => f32::from(bits as i16),
+            ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => bits as f32,
         };
-        if self.normalized { (value / largest).max(-1.0) } else { value }
+        if self.normalized { (value / largest(self.component)).max(-1.0) } else { value }
     }
 
     /// One element, as finite numbers. Components that it lacks are 1, as a colour's alpha is.

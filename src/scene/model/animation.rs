@@ -51,15 +51,17 @@ pub(super) struct Animation {
 }
 
 impl Animation {
-    /// Also frees the nodes that it moves from their fixed transforms.
+    /// Also frees the nodes that it moves from their fixed transforms. `is_switch` says which channels, by their
+    /// numbers, animate visibility.
     pub fn read(
         name: String,
         source: &json::Animation,
+        is_switch: impl Fn(usize) -> bool,
         accessors: &Accessors,
         tree: &mut Tree,
     ) -> Result<Self> {
         let (mut timelines, mut by_input) = (Vec::<Timeline>::new(), HashMap::new());
-        for channel in &source.channels {
+        for (number, channel) in source.channels.iter().enumerate() {
             let sampler = &source.samplers[channel.sampler.value()];
             let key = |field| format!("samplers[{}].{field}", channel.sampler);
             let timeline = *by_input.entry(sampler.input.value()).or_insert(timelines.len());
@@ -68,7 +70,8 @@ impl Animation {
                 timelines.push(Timeline { times, channels: Vec::new() });
             }
             let Timeline { times, channels } = &mut timelines[timeline];
-            let read = Channel::read(&channel.target, sampler, times.len(), accessors, tree);
+            let read =
+                Channel::read(&channel.target, is_switch(number), sampler, times.len(), accessors, tree);
             channels.extend(read.map_err(|error| error.under(key("output")))?);
         }
         let ends = timelines.iter().filter_map(|timeline| timeline.times.last());
@@ -124,6 +127,7 @@ impl Channel {
     /// `None` for weights on a node that has no morph targets.
     fn read(
         target: &json::animation::Target,
+        is_switch: bool,
         sampler: &json::animation::Sampler,
         key_count: usize,
         accessors: &Accessors,
@@ -133,7 +137,9 @@ impl Channel {
             return Ok(None);
         };
         let (index, output) = (target.node.value(), sampler.output);
+        let switch = is_switch.then(|| tree.switch(index));
         let node = &mut tree.nodes[index];
+        let weights = switch.map_or(node.weights.clone(), |switch| switch..switch + 1);
         let is_cubic = interpolation == Interpolation::CubicSpline;
         let keys = match property {
             Property::Translation => {
@@ -149,11 +155,10 @@ impl Channel {
                 }
                 Keys::Rotation(keys)
             }
-            Property::MorphTargetWeights if node.weights.is_empty() => return Ok(None),
-            Property::MorphTargetWeights => Keys::Weights(
-                read_all(accessors, output, Type::Scalar, |[weight]| weight)?,
-                node.weights.clone(),
-            ),
+            Property::MorphTargetWeights if weights.is_empty() => return Ok(None),
+            Property::MorphTargetWeights => {
+                Keys::Weights(read_all(accessors, output, Type::Scalar, |[weight]| weight)?, weights)
+            }
         };
         let (count, width) = match &keys {
             Keys::Translation(keys) | Keys::Scale(keys) => (keys.len(), 1),

@@ -9,32 +9,34 @@ use serde_json::Value;
 
 use super::{
     error::{Result, ensure, fault},
-    limits,
+    extensions, limits,
+    pointers::{self, Switches},
+    vrm,
+    warnings::Warnings,
 };
 
-const EXTENSIONS: [&str; 6] = [
-    "EXT_texture_webp",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-];
+pub(super) struct Document<'a> {
+    pub root: Root,
+    /// If the file is a `.glb` that has one.
+    pub binary_chunk: Option<&'a [u8]>,
+    pub switches: Switches,
+}
 
-/// The JSON, and the binary chunk if the file is a `.glb` that has one.
-pub(super) fn parse(file: &[u8]) -> Result<(Root, Option<&[u8]>)> {
+pub(super) fn parse<'a>(file: &'a [u8], warnings: &mut Warnings) -> Result<Document<'a>> {
     limits::at_most("the file's size in bytes", file.len() as u64, limits::BYTES)?;
-    let (text, binary) = if file.starts_with(b"glTF") { split_glb(file)? } else { (file, None) };
+    let (text, binary_chunk) = if file.starts_with(b"glTF") { split_glb(file)? } else { (file, None) };
     let mut json = parse_json(text)?;
     check_version(&json)?;
-    check_extensions(&json)?;
+    extensions::check(&json, warnings)?;
     tidy_numbers(&mut json).map_err(|error| fault!("{}", error.0.trim_start_matches('.')))?;
-    tidy_structure(&mut json);
+    vrm::drop_placeholders(&mut json);
+    let switches = pointers::resolve(&mut json, warnings);
+    tidy_structure(&mut json, warnings);
     let root: Root = serde_path_to_error::deserialize(&json)
         .map_err(|error| fault!("{}: {}", error.path(), error.inner()))?;
     validate(&root, &json)?;
     limits::check(&root)?;
-    Ok((root, binary))
+    Ok(Document { root, binary_chunk, switches })
 }
 
 /// `gltf::Glb` underflows on a short length, and refuses the unknown chunks that a reader must skip.
@@ -84,20 +86,6 @@ fn check_version(json: &Value) -> Result<()> {
     Ok(())
 }
 
-fn check_extensions(json: &Value) -> Result<()> {
-    let mut required = json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let Some(lacking) = required.find(|name| !EXTENSIONS.contains(name)) else { return Ok(()) };
-    let remedy = match lacking {
-        "KHR_draco_mesh_compression" | "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
-            "decompress it with `gltf-transform copy IN OUT.glb`, or import it into Blender and export it \
-             without compression"
-        }
-        "KHR_texture_basisu" => "convert its textures with `gltf-transform ktxdecompress IN OUT.glb`",
-        _ => "import it into Blender and export it as glTF 2.0 without that extension",
-    };
-    Err(fault!("extensionsRequired: the extension {lacking:?} is not supported: {remedy}"))
-}
-
 /// Turns `4.0` into `4`, which glTF allows for an integer, and refuses what no `f32` can hold.
 fn tidy_numbers(value: &mut Value) -> Result<()> {
     match value {
@@ -125,24 +113,29 @@ fn tidy_numbers(value: &mut Value) -> Result<()> {
     Ok(())
 }
 
-fn items<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+pub(super) fn items<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
     object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
-/// Rewrites what glTF allows and the `gltf` crate refuses.
-fn tidy_structure(json: &mut Value) {
+/// Rewrites what glTF allows and the `gltf` crate refuses, or drops without a word.
+fn tidy_structure(json: &mut Value, warnings: &mut Warnings) {
     for scene in items(json, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
-    for animation in items(json, "animations") {
-        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
-            channels.retain(|channel| !channel["target"]["node"].is_null());
+    for (index, mesh) in items(json, "meshes").enumerate() {
+        let mut morphs_color = false;
+        for primitive in items(mesh, "primitives") {
+            if let Some(attributes) = primitive.get_mut("attributes").and_then(Value::as_object_mut) {
+                let used = ["POSITION", "NORMAL", "TEXCOORD_", "COLOR_0", "JOINTS_", "WEIGHTS_"];
+                attributes.retain(|name, _| used.iter().any(|prefix| name.starts_with(prefix)));
+            }
+            let mut morphed =
+                items(primitive, "targets").filter_map(|it| it.as_object()).flat_map(|it| it.keys());
+            morphs_color |= morphed.any(|name| name == "COLOR_0" || name.starts_with("TEXCOORD_"));
         }
-    }
-    for primitive in items(json, "meshes").flat_map(|mesh| items(mesh, "primitives")) {
-        if let Some(attributes) = primitive.get_mut("attributes").and_then(Value::as_object_mut) {
-            let used = ["POSITION", "NORMAL", "TEXCOORD_", "COLOR_0", "JOINTS_", "WEIGHTS_"];
-            attributes.retain(|name, _| used.iter().any(|prefix| name.starts_with(prefix)));
+        if morphs_color {
+            warnings
+                .add(format_args!("meshes[{index}]"), ": morph targets of COLOR_0 and TEXCOORD are left out");
         }
     }
 }

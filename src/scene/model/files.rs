@@ -1,6 +1,6 @@
 //! The bytes behind a model's URIs. Nothing here reaches a network.
 
-use std::{borrow::Cow, io, path::Path};
+use std::{borrow::Cow, collections::HashMap, io, path::Path};
 
 use base64::{Engine, engine};
 use gltf::json::{Index, Root, buffer::View};
@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 
 use super::{
     error::{Result, ensure, fault},
-    limits,
+    limits, meshopt,
 };
 
 /// Reads a whole local file.
@@ -73,17 +73,26 @@ fn local_path(uri: &str) -> Result<String> {
 }
 
 /// Every buffer of a model, in memory.
-pub(super) struct Buffers<'a>(Vec<Cow<'a, [u8]>>);
+pub(super) struct Buffers<'a> {
+    stored: Vec<Cow<'a, [u8]>>,
+    /// By buffer view, in place of what it points to.
+    unpacked: HashMap<usize, Vec<u8>>,
+    unpacked_bytes: u64,
+}
 
 impl<'a> Buffers<'a> {
     pub fn load(root: &Root, binary_chunk: Option<&'a [u8]>, files: &mut Files) -> Result<Self> {
         let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| {
+            if meshopt::is_stand_in(buffer) {
+                return Ok(Cow::default());
+            }
             let bytes = match (&buffer.uri, binary_chunk) {
                 (Some(uri), _) => files
                     .fetch(uri)
                     .map_err(|error| error.under(format_args!("buffers[{index}].uri")))?
                     .into(),
                 (None, Some(chunk)) if index == 0 => Cow::Borrowed(chunk),
+                (None, _) if meshopt::is_used(root) => return Ok(Cow::default()),
                 (None, _) => return Err(fault!("buffers[{index}] has no uri and no binary chunk")),
             };
             let source = buffer.uri.as_deref().unwrap_or("the binary chunk");
@@ -96,18 +105,36 @@ impl<'a> Buffers<'a> {
             );
             Ok(bytes)
         });
-        buffers.collect::<Result<_>>().map(Self)
+        Ok(Self { stored: buffers.collect::<Result<_>>()?, unpacked: HashMap::new(), unpacked_bytes: 0 })
     }
 
-    pub fn view(&self, root: &Root, index: Index<View>) -> Result<&[u8]> {
-        let view = &root.buffer_views[index.value()];
-        let buffer = &self.0[view.buffer.value()];
-        let (offset, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+    /// Counts decompressed bytes against the limit, before they are made.
+    pub fn allow_for(&mut self, bytes: u64) -> Result<()> {
+        self.unpacked_bytes = self.unpacked_bytes.saturating_add(bytes);
+        limits::at_most("the size of all decompressed data in bytes", self.unpacked_bytes, limits::BYTES)
+    }
+
+    pub fn set_view(&mut self, index: usize, bytes: Vec<u8>) {
+        self.unpacked.insert(index, bytes);
+    }
+
+    pub fn stretch(&self, buffer: usize, offset: u64, length: u64) -> Result<&[u8]> {
+        let buffer =
+            self.stored.get(buffer).ok_or_else(|| fault!("buffer is {buffer}, which is out of range"))?;
         ensure!(
             offset.saturating_add(length) <= buffer.len() as u64,
-            "bufferViews[{index}]: byteOffset {offset} and byteLength {length} overrun the buffer's {} bytes",
+            "byteOffset {offset} and byteLength {length} overrun the buffer's {} bytes",
             buffer.len()
         );
         Ok(&buffer[offset as usize..][..length as usize])
+    }
+
+    pub fn view(&self, root: &Root, index: Index<View>) -> Result<&[u8]> {
+        if let Some(bytes) = self.unpacked.get(&index.value()) {
+            return Ok(bytes);
+        }
+        let view = root.get(index).ok_or_else(|| fault!("bufferView is {index}, which is out of range"))?;
+        self.stretch(view.buffer.value(), view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)
+            .map_err(|error| error.under(format_args!("bufferViews[{index}]")))
     }
 }

@@ -65,7 +65,11 @@ impl Model {
         }
         // Where both sides show, glTF's front is +z, and the front of a floor is its top.
         let shows_one_side = one_sided.dot(axis).abs() > area * 0.1;
-        let front = if shows_one_side { one_sided } else { DVec3::new(0.01, 0.1, 1.0) };
+        let front = if shows_one_side {
+            one_sided
+        } else {
+            DVec3::new(0.01, 0.1, self.front().map_or(1.0, |it| it.z.into()))
+        };
         Some((axis * axis.dot(front).signum()).as_vec3())
     }
 
@@ -75,11 +79,11 @@ impl Model {
         self.pose(pose, &mut scratch);
         let skins: Vec<Vec<Affine3A>> =
             self.skins.iter().map(|skin| skin.matrices(&scratch.world).collect()).collect();
-        for draw in &self.draws {
+        for draw in self.draws.iter().filter(|draw| self.tree.is_visible(draw.node, &scratch.weights)) {
             let primitive = &self.primitives[draw.primitive];
             let weights = &scratch.weights[self.tree.nodes[draw.node].weights.clone()];
             let blended = primitive.morph.blend(&primitive.vertices, weights, &mut scratch.blended);
-            let (joints, node) = (draw.skin.map(|skin| &skins[skin]), scratch.world[draw.node]);
+            let (joints, node) = (draw.skin.map(|skin| &skins[skin]), self.transform(draw, &scratch.world));
             points.clear();
             points.extend(blended.unwrap_or(&primitive.vertices).iter().map(|vertex| {
                 let point = Vec3A::from(vertex.position());

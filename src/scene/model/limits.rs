@@ -3,15 +3,18 @@
 
 use gltf::json::{Accessor, Index, Root, mesh::Semantic, validation::Checked::Valid};
 
-use super::error::{Result, ensure};
+use super::{
+    error::{Result, ensure},
+    instancing::Instancing,
+};
 
 pub(super) const BYTES: u64 = crate::scene::limits::FILE_BYTES;
 pub(super) const JSON_VALUES: u64 = 1 << 23;
 pub(super) const TEXELS: u64 = crate::scene::limits::TEXELS;
 pub(super) const NODE_DEPTH: u64 = 1 << 10;
 const NODES: u64 = 1 << 18;
-const VERTICES: u64 = crate::limits::MESH_VERTICES as u64;
-const INDICES: u64 = 1 << 26;
+pub(super) const VERTICES: u64 = crate::limits::MESH_VERTICES as u64;
+pub(super) const INDICES: u64 = 1 << 26;
 const ATTRIBUTES: u64 = 64;
 const DRAWN_INDICES: u64 = 1 << 27;
 const PARTS: u64 = crate::limits::PARTS as u64 / 2;
@@ -74,9 +77,17 @@ pub(super) fn check(root: &Root) -> Result<()> {
     }
     total("the number of vertices", sizes.iter().map(|size| size.vertices), VERTICES)?;
     total("the number of indices", sizes.iter().map(|size| size.indices), INDICES)?;
-    let copies = || root.nodes.iter().filter_map(|node| sizes.get(node.mesh?.value()));
-    total("the number of primitives over all nodes", copies().map(|size| size.parts), PARTS)?;
-    total("the number of indices over all nodes", copies().map(|size| size.indices), DRAWN_INDICES)?;
-    total("the number of morph weights over all nodes", copies().map(|size| size.targets), MORPH_WEIGHTS)?;
-    total("vertices times morph targets over all nodes", copies().map(|size| size.offsets), MORPH_OFFSETS)
+    let mut shown = Vec::new();
+    for (index, node) in root.nodes.iter().enumerate() {
+        let Some(size) = node.mesh.and_then(|mesh| sizes.get(mesh.value())) else { continue };
+        let count = Instancing::of(node).and_then(|it| it.map_or(Ok(1), |it| it.count(root)));
+        shown.push((size, count.map_err(|error| error.under(format_args!("nodes[{index}]")))?));
+    }
+    let each_node = |of: fn(&MeshSize) -> u64| shown.iter().map(move |(size, _)| of(size));
+    let each_instance =
+        |of: fn(&MeshSize) -> u64| shown.iter().map(move |(size, count)| of(size).saturating_mul(*count));
+    total("the number of primitives over all nodes", each_instance(|size| size.parts.max(1)), PARTS)?;
+    total("the number of indices over all nodes", each_instance(|size| size.indices), DRAWN_INDICES)?;
+    total("the number of morph weights over all nodes", each_node(|size| size.targets), MORPH_WEIGHTS)?;
+    total("vertices times morph targets over all nodes", each_node(|size| size.offsets), MORPH_OFFSETS)
 }

@@ -1,50 +1,81 @@
 //! From a file to a [`Model`]. Meshes that the default scene does not show are not read.
 
-use std::{collections::BTreeMap, ops::Range, path::Path};
+use std::{ops::Range, path::Path, sync::Arc};
 
-use gltf::json::Root;
+use gltf::json::{self, Root, mesh::Semantic, validation::Checked::Valid};
 
 use super::{
     Draw, Model, Pose, Scratch,
     accessor::Accessors,
     animation::Animation,
     camera::{Camera, Lens},
-    document,
+    document::{self, Document},
+    draco,
     error::{Result, ensure, fault},
     files::{Buffers, Files, Read},
+    images::Images,
+    instancing::{Instancing, Replica},
     material::Materials,
+    meshopt, name_or_number,
     primitive::{Primitive, reason_to_skip},
     tree::{Skin, Tree},
+    vrm,
+    warnings::Warnings,
 };
 
+/// Less is the noise of an exporter's rounding.
+const NOTICEABLE_WEIGHT: f32 = 0.01;
+
 impl Model {
-    /// Loads a `.gltf` or `.glb` file. `read` fetches it, and every file that it names.
+    /// Loads a `.gltf`, `.glb` or `.vrm` file. `read` fetches it, and every file that it names.
     pub fn load(path: &Path, read: Read) -> Result<Self> {
         let file = read(path).map_err(|error| fault!("{error}"))?;
-        let (root, binary_chunk) = document::parse(&file)?;
+        let mut warnings = Warnings::default();
+        let Document { mut root, binary_chunk, switches } = document::parse(&file, &mut warnings)?;
         let mut tree = Tree::read(&root)?;
         let shown = tree.shown(&root)?;
         let mut files = Files::beside(path, read);
-        let buffers = Buffers::load(&root, binary_chunk, &mut files)?;
+        let mut buffers = Buffers::load(&root, binary_chunk, &mut files)?;
+        meshopt::unpack(&root, &mut buffers)?;
+        draco::unpack(&mut root, &shown, &mut buffers)?;
         let accessors = Accessors::open(&root, &buffers)?;
 
         let skins = each("skins", &root.skins, |_, skin| Skin::read(skin, &accessors))?;
         let animations = each("animations", &root.animations, |index, animation| {
-            Animation::read(name_or_number([&animation.name], index), animation, &accessors, &mut tree)
+            let is_switch = |channel| switches.contains(&[index, channel]);
+            Animation::read(
+                name_or_number([&animation.name], index),
+                animation,
+                is_switch,
+                &accessors,
+                &mut tree,
+            )
         })?;
-        let materials = Materials::new(&root, &buffers, files);
-        let mut meshes = Meshes::new(&root, &accessors, materials);
-        let mut draws = Vec::new();
+        let materials = Materials::new(&root, Images::new(&root, &buffers, files));
+        let mut meshes = Meshes::new(&root, &accessors, materials, warnings);
         for &node in &shown {
-            meshes.add_draws(node, &skins, &mut draws)?;
+            meshes.add_draws(node, &skins)?;
         }
-        let mut warnings = meshes.warnings();
+        let Meshes { materials, primitives, replicas, draws, warnings, .. } = meshes;
+        let mut warnings = warnings.finish();
         if draws.is_empty() {
             warnings.push("its scene has no triangles to draw".into());
         }
         let cameras = cameras(&root, &shown, &mut warnings);
-        let (primitives, textures) = (meshes.primitives, meshes.materials.textures);
-        let model = Self { tree, skins, animations, primitives, textures, draws, cameras, warnings };
+        let draws = Arc::<[Draw]>::from(draws);
+        let model = Self {
+            tree: tree.into(),
+            skins: skins.into(),
+            animations: animations.into(),
+            primitives: primitives.into(),
+            textures: materials.images.decode()?.into(),
+            replicas: replicas.into(),
+            all_draws: draws.clone(),
+            draws,
+            cameras: cameras.into(),
+            front: vrm::front(&root),
+            warnings: warnings.into(),
+        };
         model.check_rest_pose()?;
         Ok(model)
     }
@@ -63,10 +94,6 @@ fn each<S, T>(key: &str, sources: &[S], mut read: impl FnMut(usize, &S) -> Resul
     let read =
         |(index, source)| read(index, source).map_err(|error| error.under(format_args!("{key}[{index}]")));
     sources.iter().enumerate().map(read).collect()
-}
-
-fn name_or_number<const N: usize>(names: [&Option<String>; N], number: usize) -> String {
-    names.into_iter().flatten().find(|name| !name.is_empty()).cloned().unwrap_or_else(|| number.to_string())
 }
 
 /// A broken camera costs only a warning, since most uses of a model never look through it.
@@ -92,19 +119,41 @@ struct Meshes<'a> {
     primitives: Vec<Primitive>,
     /// Each mesh's place in `primitives`.
     ranges: Vec<Option<Range<usize>>>,
-    /// For each reason, the first primitive and how many there were.
-    skipped: BTreeMap<&'static str, (String, usize)>,
+    replicas: Vec<Replica>,
+    draws: Vec<Draw>,
+    warnings: Warnings,
 }
 
 impl<'a> Meshes<'a> {
-    fn new(root: &'a Root, accessors: &'a Accessors<'a>, materials: Materials<'a>) -> Self {
+    fn new(
+        root: &'a Root,
+        accessors: &'a Accessors<'a>,
+        materials: Materials<'a>,
+        warnings: Warnings,
+    ) -> Self {
         let ranges = vec![None; root.meshes.len()];
-        Self { root, accessors, materials, primitives: Vec::new(), ranges, skipped: BTreeMap::new() }
+        let (primitives, replicas, draws) = Default::default();
+        Self { root, accessors, materials, primitives, ranges, replicas, draws, warnings }
     }
 
-    fn add_draws(&mut self, node: usize, skins: &[Skin], draws: &mut Vec<Draw>) -> Result<()> {
+    /// The place in `replicas` of a node's instances, if it has any.
+    fn add_replicas(&mut self, node: &json::Node) -> Result<Option<Range<usize>>> {
+        let Some(instancing) = Instancing::of(node)? else { return Ok(None) };
+        let first = self.replicas.len();
+        self.replicas.extend(instancing.replicas(self.root, self.accessors)?);
+        Ok(Some(first..self.replicas.len()))
+    }
+
+    fn add_draws(&mut self, node: usize, skins: &[Skin]) -> Result<()> {
         let source = &self.root.nodes[node];
         let Some(mesh) = source.mesh else { return Ok(()) };
+        let mut replicas =
+            self.add_replicas(source).map_err(|error| error.under(format_args!("nodes[{node}]")))?;
+        if replicas.take_if(|_| source.skin.is_some()).is_some() {
+            let reason =
+                ": EXT_mesh_gpu_instancing is left out where there is a skin, so the mesh shows once";
+            self.warnings.add(format_args!("nodes[{node}]"), reason);
+        }
         for primitive in self.read(mesh.value())? {
             let needed = self.primitives[primitive].joint_count;
             let skin = source.skin.filter(|_| needed > 0).map(|skin| skin.value());
@@ -116,7 +165,11 @@ impl<'a> Meshes<'a> {
                      skins[{skin}]"
                 );
             }
-            draws.push(Draw { node, primitive, skin });
+            let draw = |replica| Draw { node, primitive, skin, replica };
+            match replicas.clone() {
+                Some(replicas) => self.draws.extend(replicas.map(Some).map(draw)),
+                None => self.draws.push(draw(None)),
+            }
         }
         Ok(())
     }
@@ -129,25 +182,35 @@ impl<'a> Meshes<'a> {
         for (index, source) in self.root.meshes[mesh].primitives.iter().enumerate() {
             let key = || format!("meshes[{mesh}].primitives[{index}]");
             if let Some(reason) = reason_to_skip(source) {
-                self.skipped.entry(reason).or_insert_with(|| (key(), 0)).1 += 1;
+                self.warnings.add(
+                    format_args!("skipped {}", key()),
+                    &format!(", with {reason}: only triangles are drawn"),
+                );
                 continue;
             }
-            for coat in self.materials.coats(source.material)? {
+            for coat in self.materials.coats(source.material, &mut self.warnings)? {
+                if let Some((_, mapping)) = coat.texture
+                    && !source.attributes.contains_key(&Valid(Semantic::TexCoords(mapping.set)))
+                {
+                    let set = mapping.set;
+                    self.warnings.add(
+                        key(),
+                        &format!(": the material needs TEXCOORD_{set}, so one texel covers it all"),
+                    );
+                }
                 let primitive =
                     Primitive::read(source, coat, self.accessors).map_err(|error| error.under(key()))?;
+                if primitive.dropped_weight > NOTICEABLE_WEIGHT {
+                    self.warnings.add(
+                        key(),
+                        ": a vertex follows only its four heaviest joints, and JOINTS_1 gives more",
+                    );
+                }
                 if !primitive.indices.is_empty() {
                     self.primitives.push(primitive);
                 }
             }
         }
         Ok(self.ranges[mesh].insert(first..self.primitives.len()).clone())
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        let warning = |(reason, (first, count)): (_, &(String, usize))| {
-            let others = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-            format!("skipped {first}{others}, with {reason}: only triangles are drawn")
-        };
-        self.skipped.iter().map(warning).collect()
     }
 }

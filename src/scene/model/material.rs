@@ -1,7 +1,5 @@
 //! Materials as parts: a base colour, and a glow that is added over it.
 
-use std::collections::HashMap;
-
 use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
 use gltf::json::{
     self, Index, Root,
@@ -9,23 +7,16 @@ use gltf::json::{
     texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode},
     validation::Checked::{self, Valid},
 };
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Map, Value};
+use serde::Deserialize;
 
 use super::{
     error::{Result, ensure, fault},
-    files::{Buffers, Files},
-    limits,
+    extensions::{FOREIGN_IMAGES, extension},
+    images::{Images, Opened},
+    vrm,
+    warnings::Warnings,
 };
-use crate::{Blend, Color, Filter, Geometry, Part, Shading, Wrap, scene::Picture};
-
-/// A decoded image.
-#[derive(Clone, Debug)]
-pub(super) struct Texture {
-    pub size: [u32; 2],
-    pub rgba: Vec<u8>,
-    pub mipmaps: bool,
-}
+use crate::{Blend, Color, Filter, Geometry, Part, Shading, Wrap};
 
 /// Where a texture's coordinates come from.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +34,7 @@ pub(super) struct Coat {
     pub part: Part,
     /// In the model's textures.
     pub texture: Option<(usize, Mapping)>,
+    pub takes_vertex_colors: bool,
 }
 
 impl Coat {
@@ -86,35 +78,45 @@ struct WebpTexture {
     source: Index<json::Image>,
 }
 
-fn extension<T: DeserializeOwned>(all: Option<&Map<String, Value>>, name: &str) -> Result<Option<T>> {
-    let parsed = all.and_then(|all| all.get(name)).map(serde_path_to_error::deserialize);
-    parsed.transpose().map_err(|error| fault!("extensions.{name}: {error}"))
-}
-
-/// Reads materials, and decodes each image that they show once.
+/// Reads each material when a primitive first shows it.
 pub(super) struct Materials<'a> {
     root: &'a Root,
-    buffers: &'a Buffers<'a>,
-    files: Files<'a>,
-    /// By image, and by whether its alpha is ignored.
-    decoded: HashMap<(usize, bool), usize>,
-    texels: u64,
-    pub textures: Vec<Texture>,
+    pub images: Images<'a>,
+    known: Vec<Option<Vec<Coat>>>,
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(root: &'a Root, buffers: &'a Buffers<'a>, files: Files<'a>) -> Self {
-        Self { root, buffers, files, decoded: HashMap::new(), texels: 0, textures: Vec::new() }
+    pub fn new(root: &'a Root, images: Images<'a>) -> Self {
+        Self { root, images, known: vec![None; root.materials.len()] }
     }
 
     /// None for a material that shows nothing, and two for one that glows.
-    pub fn coats(&mut self, index: Option<Index<json::Material>>) -> Result<Vec<Coat>> {
-        let Some(index) = index else { return self.read(&json::Material::default()) };
-        self.read(&self.root.materials[index.value()])
-            .map_err(|error| error.under(format_args!("materials[{index}]")))
+    pub fn coats(
+        &mut self,
+        index: Option<Index<json::Material>>,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Coat>> {
+        let Some(index) = index.map(|index| index.value()) else {
+            return self.read(&json::Material::default(), &mut |_| ());
+        };
+        if let Some(coats) = &self.known[index] {
+            return Ok(coats.clone());
+        }
+        let key = format!("materials[{index}]");
+        let coats = self.read(&self.root.materials[index], &mut |reason| warnings.add(&key, reason));
+        let mut coats = coats.map_err(|error| error.under(&key))?;
+        if vrm::is_mtoon(self.root, index) {
+            warnings.add(
+                &key,
+                ": MToon shows its lit colour, without its shade, rim, emission, scrolling or own outline",
+            );
+            coats.truncate(1);
+            coats.iter_mut().for_each(|coat| coat.takes_vertex_colors = false);
+        }
+        Ok(self.known[index].insert(coats).clone())
     }
 
-    fn read(&mut self, material: &json::Material) -> Result<Vec<Coat>> {
+    fn read(&mut self, material: &json::Material, warn: &mut dyn FnMut(&str)) -> Result<Vec<Coat>> {
         let extensions = material.extensions.as_ref();
         let others = extensions.map(|extensions| &extensions.others);
         let unlit = extensions.is_some_and(|extensions| extensions.unlit.is_some());
@@ -139,22 +141,38 @@ impl<'a> Materials<'a> {
         };
         let tint = Color::linear(Vec4::from(factor).clamp(Vec4::ZERO, Vec4::ONE).into());
         part.tint = if opaque { tint.with_alpha(1.0) } else { tint };
-        let mut coats = vec![self.coat(part, texture.as_ref(), opaque)?];
+        let mut coats = vec![self.coat(part, texture.as_ref(), opaque, warn)?];
 
         let strength = extension::<EmissiveStrength>(others, "KHR_materials_emissive_strength")?;
         let strength = strength.and_then(|it| it.emissive_strength).unwrap_or(1.0);
         let glow = (Vec3::from(material.emissive_factor.0) * strength).clamp(Vec3::ZERO, Vec3::splat(1e4));
+        if glow == Vec3::ZERO || unlit {
+            return Ok(coats);
+        }
         // A part has one texture, so a glow cannot be cut out by the base colour's.
-        if glow != Vec3::ZERO && !unlit && (opaque || texture.is_none() && part.blend == Blend::Alpha) {
-            part.tint = Color::linear(glow.extend(part.tint.alpha()).into());
-            (part.blend, part.shading) = (Blend::Additive, Shading::Unlit);
-            coats.push(self.coat(part, material.emissive_texture.as_ref(), true)?);
+        if !opaque && (texture.is_some() || part.blend != Blend::Alpha) {
+            warn(": emission is left out where alphaMode is MASK, or BLEND with a base colour texture");
+            return Ok(coats);
+        }
+        part.tint = Color::linear(glow.extend(part.tint.alpha()).into());
+        (part.blend, part.shading) = (Blend::Additive, Shading::Unlit);
+        let coat = self.coat(part, material.emissive_texture.as_ref(), true, warn)?;
+        // Without the texture that confines it, a glow would flood the whole mesh.
+        if coat.texture.is_some() == material.emissive_texture.is_some() {
+            coats.push(Coat { takes_vertex_colors: false, ..coat });
         }
         Ok(coats)
     }
 
-    fn coat(&mut self, mut part: Part, info: Option<&Info>, opaque: bool) -> Result<Coat> {
-        let Some(info) = info else { return Ok(Coat { part, texture: None }) };
+    fn coat(
+        &mut self,
+        mut part: Part,
+        info: Option<&Info>,
+        opaque: bool,
+        warn: &mut dyn FnMut(&str),
+    ) -> Result<Coat> {
+        let plain = Coat { part, texture: None, takes_vertex_colors: true };
+        let Some(info) = info else { return Ok(plain) };
         let index = info.index;
         let texture = self.root.get(index).ok_or_else(|| fault!("texture index {index} is out of range"))?;
         let default = Sampler::default();
@@ -163,46 +181,36 @@ impl<'a> Materials<'a> {
         if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) {
             part.filter = Filter::Nearest;
         }
-        let webp =
-            extension::<WebpTexture>(texture.extensions.as_ref().map(|it| &it.others), "EXT_texture_webp")?;
-        let image = webp.map_or(texture.source, |webp| webp.source);
-        ensure!(self.root.get(image).is_some(), "textures[{index}].source is missing or out of range");
-        let decoded = self.texture(image.value(), opaque)?;
-        self.textures[decoded].mipmaps |=
-            !matches!(sampler.min_filter, Some(Valid(MinFilter::Nearest | MinFilter::Linear)));
-        Ok(Coat { part, texture: Some((decoded, mapping(info, self.textures[decoded].size))) })
-    }
-
-    fn texture(&mut self, image: usize, opaque: bool) -> Result<usize> {
-        if let Some(&known) = self.decoded.get(&(image, opaque)) {
-            return Ok(known);
-        }
-        let mut texture = self.decode(image).map_err(|error| error.under(format_args!("images[{image}]")))?;
-        self.texels += texture.rgba.len() as u64 / 4;
-        limits::at_most("the number of texels in all images", self.texels, limits::TEXELS)?;
-        if opaque {
-            // The renderer multiplies colour by alpha, which would darken what glTF shows in full.
-            texture.rgba.chunks_exact_mut(4).for_each(|texel| texel[3] = u8::MAX);
-        }
-        self.decoded.insert((image, opaque), self.textures.len());
-        self.textures.push(texture);
-        Ok(self.textures.len() - 1)
-    }
-
-    fn decode(&mut self, index: usize) -> Result<Texture> {
-        let image = &self.root.images[index];
-        match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => decode(&self.files.fetch(uri)?)
-                .map_err(|error| error.under(format!("{uri:.60}").escape_debug())),
-            (None, Some(view)) => decode(self.buffers.view(self.root, view)?),
-            (None, None) => Err(fault!("it has neither a uri nor a bufferView")),
+        let others = texture.extensions.as_ref().map(|it| &it.others);
+        let image =
+            extension::<WebpTexture>(others, "EXT_texture_webp")?.map_or(texture.source, |webp| webp.source);
+        let foreign =
+            FOREIGN_IMAGES.iter().find(|(name, _)| others.is_some_and(|all| all.contains_key(*name)));
+        let opened = match foreign.filter(|_| self.root.get(image).is_none()) {
+            Some(&(extension, format)) => Opened::Foreign { extension, format },
+            None => {
+                ensure!(
+                    self.root.get(image).is_some(),
+                    "textures[{index}].source is missing or out of range"
+                );
+                let mipmaps =
+                    !matches!(sampler.min_filter, Some(Valid(MinFilter::Nearest | MinFilter::Linear)));
+                self.images.open(image.value(), opaque, mipmaps)?
+            }
+        };
+        match opened {
+            Opened::Texture { index, size } => {
+                Ok(Coat { part, texture: Some((index, mapping(info, size))), ..plain })
+            }
+            Opened::Foreign { extension, format } => {
+                warn(&format!(
+                    ": a texture in {format} ({extension}) is left out, with its alpha: export the model with PNG, \
+                     JPEG or WebP textures"
+                ));
+                Ok(plain)
+            }
         }
     }
-}
-
-fn decode(bytes: &[u8]) -> Result<Texture> {
-    let picture = Picture::decode(bytes).map_err(|error| fault!("{error}"))?;
-    Ok(Texture { size: picture.size(), rgba: picture.into_rgba(), mipmaps: false })
 }
 
 fn wrap(mode: Checked<WrappingMode>) -> Wrap {

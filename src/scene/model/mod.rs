@@ -7,18 +7,29 @@ mod accessor;
 mod animation;
 mod camera;
 mod document;
+mod draco;
 mod error;
+mod extensions;
 mod files;
 mod framing;
+mod hiding;
+mod images;
+mod instancing;
 mod limits;
 mod load;
 mod material;
+mod meshopt;
 mod morph;
 mod parts;
+mod pointers;
 mod primitive;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod vrm;
+mod warnings;
+
+use std::sync::Arc;
 
 pub(crate) use camera::Lens;
 pub(crate) use error::ModelError;
@@ -28,25 +39,30 @@ pub(crate) use parts::{Instance, ModelAssets};
 use self::error::{Result, fault};
 use crate::{Part, Shading};
 
-/// A model in glTF's space: right-handed, with y up and its front toward +z.
+/// A model in glTF's space: right-handed, with y up. A clone shares its data.
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
-    tree: tree::Tree,
-    skins: Vec<tree::Skin>,
-    animations: Vec<animation::Animation>,
-    primitives: Vec<primitive::Primitive>,
-    textures: Vec<material::Texture>,
-    draws: Vec<Draw>,
-    cameras: Vec<camera::Camera>,
-    warnings: Vec<String>,
+    tree: Arc<tree::Tree>,
+    skins: Arc<[tree::Skin]>,
+    animations: Arc<[animation::Animation]>,
+    primitives: Arc<[primitive::Primitive]>,
+    textures: Arc<[images::Texture]>,
+    replicas: Arc<[instancing::Replica]>,
+    all_draws: Arc<[Draw]>,
+    /// Those that no character's `hide` has taken out.
+    draws: Arc<[Draw]>,
+    cameras: Arc<[camera::Camera]>,
+    front: Option<Vec3>,
+    warnings: Arc<[String]>,
 }
 
 /// A primitive on a node.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Draw {
     node: usize,
     primitive: usize,
     skin: Option<usize>,
+    replica: Option<usize>,
 }
 
 /// An animation of the model that gave it out.
@@ -80,7 +96,12 @@ impl Model {
         &self.warnings
     }
 
-    /// How many parts one copy adds to a draw list.
+    /// The way that the model faces in its own space, where its format says: +z for VRM 1.0, and -z for 0.x.
+    pub fn front(&self) -> Option<Vec3> {
+        self.front
+    }
+
+    /// The most parts that one copy adds to a draw list.
     pub fn part_count(&self) -> usize {
         self.draws.len()
     }
@@ -93,7 +114,7 @@ impl Model {
 
     /// Whether any material needs lights.
     pub fn is_lit(&self) -> bool {
-        self.primitives.iter().any(|primitive| primitive.coat.part.shading != Shading::Unlit)
+        self.coats().any(|(part, _)| part.shading != Shading::Unlit)
     }
 
     /// An animation that the file leaves unnamed goes by its number.
@@ -140,18 +161,33 @@ impl Model {
         }
         self.tree.compose(&scratch.placements, &mut scratch.world);
     }
+
+    /// From an unskinned draw's space to the model's.
+    fn transform(&self, draw: &Draw, world: &[Affine3A]) -> Affine3A {
+        draw.replica.map_or(world[draw.node], |replica| world[draw.node] * self.replicas[replica].transform)
+    }
 }
 
 /// By exact name, then in any letter case, then by number from 0.
 fn find<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
-    const LISTED: usize = 40;
     let (count, lowercase) = (names.clone().count(), wanted.to_lowercase());
     let exact = names.clone().position(|name| name == wanted);
     let named = exact.or_else(|| names.clone().position(|name| name.to_lowercase() == lowercase));
-    named.or_else(|| wanted.parse().ok().filter(|&number| number < count)).ok_or_else(|| {
-        let listed: Vec<String> = names.take(LISTED).map(|name| format!("{name:?}")).collect();
-        let known = if count == 0 { "none".into() } else { listed.join(", ") };
-        let more = if count > LISTED { format!(" and {} more", count - LISTED) } else { String::new() };
-        fault!("the model has no {kind} {wanted:?}: it has {known}{more}")
-    })
+    named
+        .or_else(|| wanted.parse().ok().filter(|&number| number < count))
+        .ok_or_else(|| fault!("the model has no {kind} {wanted:?}: it has {}", listing(names)))
+}
+
+fn listing<'a>(names: impl Iterator<Item = &'a str> + Clone) -> String {
+    const LISTED: usize = 40;
+    let listed: Vec<String> = names.clone().take(LISTED).map(|name| format!("{name:?}")).collect();
+    match names.count() {
+        0 => "none".into(),
+        1..=LISTED => listed.join(", "),
+        count => format!("{} and {} more", listed.join(", "), count - LISTED),
+    }
+}
+
+fn name_or_number<const N: usize>(names: [&Option<String>; N], number: usize) -> String {
+    names.into_iter().flatten().find(|name| !name.is_empty()).cloned().unwrap_or_else(|| number.to_string())
 }

@@ -2,22 +2,23 @@
 
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 
-use super::{Model, Pose, Scratch, tree::Skin};
+use super::{Draw, Model, Pose, Scratch, tree::Skin};
 use crate::{
-    Assets, CharacterId, Color, DrawList, Geometry, MeshId, Result, Shading, SkinId, TextureData, TextureId,
+    Assets, Blend, CharacterId, Color, DrawList, Geometry, MeshId, Result, Shading, SkinId, TextureData,
+    TextureId,
 };
 
-/// What [`Model::upload`] added to a renderer.
+/// What [`Model::upload`] added to a renderer: nothing for what is hidden.
 #[derive(Debug, Default)]
 pub(crate) struct ModelAssets {
-    textures: Vec<TextureId>,
-    meshes: Vec<MeshId>,
+    textures: Vec<Option<TextureId>>,
+    meshes: Vec<Option<MeshId>>,
 }
 
 impl ModelAssets {
     pub fn remove(self, assets: &mut Assets) -> Result<()> {
-        self.textures.into_iter().try_for_each(|texture| assets.remove_texture(texture))?;
-        self.meshes.into_iter().try_for_each(|mesh| assets.remove_mesh(mesh))
+        self.textures.into_iter().flatten().try_for_each(|texture| assets.remove_texture(texture))?;
+        self.meshes.into_iter().flatten().try_for_each(|mesh| assets.remove_mesh(mesh))
     }
 }
 
@@ -68,15 +69,29 @@ impl Model {
     }
 
     fn upload_into(&self, added: &mut ModelAssets, assets: &mut Assets) -> Result<()> {
-        for texture in &self.textures {
-            let data =
-                TextureData { mipmaps: texture.mipmaps, ..TextureData::new(texture.size, &texture.rgba) };
-            added.textures.push(assets.add_texture(&data)?);
-        }
-        for primitive in &self.primitives {
-            added.meshes.push(assets.add_mesh(&primitive.vertices, &primitive.indices)?);
+        added.meshes.resize(self.primitives.len(), None);
+        added.textures.resize(self.textures.len(), None);
+        for draw in self.draws.iter() {
+            let primitive = &self.primitives[draw.primitive];
+            if added.meshes[draw.primitive].is_none() {
+                added.meshes[draw.primitive] =
+                    Some(assets.add_mesh(&primitive.vertices, &primitive.indices)?);
+            }
+            if let Some((index, _)) =
+                primitive.coat.texture.filter(|&(index, _)| added.textures[index].is_none())
+            {
+                let texture = &self.textures[index];
+                let data =
+                    TextureData { mipmaps: texture.mipmaps, ..TextureData::new(texture.size, &texture.rgba) };
+                added.textures[index] = Some(assets.add_texture(&data)?);
+            }
         }
         Ok(())
+    }
+
+    /// The most texels that [`upload`](Self::upload) adds.
+    pub fn texel_count(&self) -> u64 {
+        self.textures.iter().map(|texture| texture.rgba.len() as u64 / 4).sum()
     }
 
     /// Poses one copy and adds its parts. `assets` must come from this model's [`upload`](Self::upload).
@@ -91,31 +106,45 @@ impl Model {
         let Scratch { world, weights, blended, skins, .. } = scratch;
         skins.clear();
         skins.resize(self.skins.len(), None);
-        for draw in &self.draws {
-            let primitive = &self.primitives[draw.primitive];
-            let weights = &weights[self.tree.nodes[draw.node].weights.clone()];
+        // A node's instances follow one another, and share their morphed vertices.
+        for run in self.draws.chunk_by(|a, b| (a.node, a.primitive) == (b.node, b.primitive)) {
+            let Draw { node, primitive, skin, .. } = run[0];
+            let Some(mesh) = assets.meshes[primitive].filter(|_| self.tree.is_visible(node, weights)) else {
+                continue;
+            };
+            let primitive = &self.primitives[primitive];
+            let weights = &weights[self.tree.nodes[node].weights.clone()];
             let mut part = primitive.coat.part;
             part.geometry = match primitive.morph.blend(&primitive.vertices, weights, blended) {
                 Some(vertices) => Geometry::Posed(list.add_posed(vertices, &primitive.indices)?),
-                None => Geometry::Mesh(assets.meshes[draw.primitive]),
+                None => Geometry::Mesh(mesh),
             };
-            part.texture = primitive.coat.texture.map(|(texture, _)| assets.textures[texture]);
-            let tint = Vec4::from(part.tint.to_linear()) * Vec4::from(instance.tint.to_linear());
-            part.tint = Color::linear(tint.into());
+            part.texture = primitive.coat.texture.and_then(|(texture, _)| assets.textures[texture]);
             if !instance.lit {
                 part.shading = Shading::Unlit;
             }
-            let skin = draw.skin.map(|skin| {
+            let skin = skin.map(|skin| {
                 *skins[skin].get_or_insert_with(|| AddedSkin::new(&self.skins[skin], world, list))
             });
-            // Joints alone place a skinned mesh: glTF ignores its node's transform.
-            let transform = match skin {
-                Some(AddedSkin { mirrors: true, .. }) => instance.placement * Mat4::from_scale(MIRROR),
-                Some(_) => instance.placement,
-                None => instance.placement * Mat4::from(world[draw.node]),
-            };
-            (part.skin, part.transform) = (skin.map(|skin| skin.id), transform.to_cols_array_2d());
-            list.add_part(instance.character, part);
+            part.skin = skin.map(|skin| skin.id);
+            let tint = Vec4::from(part.tint.to_linear()) * Vec4::from(instance.tint.to_linear());
+            for draw in run {
+                // Joints alone place a skinned mesh: glTF ignores its node's transform.
+                let transform = match skin {
+                    Some(AddedSkin { mirrors: true, .. }) => instance.placement * Mat4::from_scale(MIRROR),
+                    Some(_) => instance.placement,
+                    None => instance.placement * Mat4::from(self.transform(draw, world)),
+                };
+                part.transform = transform.to_cols_array_2d();
+                let own = draw.replica.map_or(Vec4::ONE, |replica| self.replicas[replica].tint);
+                let own = match part.blend {
+                    Blend::Additive => Vec4::ONE,
+                    Blend::Opaque => own.with_w(1.0),
+                    _ => own,
+                };
+                part.tint = Color::linear((tint * own).into());
+                list.add_part(instance.character, part);
+            }
         }
         Ok(())
     }

@@ -25,6 +25,8 @@ pub(super) struct Primitive {
     /// One more than the highest joint that moves a vertex, or 0 without joints.
     pub joint_count: usize,
     pub morph: Morph,
+    /// The most weight that a vertex loses by keeping only four joints, as a share of its heaviest.
+    pub dropped_weight: f32,
 }
 
 /// Why a primitive cannot be drawn, if it cannot.
@@ -105,9 +107,8 @@ impl Primitive {
         let positions = attributes.get(Semantic::Positions, &[Type::Vec3])?;
         attributes.count = positions.map_or(0, |positions| positions.count);
         let normals = attributes.get(Semantic::Normals, &[Type::Vec3])?;
-        // Vertex colours multiply the base colour, and not the glow.
         let colors = attributes.get(Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?;
-        let colors = colors.filter(|_| coat.part.blend != Blend::Additive);
+        let colors = colors.filter(|_| coat.takes_vertex_colors);
         let influence_sets = attributes.influence_sets()?;
         let targets = source.targets.as_deref().unwrap_or_default();
 
@@ -116,7 +117,7 @@ impl Primitive {
         let mut uvs = attributes.uvs(coat.texture.map(|(_, mapping)| mapping), &used)?;
         coat.confine(&mut uvs);
         let (mut vertices, mut morph) = (Vec::with_capacity(used.len()), Morph::default());
-        let (mut joint_count, mut influences) = (0, Vec::new());
+        let (mut joint_count, mut dropped_weight, mut influences) = (0, 0.0_f32, Vec::new());
         for (&index, uv) in used.iter().zip(uvs) {
             let at = index as usize;
             let normal = vector(normals, index)?;
@@ -132,6 +133,8 @@ impl Primitive {
                 joint_count =
                     joints.iter().fold(joint_count, |most, &joint| most.max(usize::from(joint) + 1));
                 vertex = vertex.with_joints(joints, weights);
+                let dropped = influences[4..].iter().map(|(_, weight)| weight).sum::<f32>();
+                dropped_weight = dropped_weight.max(dropped / influences[0].1);
             }
             if normals.is_some() && !targets.is_empty() {
                 morph.normals.push(normal);
@@ -142,7 +145,7 @@ impl Primitive {
             let offsets = attributes.offsets(target, &used);
             morph.targets.push(offsets.map_err(|error| error.under(format_args!("targets[{index}]")))?);
         }
-        Ok(Self { coat, vertices, indices, joint_count, morph })
+        Ok(Self { coat, vertices, indices, joint_count, morph, dropped_weight })
     }
 }
 

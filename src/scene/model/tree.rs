@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A, Vec4};
 use gltf::json::{self, Root, accessor::Type};
+use serde::Deserialize;
 
 use super::{
     accessor::Accessors,
     error::{Result, ensure, fault},
-    limits,
+    extensions::extension,
+    limits, name_or_number,
 };
 
 /// A transform in the pieces that animation replaces.
@@ -33,25 +35,34 @@ pub(super) struct Node {
     pub fixed: Option<Affine3A>,
     /// In the tree's `weights`.
     pub weights: Range<usize>,
+    /// One more of the tree's `weights`, which is 0 while the node and all below it are invisible.
+    switch: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Visibility {
+    visible: Option<bool>,
 }
 
 /// Nodes under the file's own numbers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
+    pub names: Vec<String>,
     pub rest: Vec<Placement>,
     /// Every node's morph weights at rest.
     pub weights: Vec<f32>,
     /// Every node, after its parent.
     pub order: Vec<usize>,
+    has_switches: bool,
 }
 
 impl Tree {
     pub fn read(root: &Root) -> Result<Self> {
-        let mut tree = Self { nodes: Vec::new(), rest: Vec::new(), weights: Vec::new(), order: Vec::new() };
+        let mut tree = Self::default();
         for (index, node) in root.nodes.iter().enumerate() {
-            let (rest, matrix) =
-                transform(node).map_err(|error| error.under(format_args!("nodes[{index}]")))?;
+            let blame = |error: super::ModelError| error.under(format_args!("nodes[{index}]"));
+            let (rest, matrix) = transform(node).map_err(blame)?;
             let first = tree.weights.len();
             if let Some(mesh) = node.mesh.and_then(|mesh| root.get(mesh)) {
                 let targets = mesh.primitives.iter().filter_map(|primitive| primitive.targets.as_ref());
@@ -59,8 +70,19 @@ impl Tree {
                 let count = targets.map(Vec::len).max().unwrap_or(0);
                 tree.weights.extend(given.chain(std::iter::repeat(0.0)).take(count));
             }
-            tree.nodes.push(Node { parent: None, fixed: Some(matrix), weights: first..tree.weights.len() });
+            tree.nodes.push(Node {
+                parent: None,
+                fixed: Some(matrix),
+                weights: first..tree.weights.len(),
+                switch: None,
+            });
+            tree.names.push(name_or_number([&node.name], index));
             tree.rest.push(rest);
+            let visibility = extension(node.extensions.as_ref().map(|it| &it.others), "KHR_node_visibility");
+            if let Some(Visibility { visible: Some(false) }) = visibility.map_err(blame)? {
+                let switch = tree.switch(index);
+                tree.weights[switch] = 0.0;
+            }
         }
         for (parent, node) in root.nodes.iter().enumerate() {
             for child in node.children.iter().flatten() {
@@ -75,6 +97,21 @@ impl Tree {
         tree.check_for_cycles()?;
         tree.order = descend(root, tree.roots())?;
         Ok(tree)
+    }
+
+    /// Where a node's visibility is among the weights. It starts on.
+    pub fn switch(&mut self, node: usize) -> usize {
+        self.has_switches = true;
+        *self.nodes[node].switch.get_or_insert_with(|| {
+            self.weights.push(1.0);
+            self.weights.len() - 1
+        })
+    }
+
+    pub fn is_visible(&self, node: usize, weights: &[f32]) -> bool {
+        let mut lineage = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+        !self.has_switches
+            || lineage.all(|node| self.nodes[node].switch.is_none_or(|switch| weights[switch] != 0.0))
     }
 
     fn roots(&self) -> Vec<usize> {

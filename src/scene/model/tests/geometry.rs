@@ -33,8 +33,8 @@ fn points_and_lines_are_skipped_with_a_warning() {
     let model = load(&gltf);
     assert_near(&corners(&model, 0.0), &Vec3::AXES);
     let expected = [
-        "skipped meshes[2].primitives[0] and 2 more, with lines: only triangles are drawn",
         "skipped meshes[1].primitives[0], with points: only triangles are drawn",
+        "skipped meshes[2].primitives[0] and 2 more, with lines: only triangles are drawn",
     ];
     assert_eq!(model.warnings(), expected);
 }

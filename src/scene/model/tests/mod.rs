@@ -3,11 +3,14 @@
 mod animation;
 #[path = "../../../../tests/model/builder.rs"]
 mod builder;
+mod compression;
+mod extensions;
 mod files;
 mod framing;
 mod geometry;
 mod materials;
 mod mutation;
+mod nodes;
 mod refusals;
 
 use std::{io, path::Path};
@@ -73,7 +76,7 @@ fn parts(model: &Model) -> Vec<Part> {
 fn corners(model: &Model, seconds: f32) -> Vec<Vec3> {
     let list = try_draw(model, seconds).unwrap();
     let mut corners = Vec::new();
-    for ((_, part), draw) in list.parts().zip(&model.draws) {
+    for ((_, part), draw) in list.parts().zip(model.draws.iter()) {
         let primitive = &model.primitives[draw.primitive];
         let vertices = match part.geometry {
             Geometry::Posed(id) => &list.vertices[list.posed[id.index() as usize].vertices.clone()],

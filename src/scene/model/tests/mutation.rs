@@ -16,7 +16,7 @@ fn survives(file: &[u8]) -> bool {
     for seconds in [-1.0, 0.3, 1e9, f32::NAN] {
         // Finite numbers can still overflow when blended, which the draw list then refuses.
         if let Ok(list) = try_draw(&model, seconds) {
-            assert_eq!(list.parts().len(), model.part_count());
+            assert!(list.parts().len() <= model.part_count());
         }
     }
     model.visit_points(None, &mut |point| assert!(point.is_finite()));
@@ -41,15 +41,62 @@ fn pointers(value: &Value, at: &str, all: &mut Vec<String>) {
     }
 }
 
+/// An avatar with instances, a node that an animation switches on, and a texture that we cannot decode.
+fn sampler_of_extensions() -> Gltf {
+    let mut gltf = nodes::instanced();
+    gltf.json["extensions"] = json!({ "VRM": { "materialProperties": [{ "shader": "VRM/MToon" }] } });
+    gltf.json["extensionsUsed"] = json!(["VRM", "KHR_lights_punctual"]);
+    gltf.push(
+        "nodes",
+        json!({ "children": [0], "extensions": { "KHR_node_visibility": { "visible": false } } }),
+    );
+    gltf.animate((0, "scale"), "STEP", &[0.0, 1.0], &[[1.0], [0.0]]);
+    nodes::point(&mut gltf, "/nodes/1/extensions/KHR_node_visibility/visible");
+    gltf.push("textures", json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } }));
+    let material = json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } });
+    gltf.json["meshes"][0]["primitives"][0]["material"] = gltf.push("materials", material).into();
+    gltf
+}
+
+/// Both outcomes have to be common, or one of them is hardly tested.
+#[track_caller]
+fn assert_mixed(loaded: usize, tries: u64) {
+    assert!((tries / 10..tries * 9 / 10).contains(&(loaded as u64)), "{loaded} of {tries} loaded");
+}
+
 #[test]
 fn any_value_may_be_replaced_or_removed() {
-    let (sound, mut all) = (sampler_of_features(), Vec::new());
+    change_values(&sampler_of_features(), 4000);
+}
+
+#[test]
+fn any_value_of_an_extension_may_be_replaced_or_removed() {
+    change_values(&sampler_of_extensions(), 1500);
+    for file in [compression::DRACO, compression::MESHOPT] {
+        change_values(&compression::opened(file), 1000);
+    }
+}
+
+#[test]
+fn any_byte_may_be_damaged() {
+    damage_bytes(&sampler_of_features(), 3000);
+}
+
+#[test]
+fn any_compressed_byte_may_be_damaged() {
+    for file in compression::PACKED {
+        damage_bytes(&compression::opened(file), 1500);
+    }
+}
+
+fn change_values(sound: &Gltf, tries: u64) {
+    let mut all = Vec::new();
     pointers(&sound.json, "", &mut all);
     let strange =
         json!([null, true, "", "VEC4", "weights", [], {}, -1, 0.5, 3e38, 5121, 5125, u32::MAX, u64::MAX]);
     let strange = strange.as_array().unwrap();
     let mut loaded = 0;
-    for seed in 0..4000 {
+    for seed in 0..tries {
         let (mut random, mut gltf) = (fastrand::Rng::with_seed(seed), sound.clone());
         for _ in 0..random.usize(1..3) {
             let pointer = &all[random.usize(..all.len())];
@@ -68,16 +115,14 @@ fn any_value_may_be_replaced_or_removed() {
         }
         loaded += usize::from(survives(&gltf.glb()));
     }
-    assert!((400..3600).contains(&loaded), "{loaded} loaded, so one of the two outcomes is hardly tested");
+    assert_mixed(loaded, tries);
 }
 
-#[test]
-fn any_byte_may_be_damaged() {
-    let gltf = sampler_of_features();
+fn damage_bytes(gltf: &Gltf, tries: u64) {
     let sound = gltf.glb();
     let regions = [0..20, 0..sound.len(), sound.len() - gltf.buffer.len()..sound.len()];
     let mut loaded = 0;
-    for seed in 0..3000 {
+    for seed in 0..tries {
         let (mut random, mut file) = (fastrand::Rng::with_seed(seed), sound.clone());
         let region = &regions[seed as usize % regions.len()];
         for _ in 0..random.usize(1..5) {
@@ -85,5 +130,5 @@ fn any_byte_may_be_damaged() {
         }
         loaded += usize::from(survives(&file));
     }
-    assert!((300..2700).contains(&loaded), "{loaded} loaded, so one of the two outcomes is hardly tested");
+    assert_mixed(loaded, tries);
 }

@@ -95,14 +95,10 @@ fn keys_must_go_forward() {
 }
 
 #[test]
-fn a_required_extension_is_named_with_a_remedy_before_anything_else() {
-    for (name, remedy) in
-        [("KHR_draco_mesh_compression", "decompress it"), ("ACME_fur", "import it into Blender")]
-    {
-        let mut gltf = triangle();
-        (gltf.json["extensionsRequired"], gltf.json["accessors"]) = (json!([name]), json!("unreadable"));
-        assert_refused(try_load(&gltf), &format!("the extension \"{name}\" is not supported: {remedy}"));
-    }
+fn an_unknown_required_extension_is_named_with_a_remedy_before_anything_else() {
+    let mut gltf = triangle();
+    (gltf.json["extensionsRequired"], gltf.json["accessors"]) = (json!(["ACME_fur"]), json!("unreadable"));
+    assert_refused(try_load(&gltf), "the extension \"ACME_fur\" is not supported: import it into Blender");
 }
 
 #[test]
