@@ -15,7 +15,8 @@ pub enum Error {
     /// There is no loader, no driver or no usable device.
     #[error(
         "{0}\nInstall the Vulkan loader and your GPU's driver. On Debian or Ubuntu, \
-         `sudo apt install libvulkan1 mesa-vulkan-drivers` also brings lavapipe, which needs no GPU."
+         `sudo apt install libvulkan1 mesa-vulkan-drivers` also brings lavapipe, which needs no GPU. \
+         On macOS, install the Vulkan SDK, or run `brew install vulkan-loader molten-vk`."
     )]
     NoVulkan(String),
     /// [`GpuOptions::device`](super::GpuOptions::device) names no usable device. The text lists the devices.

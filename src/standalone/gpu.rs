@@ -2,10 +2,12 @@
 
 use std::{
     ffi::{CStr, CString},
+    mem::ManuallyDrop,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use ash::{ext, khr, vk};
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::{DeviceInfo, Result, devices, error::During, instance::Instance};
 use crate::HostDevice;
@@ -38,6 +40,7 @@ struct Shared {
     queue: vk::Queue,
     /// Guards the queue, and holds a copy that callers may overwrite.
     queue_lock: Mutex<vk::Queue>,
+    allocator: ManuallyDrop<Mutex<Allocator>>,
     debug: Option<ext::debug_utils::Device>,
     info: DeviceInfo,
     instance: Instance,
@@ -45,8 +48,11 @@ struct Shared {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        // SAFETY: each of our objects holds a `Gpu`, so none is left.
-        unsafe { self.device.destroy_device(None) };
+        // SAFETY: each of our objects holds a `Gpu`, so none is left. The allocator is not used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.device.destroy_device(None);
+        }
     }
 }
 
@@ -72,11 +78,21 @@ impl Gpu {
         // SAFETY: the physical device belongs to the instance, and offers that queue and those extensions.
         let device = unsafe { instance.raw.create_device(info.handle, &create, None) }
             .during(format_args!("open {}", info.name))?;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: device.clone(),
+            physical_device: info.handle,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: Default::default(),
+        });
+        let allocator =
+            ManuallyDrop::new(Mutex::new(allocator.expect("only a null physical device is refused")));
         // SAFETY: the device was made with this queue.
         let queue = unsafe { device.get_device_queue(info.queue_family, 0) };
         let debug = instance.debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &device));
         let queue_lock = Mutex::new(queue);
-        let gpu = Self(Arc::new(Shared { device, queue, queue_lock, debug, info, instance }));
+        let gpu = Self(Arc::new(Shared { device, queue, queue_lock, allocator, debug, info, instance }));
         gpu.name(queue, "queue");
         gpu.check()?;
         Ok(gpu)
@@ -134,6 +150,10 @@ impl Gpu {
         let log = self.0.instance.log.clone();
         drop(self);
         log.check()
+    }
+
+    pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        self.0.allocator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Names one of this device's objects, for debuggers and validation messages.

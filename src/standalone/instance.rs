@@ -2,6 +2,7 @@
 
 use std::{
     ffi::{CStr, c_void},
+    path::PathBuf,
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -61,6 +62,23 @@ fn switch_on(setting: &'static CStr) -> vk::LayerSettingEXT<'static> {
     vk::LayerSettingEXT { value_count: 1, ..setting }
 }
 
+/// Where the Vulkan SDK and Homebrew put the loader. macOS does not search these folders by itself.
+fn macos_loaders() -> impl Iterator<Item = PathBuf> {
+    let sdk = std::env::var_os("VULKAN_SDK").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let prefixes = sdk.into_iter().chain(["/usr/local", "/opt/homebrew"].map(PathBuf::from));
+    prefixes.map(|prefix| prefix.join("lib/libvulkan.1.dylib"))
+}
+
+fn load() -> Result<ash::Entry> {
+    let mut elsewhere = macos_loaders().filter(|_| cfg!(target_os = "macos"));
+    // SAFETY: the system's Vulkan loader is sound to load, and the entry outlives all that is made from it.
+    let loaded = unsafe {
+        ash::Entry::load()
+            .or_else(|cause| elsewhere.find_map(|path| ash::Entry::load_from(path).ok()).ok_or(cause))
+    };
+    loaded.map_err(|cause| Error::NoVulkan(format!("found no Vulkan loader: {cause}")))
+}
+
 pub(super) struct Instance {
     pub raw: ash::Instance,
     pub debug_utils: bool,
@@ -71,9 +89,7 @@ pub(super) struct Instance {
 
 impl Instance {
     pub fn new(options: &GpuOptions) -> Result<Self> {
-        // SAFETY: the system's Vulkan loader is sound to load, and `entry` outlives all that is made from it.
-        let entry = unsafe { ash::Entry::load() }
-            .map_err(|cause| Error::NoVulkan(format!("found no Vulkan loader: {cause}")))?;
+        let entry = load()?;
         // SAFETY: the call takes no handle.
         let extensions_of = |layer| unsafe { entry.enumerate_instance_extension_properties(layer) };
         let offered = extensions_of(None).during("list the instance's extensions")?;

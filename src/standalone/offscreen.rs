@@ -164,7 +164,7 @@ impl Offscreen {
         let inspector = self.inspector.insert(inspector);
         recorded.and(waited)?;
         // SAFETY: the frame has completed.
-        unsafe { inspector.read(settings.encoding) }
+        Ok(unsafe { inspector.read(settings.encoding) })
     }
 
     fn wait_through(&mut self, frame: u64) -> Result<()> {

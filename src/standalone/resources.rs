@@ -1,6 +1,10 @@
 //! Vulkan objects that destroy themselves. Their owners wait for the GPU before dropping them.
 
 use ash::{prelude::VkResult, vk};
+use gpu_allocator::{
+    MemoryLocation,
+    vulkan::{Allocation, AllocationCreateDesc, AllocationScheme},
+};
 
 use super::{Gpu, Result, error::During};
 
@@ -32,30 +36,41 @@ impl<T: vk::Handle + Copy> Drop for Owned<T> {
     }
 }
 
-/// A few large resources that come and go with the picture's size gain nothing from sharing blocks.
-fn allocate(
-    gpu: &Gpu,
-    name: &str,
-    needs: vk::MemoryRequirements,
-    required: vk::MemoryPropertyFlags,
-    preferred: vk::MemoryPropertyFlags,
-) -> Result<Owned<vk::DeviceMemory>> {
-    let host = gpu.host_device();
-    // SAFETY: the physical device belongs to the instance.
-    let memory = unsafe { host.instance.get_physical_device_memory_properties(host.physical_device) };
-    let find = |flags| {
-        let mut types = memory.memory_types_as_slice().iter().zip(0..);
-        types.find(|(kind, index)| {
-            needs.memory_type_bits >> index & 1 == 1 && kind.property_flags.contains(flags)
-        })
-    };
-    let found = find(required | preferred).or_else(|| find(required));
-    let allocated = found.ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY).and_then(|(_, index)| {
-        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
-        // SAFETY: the type is one of the device's.
-        unsafe { host.device.allocate_memory(&info, None) }
-    });
-    Owned::new(gpu, &format!("{name} memory"), allocated, ash::Device::free_memory)
+/// A block of one resource's own: a few large ones that come and go with the picture's size gain nothing by sharing.
+struct Memory {
+    allocation: Allocation,
+    gpu: Gpu,
+}
+
+impl Memory {
+    fn new(
+        gpu: &Gpu,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        allocation_scheme: AllocationScheme,
+    ) -> Result<Self> {
+        let linear = matches!(allocation_scheme, AllocationScheme::DedicatedBuffer(_));
+        let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        let allocation =
+            gpu.allocator().allocate(&description).or(Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY));
+        let memory =
+            Self { allocation: allocation.during(format_args!("create {name} memory"))?, gpu: gpu.clone() };
+        gpu.name(memory.block(), &format!("{name} memory"));
+        Ok(memory)
+    }
+
+    fn block(&self) -> vk::DeviceMemory {
+        // SAFETY: the block is only named and bound to.
+        unsafe { self.allocation.memory() }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // Freeing fails only for another allocator's allocation.
+        let _ = self.gpu.allocator().free(std::mem::take(&mut self.allocation));
+    }
 }
 
 pub(super) fn first_level(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
@@ -114,7 +129,7 @@ pub(super) unsafe fn transition(
 pub(super) struct ColorImage {
     pub view: Owned<vk::ImageView>,
     pub image: Owned<vk::Image>,
-    _memory: Owned<vk::DeviceMemory>,
+    _memory: Memory,
 }
 
 impl ColorImage {
@@ -141,9 +156,14 @@ impl ColorImage {
         unsafe {
             let image = Owned::new(gpu, name, device.create_image(&info, None), ash::Device::destroy_image)?;
             let needs = device.get_image_memory_requirements(image.raw);
-            let memory =
-                allocate(gpu, name, needs, Default::default(), vk::MemoryPropertyFlags::DEVICE_LOCAL)?;
-            device.bind_image_memory(image.raw, memory.raw, 0).during(format_args!("bind {name}"))?;
+            let memory = Memory::new(
+                gpu,
+                name,
+                needs,
+                MemoryLocation::GpuOnly,
+                AllocationScheme::DedicatedImage(image.raw),
+            )?;
+            device.bind_image_memory(image.raw, memory.block(), 0).during(format_args!("bind {name}"))?;
             let view = image_view(gpu, name, image.raw, format, vk::ImageAspectFlags::COLOR)?;
             Ok(Self { view, image, _memory: memory })
         }
@@ -157,7 +177,7 @@ impl ColorImage {
 /// A buffer that the GPU fills with four bytes a pixel, for the CPU to read.
 pub(super) struct Readback {
     pub buffer: Owned<vk::Buffer>,
-    memory: Owned<vk::DeviceMemory>,
+    memory: Memory,
     pub size: [u32; 2],
 }
 
@@ -167,7 +187,6 @@ impl Readback {
     }
 
     pub fn new(gpu: &Gpu, name: &str, size: [u32; 2], usage: vk::BufferUsageFlags) -> Result<Self> {
-        use vk::MemoryPropertyFlags as Memory;
         let info = vk::BufferCreateInfo::default().size(Self::bytes_for(size)).usage(usage);
         let device = gpu.device();
         // SAFETY: the memory is allocated to the buffer's requirements.
@@ -175,14 +194,14 @@ impl Readback {
             let buffer =
                 Owned::new(gpu, name, device.create_buffer(&info, None), ash::Device::destroy_buffer)?;
             let needs = device.get_buffer_memory_requirements(buffer.raw);
-            let memory = allocate(
+            let memory = Memory::new(
                 gpu,
                 name,
                 needs,
-                Memory::HOST_VISIBLE | Memory::HOST_COHERENT,
-                Memory::HOST_CACHED,
+                MemoryLocation::GpuToCpu,
+                AllocationScheme::DedicatedBuffer(buffer.raw),
             )?;
-            device.bind_buffer_memory(buffer.raw, memory.raw, 0).during(format_args!("bind {name}"))?;
+            device.bind_buffer_memory(buffer.raw, memory.block(), 0).during(format_args!("bind {name}"))?;
             Ok(Self { buffer, memory, size })
         }
     }
@@ -205,17 +224,8 @@ impl Readback {
 
     /// # Safety
     /// The commands that filled and published the buffer have completed.
-    pub unsafe fn read(&self) -> Result<Vec<[u8; 4]>> {
-        let device = self.memory.gpu.device();
-        let pixels = self.size[0] as usize * self.size[1] as usize;
-        // SAFETY: the memory is host-visible, coherent, at least that long, and mapped only here.
-        unsafe {
-            let mapped = device
-                .map_memory(self.memory.raw, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())
-                .during("map a finished picture")?;
-            let copy = std::slice::from_raw_parts(mapped.cast(), pixels).to_vec();
-            device.unmap_memory(self.memory.raw);
-            Ok(copy)
-        }
+    pub unsafe fn read(&self) -> Vec<[u8; 4]> {
+        let bytes = self.memory.allocation.mapped_slice().expect("memory for the CPU to read is mapped");
+        bytes[..Self::bytes_for(self.size) as usize].as_chunks().0.to_vec()
     }
 }

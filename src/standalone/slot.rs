@@ -53,7 +53,7 @@ impl Slot {
             return Ok(None);
         };
         // SAFETY: the frame that filled it has completed.
-        Ok(Some(Picture::from_premultiplied(readback.size, unsafe { readback.read() }?, encoding)))
+        Ok(Some(Picture::from_premultiplied(readback.size, unsafe { readback.read() }, encoding)))
     }
 
     /// # Safety

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+#[cfg_attr(target_vendor = "apple", path = "no_capture.rs")]
 mod capture;
 mod image;
 mod input;

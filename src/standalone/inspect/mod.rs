@@ -91,10 +91,10 @@ impl Inspector {
 
     /// # Safety
     /// `record` succeeded, and its frame has completed.
-    pub unsafe fn read(&mut self, encoding: Encoding) -> Result<Snapshot> {
+    pub unsafe fn read(&mut self, encoding: Encoding) -> Snapshot {
         let [color, depth, stencil, mask] = std::mem::take(&mut self.reads).map(|read| {
             // SAFETY: the caller's promise.
-            read.map(|read| unsafe { read.words.read() }.map(|words| (read.words.size, words))).transpose()
+            read.map(|read| (read.words.size, unsafe { read.words.read() }))
         });
         let painted = |read: Option<(_, Vec<_>)>, paint: fn(&mut [[u8; 4]])| {
             read.map(|(size, mut words)| {
@@ -102,12 +102,12 @@ impl Inspector {
                 Picture::new(size, words)
             })
         };
-        let (size, color) = color?.expect("every inspection reads the colour");
-        Ok(Snapshot {
+        let (size, color) = color.expect("every inspection reads the colour");
+        Snapshot {
             color: Picture::from_premultiplied(size, color, encoding),
-            depth: painted(depth?, paint::depth),
-            stencil: painted(stencil?, paint::stencil),
-            mask: painted(mask?, paint::mask),
-        })
+            depth: painted(depth, paint::depth),
+            stencil: painted(stencil, paint::stencil),
+            mask: painted(mask, paint::mask),
+        }
     }
 }

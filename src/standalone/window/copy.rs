@@ -67,8 +67,8 @@ fn pipeline(
     let gpu = &surface.gpu;
     let modules =
         [module(gpu, include_bytes!("copy.vert.spv"))?, module(gpu, include_bytes!("copy.frag.spv"))?];
-    let straight_alpha = surface.alpha == vk::CompositeAlphaFlagsKHR::POST_MULTIPLIED;
-    let switches = [surface.transparent, straight_alpha, surface.takes_linear()].map(vk::Bool32::from);
+    let switches =
+        [surface.transparent, surface.takes_straight_alpha(), surface.takes_linear()].map(vk::Bool32::from);
     let entries = [0, 1, 2].map(|id| vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 });
     let constants =
         vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&switches));
@@ -114,7 +114,10 @@ impl Copier {
         // SAFETY: each object is made from plain values, and from those before it.
         unsafe {
             let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
-            let info = vk::SamplerCreateInfo::default().address_mode_u(clamp).address_mode_v(clamp);
+            let info = vk::SamplerCreateInfo::default()
+                .min_filter(vk::Filter::LINEAR)
+                .address_mode_u(clamp)
+                .address_mode_v(clamp);
             let sampler = Owned::new(gpu, name, device.create_sampler(&info, None), Device::destroy_sampler)?;
 
             let binding = vk::DescriptorSetLayoutBinding::default()

@@ -94,6 +94,11 @@ impl Surface {
         SRGB_FORMATS.contains(&self.format.format)
     }
 
+    /// MoltenVK calls its one see-through mode post-multiplied, but Core Animation takes every layer as premultiplied.
+    pub fn takes_straight_alpha(&self) -> bool {
+        self.alpha == Alpha::POST_MULTIPLIED && !cfg!(target_vendor = "apple")
+    }
+
     pub fn capabilities(&self) -> Result<vk::SurfaceCapabilitiesKHR> {
         // SAFETY: the device supports the surface.
         unsafe { self.calls.get_physical_device_surface_capabilities(self.gpu.info().handle, self.raw) }
