@@ -87,7 +87,11 @@ vec4 partColor() {
         }
         color *= share * partOpacity();
     }
-    if (has(vFlags, PART_LIT | PART_SHADED)) color.rgb *= lighting(worldPerPixel);
+    if (isSilhouette(vFlags)) {
+        color.rgb = (SPRITE_RUN ? vSpriteTint.rgb / max(vSpriteTint.a, 1e-6) : vColor.rgb) * color.a;
+    } else if (has(vFlags, PART_LIT | PART_SHADED)) {
+        color.rgb *= lighting(worldPerPixel);
+    }
     return color;
 }
 

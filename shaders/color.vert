@@ -19,6 +19,7 @@ void main() {
     vec4 clip = view.viewProjection * vec4(world, 1.0);
     gl_Position = vec4(clip.xy, partZ(part, clip), clip.w);
     emitPart(part, corner, clip.w, part.own.clipWord);
+    if (isSilhouette(part.flags)) corner.color.rgb = vec3(1.0);
     vec4 color = corner.color * part.own.tint;
     if (GAMMA_TARGET) color.rgb = encodeSrgb(color.rgb);
     vColor = color;

@@ -438,6 +438,8 @@ enum AshOutlineShading
     ASH_OUTLINE_SHADING_LIT = 1,
     // By distance and by its normals: for 3D.
     ASH_OUTLINE_SHADING_SHADED = 2,
+    // Unlit, and all in the tint's colour: the texture and the vertices give only their alpha.
+    ASH_OUTLINE_SHADING_SILHOUETTE = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -120,6 +120,8 @@ pub enum AshOutlineShading {
     Lit = 1,
     /// By distance and by its normals: for 3D.
     Shaded = 2,
+    /// Unlit, and all in the tint's colour: the texture and the vertices give only their alpha.
+    Silhouette = 3,
 }
 
 /// A kind of light.
@@ -199,7 +201,7 @@ choices! {
     AshOutlineOcclusion [Depth Source None] => Occlusion,
     AshOutlineFilter [Linear Nearest] => Filter,
     AshOutlineWrap [Clamp Repeat Mirror] => Wrap,
-    AshOutlineShading [Unlit Lit Shaded] => Shading,
+    AshOutlineShading [Unlit Lit Shaded Silhouette] => Shading,
     AshOutlineArt [Ours HostBefore HostBetween] => Art,
     AshOutlineGeometry [Sprite Mesh Posed HostDrawn HostSurface],
     AshOutlineBlend [Alpha Additive SoftAdditive Multiply Opaque Masked],

@@ -105,6 +105,9 @@ bool alwaysHas(uint flag) { return (flag & FLAGS_ALWAYS) != 0u; }
 
 bool mayHave(uint flag) { return (flag & ~FLAGS_NEVER) != 0u; }
 
+// `Shading::Silhouette`.
+bool isSilhouette(uint flags) { return has(flags, PART_LIT) && has(flags, PART_SHADED); }
+
 uvec2 halves(uint word) { return uvec2(word & 0xffffu, word >> 16); }
 
 uint meshWord(uint flags, uint at) {

@@ -79,6 +79,9 @@ pub enum Shading {
     Lit,
     /// By distance and by its vertex normals, or its faces' where it has none: for 3D.
     Shaded,
+    /// Unlit, and all in the tint's colour: the texture and the vertices give only their alpha. For a flash when
+    /// hit, or for ids to pick by.
+    Silhouette,
 }
 
 /// One textured mesh of a character.

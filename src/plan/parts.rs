@@ -287,4 +287,6 @@ fn material_flags(part: &Part) -> u32 {
         | flag_if(matches!(part.blend, Blend::Masked(_)), flag::MASKED)
         | flag_if(part.shading == Shading::Lit, flag::LIT)
         | flag_if(part.shading == Shading::Shaded, flag::SHADED)
+        // No bit is left, so the two that exclude one another stand for it together.
+        | flag_if(part.shading == Shading::Silhouette, flag::LIT | flag::SHADED)
 }

@@ -1,7 +1,8 @@
 //! The art itself: blending, order, filtering and meshes.
 
 use ash_outline::{
-    Blend, Character, Color, DrawList, Encoding, Geometry, Outline, Part, TextureData, Vertex, View, Wrap,
+    Blend, Character, Color, DrawList, Encoding, Geometry, Outline, Part, Shading, TextureData, Vertex, View,
+    Wrap,
     standalone::{Picture, Settings},
 };
 
@@ -175,6 +176,37 @@ fn a_mesh_gets_the_line_of_the_same_sprite_and_ignores_its_atlas() {
             "{:?}, {kind:?}: {differing}",
             line.method
         );
+    }
+}
+
+#[test]
+fn a_silhouette_is_drawn_as_white_art_would_be() {
+    let alpha = |x: u32| (x * 17) as u8;
+    let (colored, white) = (
+        paint([16, 16], |x, y| [y as u8 * 16, 0, 90, alpha(x)]),
+        paint([16, 16], |x, _| [255, 255, 255, alpha(x)]),
+    );
+    let draw = |art: &Art, corner: Color, shading, blend, is_mesh| {
+        on_gpu(|offscreen| {
+            let data = TextureData::new(art.size, art.texels.as_flattened());
+            let (mut part, mut list) =
+                (Part::sprite(offscreen.assets().add_texture(&data).unwrap()), DrawList::new());
+            if is_mesh {
+                let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]].map(|[u, v]| {
+                    Vertex::new([16.0 * u, 16.0 * v, 0.0], [u, v]).with_color(corner.with_alpha(0.9))
+                });
+                part.geometry = Geometry::Posed(list.add_posed(&corners, &[0, 1, 2]).unwrap());
+            }
+            (part.tint, part.shading, part.blend) = (Color::hex(0xff8020).with_alpha(0.8), shading, blend);
+            let character = list.add_character(Character::scenery());
+            list.add_part(character, part);
+            offscreen.render(&canvas([16, 16], GREY), &list).unwrap()
+        })
+    };
+    for (blend, is_mesh) in [(Blend::Alpha, false), (Blend::Alpha, true), (Blend::Masked(0.3), true)] {
+        let silhouette = draw(&colored, Color::BLACK, Shading::Silhouette, blend, is_mesh);
+        assert!(count(&silhouette, GREY) < 230);
+        assert_alike(&silhouette, &draw(&white, Color::WHITE, Shading::Unlit, blend, is_mesh), 1);
     }
 }
 
