@@ -7,6 +7,8 @@ mod image;
 mod input;
 mod options;
 mod output;
+#[cfg(feature = "viewer")]
+mod pet;
 mod render;
 mod shading;
 mod timing;
@@ -47,6 +49,10 @@ enum Command {
     Render(render::Args),
     /// Outlines finished pictures
     Image(image::Args),
+    /// Shows a character in a see-through window on the desktop
+    #[cfg(feature = "viewer")]
+    #[command(after_help = input::builtin_scenes())]
+    Pet(pet::Args),
     /// Times the methods side by side
     Bench(bench::Args),
     /// Lists the Vulkan devices
@@ -81,6 +87,8 @@ fn run(command: Option<Command>, global: &Global) -> Result<()> {
         Some(Command::View(args)) => viewer::run(&args, global),
         Some(Command::Render(args)) => render::run(&args, global),
         Some(Command::Image(args)) => image::run(&args, global),
+        #[cfg(feature = "viewer")]
+        Some(Command::Pet(args)) => pet::run(&args, global),
         Some(Command::Bench(args)) => bench::run(&args, global),
         Some(Command::Devices) => list_devices(global),
         None => demo(global),

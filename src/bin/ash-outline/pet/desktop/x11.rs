@@ -1,0 +1,63 @@
+//! Shows finished pictures in an X11 window with alpha, for a software driver. lavapipe 22 offers such a window
+//! transparency, but sends it 24-bit frames, which the server drops.
+
+use ash_outline::ash::vk::PhysicalDeviceType;
+use ash_outline::standalone::Picture;
+use ash_outline::standalone::window::Screen;
+use ash_outline::standalone::window::winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConnectionExt, CreateGCAux, ImageFormat};
+use x11rb::rust_connection::RustConnection;
+
+/// Well within what a server takes at once.
+const REQUEST_PIXELS: u32 = 1 << 20;
+
+pub struct Courier {
+    server: RustConnection,
+    window: u32,
+    context: u32,
+}
+
+impl Courier {
+    /// `None` where the swapchain can do it.
+    pub fn if_needed(screen: &Screen) -> anyhow::Result<Option<Self>> {
+        let is_software = screen.gpu().info().properties.device_type == PhysicalDeviceType::CPU;
+        let window = match screen.window().window_handle()?.as_raw() {
+            RawWindowHandle::Xlib(handle) if is_software && screen.is_transparent() => handle.window as u32,
+            _ => return Ok(None),
+        };
+        let (server, _) = x11rb::connect(None)?;
+        let context = server.generate_id()?;
+        server.create_gc(context, window, &CreateGCAux::new())?.check()?;
+        Ok(Some(Self { server, window, context }))
+    }
+
+    /// Each pixel is the mean of `oversampling` by `oversampling` of the picture's.
+    pub fn show(&self, picture: &Picture, oversampling: u32) -> anyhow::Result<()> {
+        let [width, height] = picture.size().map(|side| side / oversampling);
+        let count = oversampling * oversampling;
+        let mean = |x: u32, y: u32| {
+            let mut sums = [0; 4];
+            for at in 0..count {
+                let [r, g, b, a] =
+                    picture.pixel(x * oversampling + at % oversampling, y * oversampling + at / oversampling);
+                sums.iter_mut()
+                    .zip([b, g, r, 255])
+                    .for_each(|(sum, value)| *sum += u32::from(value) * u32::from(a));
+            }
+            sums.map(|sum| (sum / (255 * count)) as u8)
+        };
+        let Self { server, window, context } = self;
+        let rows = (REQUEST_PIXELS / width).max(1);
+        for top in (0..height).step_by(rows as usize) {
+            let band = top..(top + rows).min(height);
+            let bytes: Vec<u8> =
+                band.clone().flat_map(|y| (0..width).flat_map(move |x| mean(x, y))).collect();
+            let (width, rows, top) = (width as u16, band.len() as u16, top as i16);
+            server
+                .put_image(ImageFormat::Z_PIXMAP, *window, *context, width, rows, 0, top, 0, 32, &bytes)?
+                .check()?;
+        }
+        Ok(())
+    }
+}
