@@ -83,6 +83,17 @@ struct Shot {
     far: Option<f32>,
 }
 
+/// A still camera, as the keys of `[camera]` describe one.
+pub(super) struct Viewpoint {
+    pub position: Vec3A,
+    pub target: Vec3A,
+    /// Where the camera's own would not give this view.
+    pub up: Option<Vec3A>,
+    pub is_orthographic: bool,
+    /// `height`, or else `fov`.
+    pub opening: f32,
+}
+
 fn axes(back: Vec3A, up: Vec3A) -> Mat3A {
     let back = back.normalize_or(Vec3A::Z);
     // Straight down, the far side of the ground is at the top.
@@ -135,6 +146,34 @@ impl Scene {
         let pan = Vec2::from(navigation.pan) * 2.0 / self.pixels();
         let zoom = Mat4::from_scale(Vec2::splat(navigation.zoom).extend(1.0));
         (Mat4::from_translation(pan.extend(0.0)) * zoom * own).to_cols_array_2d()
+    }
+
+    /// The camera that shows at `seconds` what `navigation` does. A pan becomes a step sideways, so it is exact
+    /// at the target's distance.
+    pub(super) fn viewpoint(&self, seconds: f32, navigation: &Navigation) -> Option<Viewpoint> {
+        let camera = self.content.camera.as_ref()?;
+        let Shot { eye, pivot, is_orthographic, half_height, .. } =
+            self.shot(camera, seconds, navigation.orbit);
+        let half_height = half_height / navigation.zoom;
+        let distance = (eye.translation - pivot).dot(eye.z_axis).max(self.extent.radius / 100.0);
+        let per_pixel = 2.0 * half_height * if is_orthographic { 1.0 } else { distance } / self.pixels().y;
+        let [right, down] = navigation.pan.map(|pixels| pixels * per_pixel);
+        let target = eye.transform_point3a(Vec3A::new(-right, down, -distance));
+        // The `orbit` key stays, and turns the camera this far again.
+        let unturned =
+            Mat3A::from_axis_angle(camera.up.into(), -(camera.orbit * seconds).to_radians()) * eye.matrix3;
+        let is_upright = axes(unturned.z_axis, camera.up).abs_diff_eq(unturned, 1e-3);
+        let matrix3 = if is_upright { unturned } else { eye.matrix3 };
+        Some(Viewpoint {
+            position: target + matrix3.z_axis * distance,
+            target,
+            up: (!is_upright).then_some(matrix3.y_axis),
+            is_orthographic,
+            opening: match is_orthographic {
+                true => 2.0 * half_height,
+                false => (2.0 * half_height.atan()).to_degrees().clamp(0.1, 170.0),
+            },
+        })
     }
 
     /// The viewer's right, up and back in the scene's space.

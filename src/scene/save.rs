@@ -6,14 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use glam::Vec3A;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value, visit_mut::VisitMut};
 
 use super::{
-    Scene,
+    Navigation, Scene,
+    camera::Viewpoint,
     error::{Error, Result},
     file::{usual_key, write_key_color, write_line},
     files::beside,
-    limits::FILE_BYTES,
+    limits::{FILE_BYTES, NUMBER},
     style::{Line, LineMethod, Style},
 };
 use crate::{Color, KeyColor, Outline};
@@ -127,6 +129,24 @@ fn write_style(character: &mut dyn TableLike, now: &Style, before: &Style, group
     }
 }
 
+/// With the fewest digits that read back as the same `f32`.
+fn number(value: f32) -> Value {
+    format!("{value:?}").parse().unwrap_or(f64::from(value).into())
+}
+
+fn write_camera(table: &mut dyn TableLike, viewpoint: &Viewpoint) {
+    let point = |point: Vec3A| point.to_array().map(number).into_iter().collect();
+    let (opening, unused) = if viewpoint.is_orthographic { ("height", "fov") } else { ("fov", "height") };
+    let moved = viewpoint.up.map(|_| "orbit");
+    for key in ["from", "name", "keyframes", "loop", "ease", unused].into_iter().chain(moved) {
+        table.remove(key);
+    }
+    let mut keys = vec![("position", point(viewpoint.position)), ("target", point(viewpoint.target))];
+    keys.extend(viewpoint.up.map(|up| ("up", point(up))));
+    keys.push((opening, number(viewpoint.opening)));
+    keys.into_iter().for_each(|(key, value)| set(table, key, value));
+}
+
 /// Rewrites every path in a document.
 struct Repoint<F>(F);
 
@@ -171,15 +191,42 @@ impl Scene {
     ///
     /// `path` ends in `.toml`. A built-in scene's art goes beside it, to a folder `NAME-files`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.write(path.as_ref(), None)
+    }
+
+    /// The same, with a 3D scene's camera put where
+    /// [`view_projection_from`](Self::view_projection_from) has it. The camera loses its keyframes, or its tie to a
+    /// model, and a pan becomes a step sideways. A 2D scene has no camera to move, which is an error.
+    pub fn save_from(&self, path: impl AsRef<Path>, seconds: f32, navigation: &Navigation) -> Result<()> {
         let path = path.as_ref();
+        let refused = |cause| Error::new(format!("cannot save the camera: {cause}")).in_file(path);
+        let viewpoint = self.viewpoint(seconds, navigation).ok_or_else(|| refused("a 2D scene has none"))?;
+        let numbers = [viewpoint.position, viewpoint.target, Vec3A::splat(viewpoint.opening)];
+        let fits = numbers.iter().all(|it| it.abs().cmple(Vec3A::splat(NUMBER)).all());
+        if !(fits
+            && navigation.zoom > 0.0
+            && viewpoint.opening > 0.0
+            && viewpoint.position != viewpoint.target)
+        {
+            return Err(refused("its place or its zoom is past what a scene file holds"));
+        }
+        self.write(path, Some(&viewpoint))
+    }
+
+    fn write(&self, path: &Path, viewpoint: Option<&Viewpoint>) -> Result<()> {
         let failed = |cause: &dyn std::fmt::Display| {
             Error::new(format!("cannot save the scene: {cause}")).in_file(path)
         };
         if !super::files::has_extension(path, &["toml"]) {
             return Err(failed(&"its name must end in .toml"));
         }
-        let mut document = self.origin.source.text.parse().map_err(|error| failed(&error))?;
+        let mut document: DocumentMut = self.origin.source.text.parse().map_err(|error| failed(&error))?;
         self.write_changes(&mut document);
+        if let Some((table, viewpoint)) =
+            document.get_mut("camera").and_then(Item::as_table_like_mut).zip(viewpoint)
+        {
+            write_camera(table, viewpoint);
+        }
         let prefix = self.way_to_files(path).map_err(|error| failed(&error))?;
         if prefix != Path::new("") {
             let holder = prefix.join("scene");

@@ -14,4 +14,5 @@ mod order;
 mod parts;
 mod stacks;
 mod support;
+mod viewpoints;
 mod warnings;

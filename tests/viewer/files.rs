@@ -3,9 +3,12 @@
 use std::fs;
 
 use crate::{
-    desktop::wait_for,
-    session::{ART, GREEN, RED, SCENE, Session, desktop_with, paint, ring_line},
+    desktop::Shot,
+    session::{ART, Dialog, GREEN, RED, ROW, SCENE, SELECTED, Session, desktop_with, paint, ring_line},
 };
+
+/// Of the list of files, from the picture's top.
+const SECOND_ROW: u32 = 100;
 
 #[test]
 fn saved_files_reload_and_a_broken_one_leaves_the_last_good_scene() {
@@ -34,55 +37,108 @@ fn saved_files_reload_and_a_broken_one_leaves_the_last_good_scene() {
 }
 
 #[test]
-fn saving_keeps_the_text_and_replaces_a_file_only_by_its_button() {
+fn saving_keeps_the_text_and_asks_before_it_replaces_a_file() {
     let session = Session::new();
-    let open_dialog = |key: &str| {
-        session.see_dialog(false);
-        session.keys(key);
-        session.see_dialog(true);
-    };
-    session.keys("plus plus");
-    open_dialog("ctrl+s");
-    session.keys("Return");
+    session.reach("plus plus ctrl+s", Dialog::Files);
+    session.reach("Return", Dialog::None);
     session.viewer.wait_for_log("Saved scene-1.toml");
     assert_eq!(session.read("scene-1.toml").replace("6.0", "6"), SCENE.replace("width = 4", "width = 6"));
 
     session.write("taken.toml", "precious");
-    open_dialog("ctrl+s");
-    session.desktop.xdotool("key ctrl+a type taken.toml");
-    session.keys("Return");
-    let warning = |shot: &crate::desktop::Shot| {
-        shot.count(130..400, 145..175, |[r, g, b]| r > 200 && g > 150 && b < 100)
-    };
-    session.see("the warning", warning, |pixels| *pixels > 20);
+    session.reach("ctrl+s", Dialog::Files);
+    session.type_in("taken");
+    session.reach("Return", Dialog::Question);
+    session.reach("Escape", Dialog::Files);
+    session.reach("Return", Dialog::Question);
     assert_eq!(session.read("taken.toml"), "precious");
-    session.point(550, 187, "click 1");
+    session.reach("Return", Dialog::None);
     session.viewer.wait_for_log("Saved taken.toml");
     assert_eq!(session.read("taken.toml"), session.read("scene-1.toml"));
+    session.quit();
+}
 
-    session.write("other.toml", &SCENE.replace("#ff0000", "#00ff00"));
-    for (name, color, width) in [("absent.toml", RED, 6), ("other.toml", GREEN, 4)] {
-        open_dialog("ctrl+o");
-        session.desktop.xdotool(&format!("type {name}"));
-        session.keys("Return");
-        session.see_runs(color, &ring_line(width));
-    }
+#[test]
+fn the_browser_walks_into_folders_and_opens_what_is_chosen_or_typed() {
+    let session = Session::new();
+    fs::create_dir(session.desktop.path("more")).unwrap();
+    session.write("more/a note.txt", "not listed");
+    session.write(
+        "more/other.toml",
+        &SCENE.replace("#ff0000", "#00ff00").replace("image = \"", "image = \"../"),
+    );
+    session.reach("ctrl+o", Dialog::Files);
+    session.type_in("absent.toml");
+    session.reach("Return", Dialog::None);
     session.viewer.wait_for_log("absent.toml");
+    session.see_runs(RED, &ring_line(4));
+
+    // Folders come first. The pictures and the scene leave the list once the folder is entered.
+    session.reach("ctrl+o", Dialog::Files);
+    let second_row =
+        |shot: &Shot| shot.count(150..400, SECOND_ROW - 8..SECOND_ROW + 8, |pixel| pixel[0] > 150);
+    session.see("a second row", second_row, |text| *text > 0);
+    session.keys("Down Return");
+    session.see("one row", second_row, |text| *text == 0);
+    session.reach("Down Return", Dialog::None);
+    session.see_runs(GREEN, &ring_line(4));
     session.desktop.window("^other.toml");
+    session.quit();
+}
+
+#[test]
+fn export_writes_the_picture_without_highlights_and_spares_the_scenes_art() {
+    let session = Session::new();
+    session.point(260, ROW, "click 1");
+    session.see_runs(SELECTED, &[(236, 240), (280, 284)]);
+    session.reach("ctrl+e", Dialog::Files);
+    session.reach("Return", Dialog::None);
+    session.viewer.wait_for_log("Exported scene-1.png");
+    let picture = Shot(image::open(session.desktop.path("scene-1.png")).unwrap().into_rgb8());
+    assert_eq!(picture.0.dimensions(), (400, 300));
+    assert_eq!((picture.runs(ROW, RED), picture.runs(ROW, SELECTED)), (ring_line(4).into(), vec![]));
+
+    let art = fs::read(session.desktop.path("ring.png")).unwrap();
+    session.reach("ctrl+e", Dialog::Files);
+    session.type_in("ring.png");
+    session.reach("Return", Dialog::Question);
+    session.keys("Return");
+    session.viewer.wait_for_log("ring.png: it is an input");
+    assert_eq!(fs::read(session.desktop.path("ring.png")).unwrap(), art);
+    session.quit();
+}
+
+#[test]
+fn a_saved_scene_opens_on_the_view_that_was_saved() {
+    let scene = r##"
+        background = "#0000ff"
+        camera = { position = [0, 0, 500], target = [0, 0, 0], height = 300 }
+        character = [{ scale = 4, part = [{ image = "crate.png", pivot = [20, 20] }] }]
+    "##;
+    let session = Session::start(desktop_with(scene, "1100x700"), "", 1.0);
+    session.see_runs(ART, &[(120, 280)]);
+    // 150 points are 60 degrees, which halve the width.
+    session.point(20, 280, "mousedown 1 mousemove_relative 150 0");
+    session.see_runs(ART, &[(160, 240)]);
+    session.desktop.xdotool("mouseup 1");
+    session.reach("ctrl+s", Dialog::Files);
+    session.type_in("scene.toml");
+    session.reach("Return", Dialog::Question);
+    session.reach("Return", Dialog::None);
+    session.viewer.wait_for_log("Saved scene.toml");
+    session.see_runs(ART, &[(160, 240)]);
+    let saved = session.read("scene.toml");
+    session.quit();
+
+    let session = Session::start(desktop_with(&saved, "1100x700"), "", 1.0);
+    session.see_runs(ART, &[(160, 240)]);
     session.quit();
 }
 
 #[test]
 fn it_writes_a_trace_and_says_how_to_get_renderdoc() {
     let session = Session::new();
-    let plot = || {
-        let [left, top, ..] = session.desktop.place(&session.window);
-        session
-            .desktop
-            .look([left + 690, top + 260, 16, 60])
-            .count(0..16, 0..60, |pixel| pixel.iter().any(|it| *it > 200))
-    };
-    wait_for("a bar in the plot", plot, |pixels| *pixels > 10);
+    session.desktop.xdotool(&format!("windowmove {0} 0 30 windowsize {0} 720 640", session.window));
+    session.see_timings(true);
     session.write("scene-1.trace.json", "precious");
     session.keys("t c");
     session.viewer.wait_for_log("renderdoc.org");

@@ -77,6 +77,15 @@ fn the_panel_adds_reorders_and_removes_lines_and_leaves_the_art_out() {
 }
 
 #[test]
+fn in_a_small_window_the_timings_come_after_the_controls() {
+    let session = Session::new();
+    session.see_timings(false);
+    session.point(420, 100, "click --repeat 40 --delay 5 5");
+    session.see_timings(true);
+    session.quit();
+}
+
+#[test]
 fn it_pans_zooms_plays_and_scrubs() {
     let session = Session::new();
     session.point(20, 250, "mousedown 1 mousemove_relative 30 0");

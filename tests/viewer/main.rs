@@ -2,6 +2,7 @@
 #![cfg(all(feature = "viewer", target_os = "linux"))]
 
 mod desktop;
+mod edits;
 mod files;
 mod interface;
 mod pet;

@@ -67,6 +67,14 @@ pub fn view(desktop: &Desktop, words: &str) -> Command {
     command
 }
 
+#[derive(Debug, PartialEq)]
+pub enum Dialog {
+    None,
+    Opening,
+    Question,
+    Files,
+}
+
 pub struct Session {
     pub viewer: Process,
     pub desktop: Desktop,
@@ -121,10 +129,40 @@ impl Session {
         self.see("the error's banner", banner, |pixels| (*pixels > 500) == is_shown);
     }
 
-    /// Dims the picture while it is open.
+    /// Presses `keys`, and waits for that kind of dialog.
     #[track_caller]
-    pub fn see_dialog(&self, is_open: bool) {
-        self.see("the dialog", |shot| shot.0[(399, 0)].0, |corner| (*corner != BLUE) == is_open);
+    pub fn reach(&self, keys: &str, wanted: Dialog) {
+        self.keys(keys);
+        let kind = |shot: &Shot| match shot.0[(0, 0)].0 {
+            BLUE => Dialog::None,
+            // Only a list of files reaches this high. Elsewhere the picture is dimmed.
+            _ if shot.0[(390, 20)] != shot.0[(0, 0)] => Dialog::Files,
+            _ if shot.0[(390, 150)] != shot.0[(0, 0)] => Dialog::Question,
+            _ => Dialog::Opening,
+        };
+        self.see(&format!("{wanted:?} after {keys}"), kind, |seen| *seen == wanted);
+    }
+
+    /// Whether the panel shows the timings. Nothing else at its right is green or blue.
+    #[track_caller]
+    pub fn see_timings(&self, are_shown: bool) {
+        let bars = || {
+            let [left, top, width, height] = self.desktop.place(&self.window);
+            let edge = self.desktop.look([left + width - 40, top, 26, height]);
+            edge.count(0..26, TOOLBAR as u32..height, |[r, g, b]| g.max(b) > r.saturating_add(60))
+        };
+        wait_for("the plot's bars", bars, |pixels| (*pixels > 5) == are_shown);
+    }
+
+    /// Whether the title marks unsaved edits.
+    #[track_caller]
+    pub fn see_unsaved(&self, is_unsaved: bool) {
+        let title = || self.desktop.ask("xdotool", &format!("getwindowname {}", self.window));
+        wait_for("the title", title, |title| title.contains('*') == is_unsaved);
+    }
+
+    pub fn type_in(&self, text: &str) {
+        self.desktop.xdotool(&format!("type {text}"));
     }
 
     pub fn keys(&self, keys: &str) {
@@ -149,6 +187,11 @@ impl Session {
     #[track_caller]
     pub fn quit(mut self) {
         self.keys("ctrl+q");
+        let discard_edits = || {
+            self.keys("d");
+            self.viewer.is_running()
+        };
+        wait_for("the exit", discard_edits, |running| !running);
         self.viewer.succeed();
     }
 }

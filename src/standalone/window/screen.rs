@@ -31,6 +31,7 @@ pub struct Screen {
     last_frame: Option<u64>,
     /// Presenting failed halfway, so its semaphores are in an unknown state.
     broken: Option<Error>,
+    holds_open: bool,
     /// When the next frame is wanted.
     pub(super) due: Instant,
     pub(super) closed: bool,
@@ -52,6 +53,7 @@ impl Screen {
             presented: 0,
             last_frame: options.frames,
             broken: None,
+            holds_open: false,
             due: Instant::now(),
             closed: options.frames == Some(0),
         })
@@ -122,6 +124,12 @@ impl Screen {
         self.closed = true;
     }
 
+    /// While this is on, a request to close the window only comes as `CloseRequested` among the
+    /// [`events`](Self::events), so that unsaved work can be asked about. It is off at first.
+    pub fn hold_open(&mut self, holds: bool) {
+        self.holds_open = holds;
+    }
+
     /// The render pass that an overlay draws in, and what its colours mean. It has one subpass and one colour
     /// attachment, and lasts as long as the window.
     pub fn overlay_pass(&self) -> (vk::RenderPass, Encoding) {
@@ -131,7 +139,7 @@ impl Screen {
         )
     }
 
-    /// Fills the window with the latest frame of `offscreen`.
+    /// Fills the window with the latest frame of `offscreen`. One of twice the size is averaged, which smooths it.
     pub fn present(&mut self, offscreen: &Offscreen) -> Result<()> {
         let [width, height] = self.size();
         // SAFETY: there is no overlay.
@@ -219,6 +227,11 @@ impl Screen {
 
     pub(super) fn receive(&mut self, event: WindowEvent) {
         match event {
+            // A minimised window has no frames to ask in.
+            WindowEvent::CloseRequested if self.holds_open => {
+                self.window().set_minimized(false);
+                self.window().focus_window();
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closed = true,
             WindowEvent::Resized(size) if self.window_size != <[u32; 2]>::from(size) => {
                 self.window_size = size.into();

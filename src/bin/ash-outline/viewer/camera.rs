@@ -1,5 +1,7 @@
 //! Where the picture is in the window, and how the user has moved the view.
 
+use std::path::Path;
+
 use ash_outline::{
     ash::vk,
     scene::{Navigation, Scene},
@@ -46,6 +48,17 @@ pub struct Camera(Navigation);
 impl Camera {
     pub fn zoom(&self) -> f32 {
         self.0.zoom
+    }
+
+    pub fn is_moved(&self) -> bool {
+        self.0 != Navigation::default()
+    }
+
+    /// Saves the scene with its camera where this one is, in a pane of this many points.
+    pub fn save(&self, scene: &Scene, seconds: f32, pane: Vec2, path: &Path) -> anyhow::Result<()> {
+        let mut fitted = scene.clone();
+        fitted.set_size([pane.x, pane.y].map(|side| side.round().max(1.0) as u32))?;
+        Ok(fitted.save_from(path, seconds, &self.0)?)
     }
 
     pub fn pan(&mut self, by: Vec2) {

@@ -1,6 +1,7 @@
 //! The scene on show: where it came from, and what has been changed since.
 
 use std::{
+    collections::HashMap,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -8,8 +9,11 @@ use std::{
 use anyhow::Result;
 use ash_outline::scene::Scene;
 
-use super::watch::Watch;
-use crate::{input::SceneFlags, options::LineFlags};
+use super::{
+    edits::{Edits, Version},
+    watch::Watch,
+};
+use crate::{input::SceneFlags, options::LineFlags, output};
 
 /// The command line's flags are for its own INPUT, and not for what is opened later.
 pub const PLAIN: SceneFlags = SceneFlags {
@@ -22,8 +26,8 @@ pub const PLAIN: SceneFlags = SceneFlags {
 const RETRY: Duration = Duration::from_secs(2);
 
 pub struct Document<'a> {
-    pub scene: Scene,
-    /// Before any edit.
+    pub edits: Edits,
+    /// As its file has it.
     pub loaded: Scene,
     pub input: PathBuf,
     flags: &'a SceneFlags,
@@ -63,7 +67,7 @@ impl<'a> Document<'a> {
         let mut watch = Watch::default();
         watch.follow(loaded.files().to_vec());
         Ok(Self {
-            scene: loaded.clone(),
+            edits: Edits::new(loaded.clone()),
             loaded,
             input: input.into(),
             flags,
@@ -71,6 +75,10 @@ impl<'a> Document<'a> {
             watch,
             failed: None,
         })
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.edits.now.scene
     }
 
     pub fn name(&self) -> String {
@@ -82,19 +90,34 @@ impl<'a> Document<'a> {
     }
 
     pub fn character_name(&self, character: usize) -> String {
-        self.scene
+        self.scene()
             .character_name(character)
             .map_or_else(|| format!("character {}", character + 1), String::from)
     }
 
     pub fn line_function(&self) -> Option<&Path> {
-        self.line_function.as_deref().or(self.scene.line_function())
+        self.line_function.as_deref().or(self.scene().line_function())
     }
 
     pub fn set_line_function(&mut self, path: PathBuf) -> Result<()> {
         self.line_function = Some(path);
         use_effects(&mut self.loaded)?;
-        use_effects(&mut self.scene)
+        self.edits.versions_mut().try_for_each(|version| use_effects(&mut version.scene))
+    }
+
+    pub fn revert(&mut self) {
+        self.edits.now = Version { scene: self.loaded.clone(), animation: None };
+    }
+
+    /// Takes note that the scene was saved, and says whether that was over its own file.
+    pub fn note_saving(&mut self, path: &Path) -> bool {
+        self.edits.mark_saved();
+        let is_own = output::identity(path) == output::identity(&self.input);
+        if is_own {
+            // What the flags did is in the file now, with whatever was edited after them.
+            (self.loaded, self.flags) = (self.scene().clone(), &PLAIN);
+        }
+        is_own
     }
 
     pub fn is_due_for_reload(&mut self) -> bool {
@@ -104,41 +127,30 @@ impl<'a> Document<'a> {
     /// Nothing changes unless the scene loads and `accept` takes it.
     pub fn reload(&mut self, accept: impl FnOnce(&Scene) -> Result<()>) -> Result<()> {
         let reloaded = load(&self.input, self.flags, self.line_function.is_some()).and_then(|loaded| {
-            let scene = self.with_edits(&loaded)?;
-            accept(&scene)?;
+            let edits = self.edits_on(&loaded)?;
+            accept(&edits.now.scene)?;
             self.watch.follow(loaded.files().to_vec());
-            (self.scene, self.loaded) = (scene, loaded);
+            (self.edits, self.loaded) = (edits, loaded);
             Ok(())
         });
         self.failed = reloaded.is_err().then(Instant::now);
         reloaded
     }
 
-    /// An edit made in the viewer outlives a reload, unless the file has changed the same thing.
-    fn lasting_edit<T: PartialEq>(&self, fresh: &Scene, read: impl Fn(&Scene) -> T) -> Option<T> {
-        let [before, edited, now] = [&self.loaded, &self.scene, fresh].map(read);
-        (now == before && edited != now).then_some(edited)
-    }
-
-    fn with_edits(&self, fresh: &Scene) -> Result<Scene> {
-        let mut scene = fresh.clone();
-        for character in 0..fresh.character_count().min(self.loaded.character_count()) {
-            if fresh.character_name(character) != self.loaded.character_name(character) {
-                continue;
-            }
-            if let Some(lines) = self.lasting_edit(fresh, |scene| scene.outlines(character)) {
-                scene.set_outlines(character, &lines)?;
-            }
-            if let Some(art) = self.lasting_edit(fresh, |scene| scene.draws_art(character)) {
-                scene.set_draws_art(character, art)?;
-            }
-            if let Some(blocks) = self.lasting_edit(fresh, |scene| scene.blocks_xray(character)) {
-                scene.set_blocks_xray(character, blocks)?;
-            }
+    /// The edits made in the viewer, and their steps, outlive a reload.
+    fn edits_on(&self, fresh: &Scene) -> Result<Edits> {
+        // Choosing an animation measures all its poses, so each is chosen once.
+        let (mut edits, mut animated) = (self.edits.clone(), HashMap::new());
+        for version in edits.versions_mut() {
+            let base = animated.entry(version.animation.clone()).or_insert_with(|| {
+                let mut scene = fresh.clone();
+                let is_there =
+                    version.animation.as_ref().is_some_and(|name| scene.set_animation(name).is_ok());
+                (scene, is_there)
+            });
+            version.animation.take_if(|_| !base.1);
+            *version = version.carry_over(&self.loaded, base.0.clone())?;
         }
-        if let Some(pass) = self.lasting_edit(fresh, Scene::key_color) {
-            scene.set_key_color(pass)?;
-        }
-        Ok(scene)
+        Ok(edits)
     }
 }

@@ -2,6 +2,7 @@
 
 mod camera;
 mod document;
+mod edits;
 mod history;
 mod overlay;
 mod painter;
@@ -17,13 +18,15 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use ash_outline::standalone::window::{Screen, Window, WindowOptions};
+use ash_outline::standalone::window::{Screen, Window, WindowOptions, winit::event::WindowEvent};
 
 use self::{
+    camera::Camera,
     document::{Document, PLAIN},
     overlay::Overlay,
     painter::Painter,
-    state::{Request, State},
+    state::{Leave, Mode, Request, State},
+    ui::Dialog,
 };
 use crate::{
     capture::{Capturer, HOW_TO_GET},
@@ -75,7 +78,7 @@ struct Viewer<'a> {
 
 pub fn run(args: &Args, global: &Global) -> Result<()> {
     let document = Document::open(&args.input, &args.scene, args.line_function.clone())?;
-    let own = document.scene.size();
+    let own = document.scene().size();
     let canvas = args.scene.size.unwrap_or([0, 1].map(|axis| own[axis].max(SMALLEST_CANVAS[axis])));
     let mut options = WindowOptions::new("ash-outline", ui::window_size(canvas));
     options.gpu = global.gpu_options();
@@ -94,7 +97,7 @@ pub fn run(args: &Args, global: &Global) -> Result<()> {
 
     let gpu = window.gpu().clone();
     let mut painter = Painter::new(&gpu, args.shaders.clone())?;
-    painter.stage(&document.scene).with_context(|| args.input.display().to_string())?;
+    painter.stage(document.scene()).with_context(|| args.input.display().to_string())?;
     let mut viewer = Viewer {
         state: State::new(document, args.scene.time, !args.paused, gpu.info().name.clone()),
         painter,
@@ -113,6 +116,9 @@ impl Viewer<'_> {
             self.state.seconds += step.as_secs_f32();
         }
         self.reload_changes();
+        if screen.events().contains(&WindowEvent::CloseRequested) {
+            self.state.requests.push(Request::Leave(Leave::Quit));
+        }
         let pause = self.overlay.run(screen, |ui| ui::show(ui, &mut self.state))?;
         let requests = std::mem::take(&mut self.state.requests);
         self.draw(screen)?;
@@ -125,9 +131,13 @@ impl Viewer<'_> {
                 self.state.tell_failure(&error);
             }
         }
-        if self.title != self.state.document.name() {
-            self.title = self.state.document.name();
-            screen.window().set_title(&format!("{} - ash-outline", self.title));
+        let is_unsaved = self.state.document.edits.is_unsaved();
+        screen.hold_open(is_unsaved);
+        let title =
+            format!("{}{} - ash-outline", self.state.document.name(), if is_unsaved { " *" } else { "" });
+        if self.title != title {
+            screen.window().set_title(&title);
+            self.title = title;
         }
         Ok(())
     }
@@ -138,36 +148,76 @@ impl Viewer<'_> {
         self.overlay.present(screen, &self.painter.offscreen, area)
     }
 
-    fn reload_changes(&mut self) {
+    fn reload(&mut self) {
         let State { document, problems, selected, revision, .. } = &mut self.state;
-        if document.is_due_for_reload() {
-            let reloaded = document.reload(|scene| self.painter.stage(scene));
-            problems.scene.report(reloaded.as_ref().err());
-            if reloaded.is_ok() {
-                selected.take_if(|selected| *selected >= document.scene.character_count());
-                *revision += 1;
-            }
-        }
-        if let Some(compiled) = self.painter.follow_shaders(document.line_function()) {
-            problems.shaders.report(compiled.as_ref().err());
+        let reloaded = document.reload(|scene| self.painter.stage(scene));
+        problems.scene.report(reloaded.as_ref().err());
+        if reloaded.is_ok() {
+            selected.take_if(|selected| *selected >= document.scene().character_count());
             *revision += 1;
         }
     }
 
+    fn reload_changes(&mut self) {
+        if self.state.document.is_due_for_reload() {
+            self.reload();
+        }
+        if let Some(compiled) = self.painter.follow_shaders(self.state.document.line_function()) {
+            self.state.problems.shaders.report(compiled.as_ref().err());
+            self.state.revision += 1;
+        }
+    }
+
+    fn save(&mut self, path: &Path, with_camera: bool) -> Result<()> {
+        let State { document, camera, canvas, mode, seconds, .. } = &self.state;
+        let pane = canvas.rect.size() / egui::vec2(if *mode == Mode::Split { 2.0 } else { 1.0 }, 1.0);
+        match with_camera {
+            true => camera.save(document.scene(), *seconds, pane, path)?,
+            false => document.scene().save(path)?,
+        }
+        if self.state.document.note_saving(path) {
+            self.reload();
+            if with_camera {
+                self.state.camera = Camera::default();
+            }
+        }
+        self.state.tell(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    fn export(&mut self, path: &Path) -> Result<()> {
+        output::check_png_name(path)?;
+        let picture = self.painter.plain_picture(&mut self.state)?;
+        let mut outputs = Outputs::sparing(self.state.document.scene().files());
+        outputs.stage(path, |file| output::write_png(file, picture.size(), picture.rgba()))?;
+        outputs.commit()?;
+        self.state.tell(format!("Exported {}", path.display()));
+        Ok(())
+    }
+
+    fn leave(&mut self, leave: Leave, screen: &mut Screen) -> Result<()> {
+        let Leave::Open(input) = leave else {
+            screen.close();
+            return Ok(());
+        };
+        let document = Document::open(&input, &PLAIN, None)?;
+        self.painter.stage(document.scene()).with_context(|| input.display().to_string())?;
+        self.state.switch_to(document);
+        Ok(())
+    }
+
     fn carry_out(&mut self, request: Request, screen: &mut Screen) -> Result<()> {
         match request {
-            Request::Open(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("glsl")) => {
-                self.state.document.set_line_function(path)?;
+            Request::Leave(leave) if self.state.document.edits.is_unsaved() => {
+                self.state.dialog = Some(Dialog::Unsaved(leave));
             }
-            Request::Open(input) => {
-                let document = Document::open(&input, &PLAIN, None)?;
-                self.painter.stage(&document.scene).with_context(|| input.display().to_string())?;
-                self.state.switch_to(document);
+            Request::Leave(leave) | Request::LeaveAnyway(leave) => self.leave(leave, screen)?,
+            Request::LineFunction(path) => self.state.document.set_line_function(path)?,
+            Request::Save { path, with_camera, then } => {
+                self.save(&path, with_camera)?;
+                then.map_or(Ok(()), |leave| self.leave(leave, screen))?;
             }
-            Request::Save(path) => {
-                self.state.document.scene.save(&path)?;
-                self.state.tell(format!("Saved {}", path.display()));
-            }
+            Request::Export(path) => self.export(&path)?,
             Request::Trace => {
                 let path = self.unused_name("trace.json");
                 let write = |file: &mut dyn Write| {
@@ -186,7 +236,6 @@ impl Viewer<'_> {
                 outputs.commit()?;
                 self.state.tell(format!("Wrote {}, which RenderDoc opens", path.display()));
             }
-            Request::Quit => screen.close(),
         }
         Ok(())
     }

@@ -5,12 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ash_outline::{
     Character, CharacterId, Color, DrawList, Outline, Pass, ShaderSource, Unit,
     ash::vk,
     scene::{LineMethod, Scene, Stage},
-    standalone::{self, Frame, Gpu, Offscreen, Settings},
+    standalone::{self, Frame, Gpu, Offscreen, Picture, Settings},
 };
 
 use super::{
@@ -51,7 +51,7 @@ impl Look {
             width,
             compared: state.compared,
             revision: state.revision,
-            hovered: state.hovered.filter(|id| state.document.scene.character_of(*id) != state.selected),
+            hovered: state.hovered.filter(|id| state.document.scene().character_of(*id) != state.selected),
             marked: state
                 .selected
                 .filter(|_| state.selected_in == state.revision && state.mode == Mode::Scene),
@@ -154,7 +154,7 @@ impl Painter {
         let left_width = if state.mode == Mode::Split { size[0].div_ceil(2) } else { size[0] };
         let scale = state.canvas.pixels_per_point.min(LARGEST_SCALE);
         let left =
-            state.camera.settings(&state.document.scene, state.seconds, [left_width, size[1]], scale)?;
+            state.camera.settings(state.document.scene(), state.seconds, [left_width, size[1]], scale)?;
         self.pick(state, &left)?;
 
         let look = Look::of(state, left, size[0]);
@@ -177,8 +177,16 @@ impl Painter {
         self.drawn = None;
     }
 
+    /// The last picture again, without its highlights.
+    pub fn plain_picture(&mut self, state: &mut State) -> Result<Picture> {
+        let (look, ..) = self.drawn.take().context("there is no picture while the scene cannot be drawn")?;
+        self.paint(state, &Look { hovered: None, marked: None, magnifies: true, pass: None, ..look }, true)?;
+        state.outdated = true;
+        state.picture.take().context("there is no scene")
+    }
+
     fn paint(&mut self, state: &mut State, look: &Look, is_new: bool) -> Result<()> {
-        let (scene, Some(stage)) = (&state.document.scene, &mut self.stage) else { return Ok(()) };
+        let (scene, Some(stage)) = (state.document.scene(), &mut self.stage) else { return Ok(()) };
         let (left, [left_width, height]) = (look.left, look.left.size);
         stage.pose(scene, left.time, &mut self.list)?;
         for (character, index) in self.list.characters_mut().iter_mut().zip(0..) {
@@ -236,7 +244,7 @@ impl Painter {
             (state.hovered, self.picked) = (None, None);
             return Ok(());
         };
-        let (scene, question) = (&state.document.scene, (*settings, state.revision, pixel));
+        let (scene, question) = (state.document.scene(), (*settings, state.revision, pixel));
         if self.picked.replace(question) != Some(question) {
             let picker = self.picker.take().map_or_else(|| Picker::new(self.offscreen.gpu()), Ok)?;
             state.hovered = self.picker.insert(picker).pick(scene, settings, pixel)?;

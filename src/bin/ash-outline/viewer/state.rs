@@ -25,13 +25,36 @@ pub enum Mode {
     Passes,
 }
 
+/// The ways to leave a scene, and its edits with it.
+#[derive(Clone)]
+pub enum Leave {
+    Open(PathBuf),
+    Quit,
+}
+
 /// What the interface cannot do by itself.
 pub enum Request {
-    Open(PathBuf),
-    Save(PathBuf),
+    /// Asks first if there are unsaved edits.
+    Leave(Leave),
+    LeaveAnyway(Leave),
+    LineFunction(PathBuf),
+    Save {
+        path: PathBuf,
+        with_camera: bool,
+        then: Option<Leave>,
+    },
+    Export(PathBuf),
     Trace,
     Capture,
-    Quit,
+}
+
+impl Request {
+    pub fn open(path: PathBuf) -> Self {
+        match path.extension().is_some_and(|end| end.eq_ignore_ascii_case("glsl")) {
+            true => Self::LineFunction(path),
+            false => Self::Leave(Leave::Open(path)),
+        }
+    }
 }
 
 /// A failure that is shown for as long as it lasts.
@@ -150,7 +173,7 @@ impl<'a> State<'a> {
     }
 
     pub fn can_animate(&self) -> bool {
-        self.document.scene.duration() > 0.0 || self.document.line_function().is_some()
+        self.document.scene().duration() > 0.0 || self.document.line_function().is_some()
     }
 
     pub fn is_animated(&self) -> bool {
@@ -159,9 +182,15 @@ impl<'a> State<'a> {
 
     pub fn edit(&mut self, change: impl FnOnce(&mut Scene) -> Result<(), ash_outline::scene::Error>) {
         self.revision += 1;
-        if let Err(error) = change(&mut self.document.scene) {
+        if let Err(error) = change(&mut self.document.edits.now.scene) {
             self.tell_failure(&error.into());
         }
+    }
+
+    /// -1 is undo, and 1 is redo.
+    pub fn step_edits(&mut self, by: isize) {
+        self.document.edits.step(by);
+        self.revision += 1;
     }
 
     pub fn tell(&mut self, text: String) {

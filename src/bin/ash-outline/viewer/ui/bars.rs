@@ -3,14 +3,14 @@
 use ash_outline::scene::Scene;
 use egui::{Align, Button, ComboBox, Layout, RichText, Sense, Shape, Slider, Stroke, Ui, vec2};
 
-use super::{Dialog, keys, theme, widgets};
+use super::{Dialog, FileDialog, keys, theme, widgets};
 use crate::viewer::{
     camera::Camera,
     state::{Mode, Request, State},
 };
 
 const BUTTON_HEIGHT: f32 = 28.0;
-/// Below this, the tools that have keys make way.
+/// Below this, the tools that the menu has too make way.
 const ROOM_FOR_TOOLS: f32 = 900.0;
 
 /// Two overlapping discs in one line.
@@ -22,6 +22,34 @@ fn logo(ui: &mut Ui) {
             ui.painter().circle_filled(rect.center() + offset, radius + growth, color);
         }
     }
+}
+
+fn undo_buttons(ui: &mut Ui, state: &mut State) {
+    ui.scope(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 0.0);
+        for (label, tip, by) in [("⟲", "Undo (Ctrl+Z)", -1), ("⟳", "Redo (Ctrl+Y)", 1)] {
+            let button = Button::new(label).min_size(vec2(BUTTON_HEIGHT, BUTTON_HEIGHT));
+            if ui.add_enabled(state.document.edits.can_step(by), button).on_hover_text(tip).clicked() {
+                state.step_edits(by);
+            }
+        }
+    });
+}
+
+fn more(ui: &mut Ui, state: &mut State) {
+    let item = |ui: &mut Ui, label, key| ui.add(Button::new(label).shortcut_text(key)).clicked();
+    if item(ui, "Export the picture…", "Ctrl+E") {
+        state.dialog = Some(Dialog::File(FileDialog::export(state)));
+    }
+    state.magnifies ^= item(ui, "Magnifier", "M");
+    let tools =
+        [("Trace for Perfetto", "T", Request::Trace), ("Capture for RenderDoc", "C", Request::Capture)];
+    for (label, key, request) in tools {
+        if item(ui, label, key) {
+            state.requests.push(request);
+        }
+    }
+    ui.menu_button("Keys", keys::help);
 }
 
 pub fn toolbar(ui: &mut Ui, state: &mut State) {
@@ -38,7 +66,7 @@ pub fn toolbar(ui: &mut Ui, state: &mut State) {
                         .on_hover_text(about)
                         .clicked()
                     {
-                        state.requests.push(Request::Open(name.into()));
+                        state.requests.push(Request::open(name.into()));
                     }
                 }
             },
@@ -48,11 +76,11 @@ pub fn toolbar(ui: &mut Ui, state: &mut State) {
             .on_hover_text("A scene, model or image; or drop one on the window (Ctrl+O)")
             .clicked()
         {
-            state.dialog = Some(Dialog::open());
+            state.dialog = Some(Dialog::File(FileDialog::open(state)));
         }
-        ui.add_space(12.0);
+        undo_buttons(ui, state);
         let modes = [(Mode::Scene, "Scene"), (Mode::Split, "Split"), (Mode::Passes, "Passes")];
-        if let Some(mode) = widgets::segments(ui, 210.0, Some(state.mode), &modes) {
+        if let Some(mode) = widgets::segments(ui, 174.0, Some(state.mode), &modes) {
             state.set_mode(mode);
         }
         if has_room {
@@ -62,20 +90,12 @@ pub fn toolbar(ui: &mut Ui, state: &mut State) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if widgets::primary(ui, "Save…").on_hover_text("The scene with these lines (Ctrl+S)").clicked()
             {
-                state.dialog = Some(Dialog::save(&state.document));
+                state.dialog = Some(Dialog::File(FileDialog::save(state, None)));
             }
-            let tools = [
-                ("Capture", "This frame, for RenderDoc (C)", Request::Capture),
-                ("Trace", "The last frames' timings, for Perfetto (T)", Request::Trace),
-            ];
-            for (label, tip, request) in tools.into_iter().filter(|_| has_room) {
-                if ui.button(label).on_hover_text(tip).clicked() {
-                    state.requests.push(request);
-                }
+            if has_room && ui.button("Export…").on_hover_text("This picture, as a PNG (Ctrl+E)").clicked() {
+                state.dialog = Some(Dialog::File(FileDialog::export(state)));
             }
-            if has_room {
-                ui.menu_button("Keys", keys::help);
-            }
+            ui.menu_button("More", |ui| more(ui, state));
         });
     });
 }
@@ -95,7 +115,7 @@ fn play_button(ui: &mut Ui, playing: bool) -> bool {
 }
 
 fn animations(ui: &mut Ui, state: &mut State) {
-    let (names, mut chosen) = (state.document.scene.animation_names(), None);
+    let (names, mut chosen) = (state.document.scene().animation_names(), None);
     if names.len() > 1 {
         ui.menu_button("Animation", |ui| {
             chosen =
@@ -104,11 +124,12 @@ fn animations(ui: &mut Ui, state: &mut State) {
     }
     if let Some(name) = chosen {
         state.edit(|scene| scene.set_animation(&name));
+        state.document.edits.now.animation = Some(name);
     }
 }
 
 pub fn timeline(ui: &mut Ui, state: &mut State) {
-    let duration = state.document.scene.duration();
+    let duration = state.document.scene().duration();
     ui.horizontal_centered(|ui| {
         ui.add_enabled_ui(state.can_animate(), |ui| state.playing ^= play_button(ui, state.is_animated()));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -38,7 +38,7 @@ fn navigate(ui: &Ui, state: &mut State, response: &Response) {
     let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
     if response.dragged() {
         let orbits = response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
-        match orbits && state.document.scene.is_3d() {
+        match orbits && state.document.scene().is_3d() {
             true => state.camera.orbit(response.drag_delta()),
             false => state.camera.pan(response.drag_delta()),
         }
@@ -60,7 +60,7 @@ fn captions(ui: &Ui, state: &State) {
         let right = corner + vec2(rect.width() / 2.0, 0.0);
         return chip(ui, right, Align2::LEFT_TOP, lines::method_name(Some(state.compared)), theme::TEXT);
     }
-    let hovered = state.hovered.and_then(|id| state.document.scene.character_of(id));
+    let hovered = state.hovered.and_then(|id| state.document.scene().character_of(id));
     let other = hovered.filter(|_| hovered != state.selected).map(|character| (character, theme::HOVER));
     if let Some((character, color)) = other.or(state.selected.map(|character| (character, theme::ACCENT))) {
         chip(ui, corner, Align2::LEFT_TOP, &state.document.character_name(character), color);

@@ -1,12 +1,12 @@
 //! The keyboard.
 
 use ash_outline::scene::Scene;
-use egui::{Event, Grid, Key, RichText, Ui};
+use egui::{Event, Grid, Key, Modifiers, RichText, Ui};
 
-use super::{Dialog, debugger, lines};
+use super::{Dialog, FileDialog, debugger, lines};
 use crate::viewer::{
     camera::Camera,
-    state::{Mode, Request, State},
+    state::{Leave, Mode, Request, State},
 };
 
 const STEP_SECONDS: f32 = 1.0 / 30.0;
@@ -26,7 +26,8 @@ const HELP: &[(&str, &str)] = &[
     ("Page Up, Page Down", "built-in scenes"),
     ("T, C", "trace, RenderDoc capture"),
     ("H", "hide the panels"),
-    ("Ctrl+O, S, Q", "open, save, quit"),
+    ("Ctrl+Z, Y", "undo, redo"),
+    ("Ctrl+O, S, E, Q", "open, save, export, quit"),
 ];
 
 pub fn help(ui: &mut Ui) {
@@ -48,7 +49,9 @@ pub fn handle(ui: &Ui, state: &mut State) {
         input.events.retain(|event| match event {
             _ if state.dialog.is_some() => true,
             Event::Key { key, pressed: true, modifiers, .. } if !modifiers.alt => {
-                !press(state, *key, modifiers.command)
+                let is_ours = press(state, *key, *modifiers);
+                state.document.edits.settle();
+                !is_ours
             }
             _ => true,
         });
@@ -60,16 +63,19 @@ fn next_scene(state: &mut State, step: isize) {
     let current = names.iter().position(|name| state.document.input.as_os_str() == *name);
     let next =
         current.map_or(0, |current| (current as isize + step).rem_euclid(names.len() as isize) as usize);
-    state.requests.push(Request::Open(names[next].into()));
+    state.requests.push(Request::open(names[next].into()));
 }
 
 /// Whether the key is ours.
-fn press(state: &mut State, key: Key, with_control: bool) -> bool {
+fn press(state: &mut State, key: Key, modifiers: Modifiers) -> bool {
     let toggled = |mode| if state.mode == mode { Mode::Scene } else { mode };
-    match (key, with_control) {
-        (Key::O, true) => state.dialog = Some(Dialog::open()),
-        (Key::S, true) => state.dialog = Some(Dialog::save(&state.document)),
-        (Key::Q, true) => state.requests.push(Request::Quit),
+    match (key, modifiers.command) {
+        (Key::O, true) => state.dialog = Some(Dialog::File(FileDialog::open(state))),
+        (Key::S, true) => state.dialog = Some(Dialog::File(FileDialog::save(state, None))),
+        (Key::E, true) => state.dialog = Some(Dialog::File(FileDialog::export(state))),
+        (Key::Z, true) => state.step_edits(if modifiers.shift { 1 } else { -1 }),
+        (Key::Y, true) => state.step_edits(1),
+        (Key::Q, true) => state.requests.push(Request::Leave(Leave::Quit)),
         (_, true) => return false,
         (Key::Space, _) => state.playing = !state.playing,
         (Key::ArrowLeft, _) => (state.seconds, state.playing) = (state.seconds - STEP_SECONDS, false),

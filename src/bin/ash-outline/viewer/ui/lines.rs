@@ -24,7 +24,7 @@ pub fn method_name(method: Option<LineMethod>) -> &'static str {
 
 /// The outlined characters that an edit applies to, with their lines.
 fn stacks(state: &State, selected: Option<usize>) -> Vec<(usize, Vec<Outline>)> {
-    let scene = &state.document.scene;
+    let scene = state.document.scene();
     let characters = selected.map_or(0..scene.character_count(), |selected| selected..selected + 1);
     let stacks = characters.map(|character| (character, scene.outlines(character)));
     stacks.filter(|(_, lines)| !lines.is_empty()).collect()
@@ -45,7 +45,7 @@ pub fn method(state: &State, selected: Option<usize>) -> Option<LineMethod> {
         _ => LineMethod::Distance,
     };
     let key_color =
-        state.document.scene.key_color().filter(|_| selected.is_none()).map(|_| LineMethod::KeyColor);
+        state.document.scene().key_color().filter(|_| selected.is_none()).map(|_| LineMethod::KeyColor);
     let mut methods = stacks(state, selected).into_iter().map(of_outline).chain(key_color);
     let first = methods.next().unwrap_or(LineMethod::None);
     methods.all(|method| method == first).then_some(first)
@@ -59,13 +59,13 @@ pub fn set_method(state: &mut State, method: LineMethod) {
     };
     let document = &state.document;
     let mut outline =
-        document.scene.outline(character).or(document.loaded.outline(character)).unwrap_or_default();
+        document.scene().outline(character).or(document.loaded.outline(character)).unwrap_or_default();
     outline.method = if method == LineMethod::Stencil { Method::Stencil } else { Method::Distance };
     state.edit(|scene| scene.set_outline(character, (method != LineMethod::None).then_some(outline)));
 }
 
 pub fn widen(state: &mut State, steps: f32) {
-    let is_3d = state.document.scene.is_3d();
+    let is_3d = state.document.scene().is_3d();
     for (character, mut lines) in stacks(state, state.selected) {
         for line in &mut lines {
             line.width += steps * if styles::is_large(line.unit, is_3d) { 0.005 } else { 1.0 };
@@ -73,7 +73,7 @@ pub fn widen(state: &mut State, steps: f32) {
         }
         set_lines(state, character, &lines);
     }
-    if let Some(mut pass) = state.document.scene.key_color().filter(|_| state.selected.is_none()) {
+    if let Some(mut pass) = state.document.scene().key_color().filter(|_| state.selected.is_none()) {
         pass.size = (pass.size + steps).clamp(0.0, limits::LINE_WIDTH);
         state.edit(|scene| scene.set_key_color(Some(pass)));
     }
@@ -86,7 +86,7 @@ fn line_controls(ui: &mut Ui, state: &mut State, shown: &[Outline], targets: &[(
         (shown[0].method == Method::Distance).then(|| stack::row(ui, shown, &mut state.line)).flatten();
     let (chosen, document) = (state.line, &state.document);
     let context =
-        styles::Context { is_3d: document.scene.is_3d(), has_function: document.line_function().is_some() };
+        styles::Context { is_3d: document.scene().is_3d(), has_function: document.line_function().is_some() };
     let mut before = shown[chosen];
     before.cutoff = shown[0].cutoff;
     let mut after = before;
@@ -108,7 +108,7 @@ fn line_controls(ui: &mut Ui, state: &mut State, shown: &[Outline], targets: &[(
 }
 
 fn character_controls(ui: &mut Ui, state: &mut State, characters: &[usize]) {
-    let scene = &state.document.scene;
+    let scene = state.document.scene();
     let mut art = characters.iter().all(|&character| scene.draws_art(character));
     let mut blocks = characters.iter().all(|&character| scene.blocks_xray(character));
     widgets::row(ui, "Character", "Whether its art is drawn, and whether hidden colours stop at it", |ui| {
@@ -128,7 +128,7 @@ fn character_choice(ui: &mut Ui, state: &mut State) {
     ComboBox::from_id_salt("character").width(140.0).truncate().selected_text(name(selected)).show_ui(
         ui,
         |ui| {
-            for character in [None].into_iter().chain((0..document.scene.character_count()).map(Some)) {
+            for character in [None].into_iter().chain((0..document.scene().character_count()).map(Some)) {
                 ui.selectable_value(&mut selected, character, name(character));
             }
         },
@@ -137,7 +137,7 @@ fn character_choice(ui: &mut Ui, state: &mut State) {
         (state.selected, state.selected_in) = (selected, state.revision);
     }
     if ui.button("Revert").on_hover_text("Back to the lines that the scene was opened with").clicked() {
-        state.document.scene = state.document.loaded.clone();
+        state.document.revert();
         state.revision += 1;
     }
 }
@@ -171,7 +171,7 @@ pub fn panel(ui: &mut Ui, state: &mut State) {
 
     ui.add_space(4.0);
     ui.separator();
-    let (before, background) = (state.document.scene.key_color(), state.document.scene.background());
+    let (before, background) = (state.document.scene().key_color(), state.document.scene().background());
     let mut is_on = before.is_some();
     heading(ui, "Key colour", |ui| {
         drop(ui.checkbox(&mut is_on, "").on_hover_text("A pass over the whole picture"))

@@ -79,8 +79,8 @@ fn legend_passes(state: &State) -> Vec<Pass> {
     passes
 }
 
-pub fn height(state: &State, room: f32) -> f32 {
-    (FIXED_HEIGHT + LEGEND_ROW * (legend_passes(state).len() + 1) as f32).min(0.4 * room).max(0.0)
+pub fn height(state: &State) -> f32 {
+    FIXED_HEIGHT + LEGEND_ROW * (legend_passes(state).len() + 1) as f32
 }
 
 fn bars(ui: &mut Ui, state: &State) {
@@ -116,14 +116,11 @@ pub fn show(ui: &mut Ui, state: &State) {
     let views = if state.mode == Mode::Split { 2 } else { 1 };
     let summaries: Vec<_> = (0..views).map(|view| state.history.summary(view)).collect();
     ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| {
-        let totals =
-            summaries.iter().map(|summary| time(summary.gpu_us.filter(|_| !summary.passes.is_empty())));
-        table_row(ui, LEGEND_ROW, None, &totals.collect::<Vec<_>>(), None);
-        for pass in legend_passes(state) {
-            let rows = summaries.iter().map(|summary| summary.passes.iter().find(|row| row.pass == pass));
-            let times: Vec<_> = rows.map(|row| time(row.and_then(|row| row.gpu_us))).collect();
-            table_row(ui, LEGEND_ROW, Some(pass), &times, None);
-        }
-    });
+    let totals = summaries.iter().map(|summary| time(summary.gpu_us.filter(|_| !summary.passes.is_empty())));
+    table_row(ui, LEGEND_ROW, None, &totals.collect::<Vec<_>>(), None);
+    for pass in legend_passes(state) {
+        let rows = summaries.iter().map(|summary| summary.passes.iter().find(|row| row.pass == pass));
+        let times: Vec<_> = rows.map(|row| time(row.and_then(|row| row.gpu_us))).collect();
+        table_row(ui, LEGEND_ROW, Some(pass), &times, None);
+    }
 }
