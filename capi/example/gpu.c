@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define VK(call) require((call) >= VK_SUCCESS, #call)
@@ -28,12 +29,30 @@ static uint32_t find_queue_family(VkPhysicalDevice device) {
     return family;
 }
 
+/* Whether a device has an extension or, with no device, the loader. */
+static int offers(VkPhysicalDevice device, const char *name) {
+    static VkExtensionProperties extensions[1024];
+    uint32_t count = LENGTH(extensions);
+    VK(device ? vkEnumerateDeviceExtensionProperties(device, NULL, &count, extensions)
+              : vkEnumerateInstanceExtensionProperties(NULL, &count, extensions));
+    for (uint32_t index = 0; index < count; index++)
+        if (strcmp(extensions[index].extensionName, name) == 0) return 1;
+    return 0;
+}
+
 Gpu gpu_open(void) {
+    /* A driver such as MoltenVK is listed only with the first, and must be opened with the second. */
+    const char *enumeration = "VK_KHR_portability_enumeration", *subset = "VK_KHR_portability_subset";
     Gpu gpu;
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .apiVersion = VK_API_VERSION_1_1};
     VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                      .pApplicationInfo = &application};
+    if (offers(VK_NULL_HANDLE, enumeration)) {
+        instance.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+        instance.enabledExtensionCount = 1;
+        instance.ppEnabledExtensionNames = &enumeration;
+    }
     VK(vkCreateInstance(&instance, NULL, &gpu.instance));
     uint32_t count = 1;
     VK(vkEnumeratePhysicalDevices(gpu.instance, &count, &gpu.physical_device));
@@ -47,7 +66,9 @@ Gpu gpu_open(void) {
                                      .pQueuePriorities = &priority};
     VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                  .queueCreateInfoCount = 1,
-                                 .pQueueCreateInfos = &queue};
+                                 .pQueueCreateInfos = &queue,
+                                 .enabledExtensionCount = offers(gpu.physical_device, subset) ? 1 : 0,
+                                 .ppEnabledExtensionNames = &subset};
     VK(vkCreateDevice(gpu.physical_device, &device, NULL, &gpu.device));
     vkGetDeviceQueue(gpu.device, gpu.queue_family, 0, &gpu.queue);
 

@@ -1,9 +1,15 @@
 //! The engine's device and memory. Nothing here knows about outlines.
 
-use std::cell::RefCell;
+use std::{
+    cell::RefCell,
+    ffi::{CStr, c_char},
+};
 
 use anyhow::{Context, Result};
-use ash::vk::{self, Handle};
+use ash::{
+    khr,
+    vk::{self, Handle},
+};
 
 type Cleanup = Box<dyn FnOnce(&ash::Device)>;
 
@@ -40,6 +46,10 @@ impl Buffer {
     }
 }
 
+fn if_offered(name: &'static CStr, offered: &[vk::ExtensionProperties]) -> Option<*const c_char> {
+    offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)).then_some(name.as_ptr())
+}
+
 impl Gpu {
     /// The first Vulkan 1.3 device, with dynamic rendering.
     pub fn new() -> Result<Self> {
@@ -47,7 +57,16 @@ impl Gpu {
         unsafe {
             let loader = ash::Entry::load().context("no Vulkan loader: install libvulkan1")?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-            let info = vk::InstanceCreateInfo::default().application_info(&application);
+            // A driver such as MoltenVK is listed only with portability enumeration, and opened with the subset.
+            let offered = loader.enumerate_instance_extension_properties(None)?;
+            let enumeration = if_offered(khr::portability_enumeration::NAME, &offered);
+            let info =
+                vk::InstanceCreateInfo::default()
+                    .application_info(&application)
+                    .flags(enumeration.map_or_else(Default::default, |_| {
+                        vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR
+                    }))
+                    .enabled_extension_names(enumeration.as_slice());
             let instance = loader.create_instance(&info, None)?;
             let suitable = |physical| {
                 let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
@@ -62,7 +81,12 @@ impl Gpu {
                 .queue_family_index(queue_family)
                 .queue_priorities(&[1.0])];
             let mut features = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true);
-            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
+            let offered = instance.enumerate_device_extension_properties(physical)?;
+            let subset = if_offered(khr::portability_subset::NAME, &offered);
+            let info = vk::DeviceCreateInfo::default()
+                .queue_create_infos(&queues)
+                .enabled_extension_names(subset.as_slice())
+                .push_next(&mut features);
             let device = instance.create_device(physical, &info, None)?;
             let queue = device.get_device_queue(queue_family, 0);
             let cleanups = RefCell::default();
