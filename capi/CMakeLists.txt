@@ -1,6 +1,6 @@
 # Builds the library with cargo, and installs it with its header, its GLSL include, and files for
 # find_package and pkg-config. Under add_subdirectory it gives the same targets as find_package does:
-# ash_outline::shared and ash_outline::static.
+# ash_outline::shared and ash_outline::static. It follows a toolchain file: see cmake/toolchain.cmake.
 cmake_minimum_required(VERSION 3.21)
 file(STRINGS ../Cargo.toml version REGEX "^version = " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9.]+" version "${version}")
@@ -8,24 +8,37 @@ project(ash_outline VERSION ${version} LANGUAGES C)
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
-find_program(CARGO cargo REQUIRED)
+find_program(CARGO cargo REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 set(ASH_OUTLINE_CARGO_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Cargo's target directory")
+include(cmake/toolchain.cmake)
 
+set(outputs "${ASH_OUTLINE_CARGO_DIR}")
+if(rust_target)
+    string(APPEND outputs "/${rust_target}")
+endif()
 if(CMAKE_BUILD_TYPE STREQUAL "Debug")
     set(profile dev)
-    set(library_dir "${ASH_OUTLINE_CARGO_DIR}/debug")
+    set(library_dir "${outputs}/debug")
 else()
     set(profile release)
-    set(library_dir "${ASH_OUTLINE_CARGO_DIR}/release")
+    set(library_dir "${outputs}/release")
 endif()
 set(include_dirs "${PROJECT_SOURCE_DIR}/include")
 set(runtime_dir "${library_dir}")
 set(ash_outline_GLSL_DIR "${PROJECT_SOURCE_DIR}/../shaders/include" CACHE INTERNAL "")
 include(cmake/targets.cmake)
 
+# Without a name of its own, a library is recorded in programs by the path where it was built.
+if(APPLE)
+    list(APPEND rustc_flags "-Clink-arg=-Wl,-install_name,${soname}")
+elseif(NOT WIN32)
+    list(APPEND rustc_flags "-Clink-arg=-Wl,-soname,${soname}")
+endif()
+
 add_custom_target(ash_outline_cargo ALL
-    COMMAND "${CARGO}" build --locked --package ash-outline-c --profile ${profile}
-            --target-dir "${ASH_OUTLINE_CARGO_DIR}"
+    COMMAND "${CMAKE_COMMAND}" -E env ${cargo_environment}
+            "${CARGO}" rustc --locked --package ash-outline-c --lib --profile ${profile} ${cargo_flags}
+            --target-dir "${ASH_OUTLINE_CARGO_DIR}" -- ${rustc_flags}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     BYPRODUCTS "${shared_library}" "${static_library}" ${import_library}
     USES_TERMINAL VERBATIM)

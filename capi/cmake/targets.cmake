@@ -12,13 +12,20 @@ else()
     set(import_library "")
     set(system_libraries pthread m ${CMAKE_DL_LIBS})
 endif()
+if(ANDROID)
+    set(system_libraries m dl log)
+endif()
+set(soname "${shared_name}")
+if(APPLE)
+    set(soname "@rpath/${shared_name}")
+endif()
 
 if(NOT TARGET ash_outline::shared)
     add_library(ash_outline::shared SHARED IMPORTED GLOBAL)
     set_target_properties(ash_outline::shared PROPERTIES
         IMPORTED_LOCATION "${shared_library}"
         IMPORTED_IMPLIB "${import_library}"
-        IMPORTED_NO_SONAME TRUE
+        IMPORTED_SONAME "${soname}"
         INTERFACE_INCLUDE_DIRECTORIES "${include_dirs}")
 
     add_library(ash_outline::static STATIC IMPORTED GLOBAL)
