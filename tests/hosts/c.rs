@@ -1,7 +1,7 @@
 //! The C library as it is installed: its header, its two forms, its build files and its functions.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
     process::Command,
     sync::LazyLock,
@@ -10,7 +10,7 @@ use std::{
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::run::{Pictures, host, in_repository, succeed, validated};
+use crate::run::{Pictures, host, in_repository, in_target, succeed, validated};
 
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 
@@ -26,8 +26,7 @@ struct Installed(TempDir);
 impl Installed {
     fn new() -> Result<Self> {
         penguins();
-        let target = env::var("CARGO_TARGET_DIR").unwrap_or("target".into());
-        let (build, prefix) = (in_repository(&target).join("hosts/c/library"), tempfile::tempdir()?);
+        let (build, prefix) = (in_target("hosts/c/library"), tempfile::tempdir()?);
         succeed(Command::new("cmake").arg("--install").arg(build).arg("--prefix").arg(prefix.path()))?;
         Ok(Self(prefix))
     }

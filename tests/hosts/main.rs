@@ -1,6 +1,8 @@
 //! The example hosts and the C interface, built as their users build them and run under validation.
 
 mod c;
+mod cross;
 mod guide;
 mod pictures;
 mod run;
+mod spine;

@@ -8,7 +8,7 @@ use image::RgbaImage;
 use crate::run::{Pictures, host};
 
 /// How many pixels of a piece of a row have this colour.
-fn count(picture: &RgbaImage, xs: Range<u32>, y: u32, rgb: u32) -> usize {
+pub fn count(picture: &RgbaImage, xs: Range<u32>, y: u32, rgb: u32) -> usize {
     let wanted = (rgb << 8 | 0xff).to_be_bytes();
     xs.filter(|&x| picture[(x, y)].0.iter().zip(wanted).all(|(got, wanted)| got.abs_diff(wanted) <= 2))
         .count()
@@ -17,14 +17,14 @@ fn count(picture: &RgbaImage, xs: Range<u32>, y: u32, rgb: u32) -> usize {
 impl Pictures {
     /// The row crosses a line of this width, give or take its two smooth edges, and only with lines on.
     #[track_caller]
-    fn crosses(&self, xs: Range<u32>, y: u32, rgb: u32, width: usize) {
+    pub fn crosses(&self, xs: Range<u32>, y: u32, rgb: u32, width: usize) {
         let solid = count(&self.outlined, xs.clone(), y, rgb);
         assert!((width.saturating_sub(2).max(1)..=width + 1).contains(&solid), "{solid} pixels of {rgb:06x}");
         assert_eq!(count(&self.bare, xs, y, rgb), 0, "the art alone would pass for a line");
     }
 
     #[track_caller]
-    fn untouched(&self, xs: Range<u32>, ys: Range<u32>) {
+    pub fn untouched(&self, xs: Range<u32>, ys: Range<u32>) {
         for at in ys.flat_map(|y| xs.clone().map(move |x| (x, y))) {
             assert_eq!(self.outlined[at], self.bare[at], "at {at:?}");
         }

@@ -1,7 +1,6 @@
 //! Running other programs.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -9,16 +8,12 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
 
-/// With `info`, the layer says that it is active, and what it checks.
-const LAYER_SETTINGS: &str = "\
-khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
-khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG
-khronos_validation.log_filename = stdout
-khronos_validation.report_flags = error,warn,info
-";
-
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn in_target(path: &str) -> PathBuf {
+    in_repository(&std::env::var("CARGO_TARGET_DIR").unwrap_or("target".into())).join(path)
 }
 
 /// Returns all that the command printed.
@@ -30,18 +25,23 @@ pub fn succeed(command: &mut Command) -> Result<String> {
 }
 
 /// The layer comes in through the environment, so that the hosts stay as short as their readers want them.
-pub fn validated(command: &mut Command) -> Result<String> {
-    let folder = tempfile::tempdir()?;
-    let settings = folder.path().join("vk_layer_settings.txt");
-    fs::write(&settings, LAYER_SETTINGS)?;
+pub fn under_validation(
+    command: &mut Command,
+    run: impl FnOnce(&mut Command) -> Result<String>,
+) -> Result<String> {
+    let settings = in_repository("tests/hosts/vk_layer_settings.txt");
     command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation").env("VK_LAYER_SETTINGS_PATH", settings);
-    let printed = succeed(command)?;
+    let printed = run(command)?;
     ensure!(printed.to_uppercase().contains("SYNCHRONIZATION"), "the layer was not active:\n{printed}");
     // Newer layers grumble about `enables`, which is the only setting that older ones have.
     let mut reports = printed.lines().filter(|line| !line.contains("VALIDATION-SETTINGS"));
     let complaint = |line: &str| line.contains("Validation Error") || line.contains("Validation Warning");
     ensure!(!reports.any(complaint), "{printed}");
     Ok(printed)
+}
+
+pub fn validated(command: &mut Command) -> Result<String> {
+    under_validation(command, succeed)
 }
 
 /// What a host draws, with its lines and without.
