@@ -13,20 +13,25 @@ const uint SHOW_HIDDEN = 1u;
 const uint SHOW_SOLID = 2u;
 const uint SHOW_RIMS = 3u;
 
-layout(push_constant) uniform Selection { uint show; };
+layout(push_constant) uniform Selection {
+    int firstRow;
+    uint show;
+    // For TESTS_DEPTH: whether there is a depth that can hide these lines.
+    uint hasDepth;
+};
 layout(location = 0) flat in uint vLayer;
 layout(location = 0) out vec4 outColor;
 
 void main() {
     // A helper invocation may lie in a tile that was never stored, and must not index by what it finds.
     Paint paint = NO_PAINT;
-    if (!gl_HelperInvocation) paint = readPaint(viewportPixel(), vLayer);
+    if (!gl_HelperInvocation) paint = readPaint(viewportPixel() - ivec2(0, firstRow), vLayer);
     outColor = show == SHOW_HIDDEN ? paint.hiddenColor : paint.color;
     if (outColor == vec4(0.0)) discard;
 
     bool untested = lineHas(paint.flags, LINE_IGNORES_SCENERY) || paint.kind == KIND_COVERED;
 #ifdef TESTS_DEPTH
-    for (int i = 0; i < sampleCount() && !untested; i++) {
+    for (int i = 0; i < sampleCount() && !untested && hasDepth != 0u; i++) {
         if (sceneSample(viewportPixel(), i) < farness(paint.depth)) paint.sparedSamples |= 1u << i;
     }
     if (sampleCount() == 1 && paint.sparedSamples != 0u) discard;

@@ -22,8 +22,8 @@ bool slopesAlong(ivec2 pixel, ivec2 step, uint style) {
 }
 
 void main() {
-    if (any(greaterThanEqual(ivec2(gl_GlobalInvocationID.xy), view.size))) return;
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) + view.origin;
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) + view.renderArea.xy;
+    if (any(greaterThan(pixel, view.renderArea.zw))) return;
     uint style = styleAt(pixel, 0);
 #ifdef MULTISAMPLED_IDS
     for (int i = 0; i < int(view.samples); i++) note(styleAt(pixel, i), idFarness(pixel, i));

@@ -2,17 +2,19 @@
 // `distance-mask`, from the host's id image.
 
 #define SIGHTING_ACCESS readonly
-#include "ash_outline_mask.glsl"
-#include "ids.glsl"
+#include "smooth_ids.glsl"
 
 layout(location = 0) flat in int vSample;
 
 void main() {
     // An id image has no guard band, so the mask starts at the viewport's corner.
-    uint style = styleAt(ivec2(gl_FragCoord.xy) + view.origin, vSample);
+    ivec2 pixel = ivec2(gl_FragCoord.xy) + view.origin;
+    SmoothId id;
+    if (viewHas(VIEW_RESAMPLES)) id = smoothIdIn(squareRound(pixel), true);
+    else id = SmoothId(styleAt(pixel, vSample), ASH_OUTLINE_NO_EDGE, vec4(0.0));
     // Metal runs on after `discard`, so it cannot guard the read.
-    gl_FragDepth = ashOutlineMaskDepth(sightings[min(style, view.styleCount - 1u)].rank);
-    if (style >= view.styleCount) discard;
+    gl_FragDepth = ashOutlineMaskValue(sightings[min(id.style, view.styleCount - 1u)].rank, id.edge);
+    if (id.style >= view.styleCount) discard;
 #ifdef MULTISAMPLED_IDS
     gl_SampleMask[0] = 1 << vSample;
 #endif

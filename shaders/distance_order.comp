@@ -7,8 +7,8 @@
 layout(local_size_x = 64) in;
 
 // Each id's first line, then all further lines. An id's `subject` says where its second one is.
-layout(set = 1, binding = 3, std430) readonly buffer Styles { Line styles[]; };
-layout(set = 1, binding = 4, std430) writeonly buffer Lines { Line lines[]; };
+layout(set = 1, binding = 4, std430) readonly buffer Styles { Line styles[]; };
+layout(set = 1, binding = 5, std430) writeonly buffer Lines { Line lines[]; };
 
 layout(push_constant) uniform Step { uint ranking; uint firstRank; };
 

@@ -9,8 +9,7 @@
 layout(set = 1, binding = 4) uniform sampler2D pictures;
 layout(location = 5) in vec2 vStored;
 layout(location = 6) flat in vec4 vStoredLimits;
-layout(location = 7) flat in vec3 vOpacityAndDepths;
-layout(location = 8) flat in uint vSubject;
+layout(location = 7) flat in uvec4 vPicture;
 layout(location = 0) out vec4 outColor;
 
 #ifdef BEHIND_LINES
@@ -26,17 +25,17 @@ float depthAt(vec2 position) {
 #ifdef MULTISAMPLED
     for (int i = 1; i < int(view.samples); i++) far = min(far, farness(texelFetch(pictureDepths, ivec2(position), i).x));
 #endif
-    return far <= farness(vOpacityAndDepths.z) ? farness(far) : vOpacityAndDepths.y;
+    return far <= farness(uintBitsToFloat(vPicture.z)) ? farness(far) : uintBitsToFloat(vPicture.y);
 }
 #endif
 
 void main() {
     // Rounded, so that a picture at its own size is read exactly.
     vec2 position = clamp(round(vStored * 16.0) / 16.0, vStoredLimits.xy, vStoredLimits.zw);
-    float opacity = vOpacityAndDepths.x;
+    float opacity = uintBitsToFloat(vPicture.x);
     outColor = textureLod(pictures, position / vec2(textureSize(pictures, 0)), 0.0) * opacity;
 #ifdef BEHIND_LINES
     // A helper invocation may lie outside the viewport, where there is no tile to look up.
-    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, depthAt(position), vSubject, opacity);
+    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, depthAt(position), vPicture.w, opacity);
 #endif
 }

@@ -42,6 +42,11 @@
 //! - **Errors come before the first command**, so your command buffer stays valid.
 //! - **You may keep your geometry**: lend [buffers](LentMesh) and [textures](LentTexture), draw
 //!   [silhouettes](Recording::with_silhouettes) with your own shaders, or give only an [`IdImage`].
+//! - **You may keep your memory**: lend a view its [working memory](HostMemory), and give us your
+//!   [allocation callbacks](HostDevice::allocation_callbacks).
+//!
+//! [`View::render_size`] says where we belong in a frame with TAA or an upscaler. [`Recording`] has the rules for
+//! command buffers, replay, threads and stereo.
 //!
 //! `docs/embedding.md` in the repository has all twelve rules, with code from hosts on ash, wgpu and C.
 //!
@@ -89,9 +94,9 @@ pub use passes::{
     Pass,
     distance::{MaskDraw, MaskPass},
 };
-pub use recording::{Attachment, Inspection, Recording};
+pub use recording::{Attachment, Inspection, Recording, SyncPoint};
 pub use renderer::{MemoryUse, Renderer};
 pub use shaders::{ShaderProgram, ShaderSource, Shaders};
-pub use target::{Encoding, HostImage, TargetFormat, TargetId, Uses};
+pub use target::{Encoding, HostImage, HostMemory, TargetFormat, TargetId, Uses};
 pub use timing::{FrameTimings, PassTiming};
 pub use view::{Art, IdImage, View};

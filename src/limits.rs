@@ -8,6 +8,8 @@ pub const WORLD_LENGTH: f32 = 1e6;
 pub const STACKED_LINES: usize = 4;
 /// Distance lines in one view. Each line of a stack counts, and so does a `hidden_fill`.
 pub const DISTANCE_LINES: usize = 65_535;
+/// Pairs in [`IdImage::entities`](crate::IdImage::entities).
+pub const ENTITIES: usize = 1 << 20;
 /// Parts in one view.
 pub const PARTS: usize = 1 << 20;
 /// Vertices in one mesh, on a device that has room for them: see [`MESH_BYTES`].

@@ -42,6 +42,10 @@ impl Uses {
     pub const SOLID_IDS: Self = Self(32);
     /// Characters whose art fades, and stencil lines without their art.
     pub const FADING: Self = Self(64);
+    /// With any of the above: views with a [`render_size`](crate::View::render_size) or a jitter.
+    pub const RENDER_SIZE: Self = Self(128);
+    /// Views with [`line_depth`](crate::View::line_depth).
+    pub const LINE_DEPTH: Self = Self(256);
 
     pub(crate) fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -68,7 +72,8 @@ pub struct TargetFormat {
     pub samples: vk::SampleCountFlags,
     /// The format of the host's depth image. With `None`, the default, we use one of our own.
     pub depth: Option<vk::Format>,
-    /// Whether our opaque parts and lines may write the host's depth. False by default.
+    /// Whether we may write the host's depth: with opaque parts, stencil lines and
+    /// [`line_depth`](crate::View::line_depth). False by default.
     pub depth_writes: bool,
     /// Whether the depth image has `SAMPLED` usage even where we draw with it, as we do with `depth_writes` and
     /// `stencil_bits`. Set it in 3D: otherwise we cannot tell which of a solid's edges are hidden. False by default.
@@ -132,5 +137,31 @@ impl HostImage {
     #[must_use]
     pub fn leave_in(self, exit_layout: vk::ImageLayout) -> Self {
         Self { exit_layout, ..self }
+    }
+}
+
+/// Device memory of the host's for one view's working images, of the size that
+/// [`Renderer::memory_needs`](crate::Renderer::memory_needs) gives.
+///
+/// We use it from the view's first command to its last, and set a barrier on each side. Before and after, it may hold
+/// anything, so it can alias the host's transient images or serve the next view, but no image that this view is given.
+/// It stays allocated until the frame completes. We keep no handle after that, so it may change with every view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HostMemory {
+    /// Not dedicated to another resource.
+    pub memory: vk::DeviceMemory,
+    /// The index of the type that it was allocated from.
+    pub memory_type: u32,
+    /// Where our range starts: a multiple of the alignment that we ask for. 0 by default.
+    pub offset: u64,
+    /// Of our range, in bytes. A view that needs more fails with [`Error::Limit`](crate::Error::Limit).
+    pub size: u64,
+}
+
+impl HostMemory {
+    /// The first `size` bytes of an allocation.
+    pub fn new(memory: vk::DeviceMemory, memory_type: u32, size: u64) -> Self {
+        Self { memory, memory_type, offset: 0, size }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     gpu::{Commands, Device, Owned},
 };
 
-/// Enough for every pass in a call of its own, each with a depth copy before and after it.
+/// Enough for every pass in a call of its own, each with a depth copy before and after it, or for every strip.
 const QUERIES_PER_VIEW: usize = 4 * Pass::ALL.len();
 
 /// One pass of a completed frame.
@@ -105,8 +105,9 @@ impl Stopwatch {
                 .query_type(vk::QueryType::TIMESTAMP)
                 .query_count(QUERIES_PER_VIEW as u32);
             // SAFETY: plain values.
-            self.pools
-                .push(device.own("pass timestamps", unsafe { device.raw.create_query_pool(&info, None) })?);
+            self.pools.push(device.own("pass timestamps", unsafe {
+                device.raw.create_query_pool(&info, device.callbacks())
+            })?);
         }
         Ok(())
     }
@@ -115,14 +116,19 @@ impl Stopwatch {
         Some(self.pools.get(self.views as usize - 1)?.handle)
     }
 
-    pub fn begin_view(&mut self, commands: &Commands) {
+    pub fn begin_view(&mut self) {
         (self.views, self.queries) = (self.views + 1, 0);
-        if let Some(pool) = self.pool() {
-            commands.reset_queries(pool, QUERIES_PER_VIEW as u32);
-        }
     }
 
-    pub fn stamp(&mut self, commands: &Commands) {
+    /// Each call resets its own queries, so that its command buffer can be replayed alone.
+    pub fn begin_call(&mut self, commands: &Commands, laps: usize) {
+        if let Some(pool) = self.pool() {
+            commands.reset_queries(pool, self.queries, laps as u32 + 1);
+        }
+        self.stamp(commands);
+    }
+
+    fn stamp(&mut self, commands: &Commands) {
         if let Some(pool) = self.pool() {
             commands.timestamp(pool, self.queries);
         }

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use crate::{Color, HostImage, KeyColor, Matrix, Outline, TargetId};
+use crate::{Color, HostImage, HostMemory, KeyColor, Matrix, Outline, TargetId};
 
 /// Who draws the parts' art.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,8 +22,9 @@ pub enum Art {
 
 /// Silhouettes that the host rendered as ids, to outline by the distance method.
 ///
-/// The image has the target's size, `SAMPLED` usage, and the format `R8_UINT`, `R16_UINT` or `R32_UINT`.
-/// 0 is empty, and id `n` takes `styles[n - 1]`; an id past the table counts as empty.
+/// The image has the view's [`render_size`](View::render_size), `SAMPLED` usage, and the format `R8_UINT`, `R16_UINT`
+/// or `R32_UINT`. 0 is empty, and id `n` takes `styles[n - 1]`; an id past the table counts as empty. For ids that
+/// are not small numbers, give [`entities`](Self::entities).
 ///
 /// With depth and [`View::view_projection`], lines follow the surfaces of their ids. With the default 2D camera, each
 /// lies just behind the farthest depth that its id shows. Without any depth, lower ids are in front.
@@ -46,12 +47,29 @@ pub struct IdImage<'a> {
     pub stacked: &'a [(u32, Outline)],
     /// The ids that [block x-ray](crate::Character::blocks_xray).
     pub blocks_xray: &'a [u32],
+    /// For an image of the engine's own ids: pairs of any 32-bit id, 0 included, and an index into `styles`, from 0. Up to
+    /// [`limits::ENTITIES`](crate::limits::ENTITIES), in any order. Every other id is empty, and the CPU's work follows
+    /// the number of pairs.
+    ///
+    /// Ids with the same index share one outline, as the meshes of one object do. Repeat a style to keep two
+    /// objects apart. An id that is listed twice takes its first pair. `stacked` and `blocks_xray` then name a listed
+    /// id, and hold for all that share its outline.
+    pub entities: Option<&'a [(u32, u32)]>,
 }
 
 impl<'a> IdImage<'a> {
     /// An id image with one sample.
     pub fn new(image: HostImage, format: vk::Format, styles: &'a [Outline]) -> Self {
-        Self { image, format, styles, multisampled: false, depth: None, stacked: &[], blocks_xray: &[] }
+        Self {
+            image,
+            format,
+            styles,
+            multisampled: false,
+            depth: None,
+            stacked: &[],
+            blocks_xray: &[],
+            entities: None,
+        }
     }
 }
 
@@ -61,7 +79,7 @@ impl<'a> IdImage<'a> {
 pub struct View<'a> {
     /// The images' formats.
     pub target: TargetId,
-    /// The images' width and height.
+    /// The images' width and height, but for those that `render_size` describes.
     pub size: [u32; 2],
     /// Needs `COLOR_ATTACHMENT` usage, and `SAMPLED` for `key_color` in place on one sample.
     pub color: HostImage,
@@ -98,6 +116,40 @@ pub struct View<'a> {
     pub discard_samples: bool,
     /// Gives each pass a render pass of its own. That is slower, but a tile-based GPU can time passes no other way.
     pub split_passes: bool,
+    /// The size at which `depth`, `ids` and their depth were rendered, where that is less than `size`, as under FSR
+    /// or DLSS. The picture starts at their top left, they may be larger than it, and `viewport` scales with it. Lines
+    /// are drawn, and measured, in the target's pixels. It may change with every view.
+    ///
+    /// # In a frame with TAA or an upscaler
+    /// Record us after it, on its output, and before bloom, tone mapping and the interface. Lines have no motion
+    /// vectors, so before it they would smear. Give the ids and depth as they were rendered, this frame's `jitter`,
+    /// and a `view_projection` without the jitter.
+    ///
+    /// - **Lines from geometry** are rasterised without jitter at the target's size, so they are exact and still.
+    ///   Only where something covers them do they end to within a rendered pixel.
+    /// - **Lines from ids** are smoothed, and on a curve lie within about a third of a pixel at half size. But one
+    ///   frame's ids know each edge only to a rendered pixel, and we keep no history. So a level or upright edge moves
+    ///   by up to half a rendered pixel with the jitter, corners are slightly rounded, and what is thinner than a
+    ///   rendered pixel comes and goes. A line overlaps its art by up to 0.4 of a rendered pixel, so that no gap opens.
+    ///   For lines that are wholly still, give the geometry.
+    ///
+    /// With this or a jitter, the target has one sample and grants no `stencil_bits`. The depth is read once, by the
+    /// first call that goes past [`SyncPoint::Cleared`](crate::SyncPoint::Cleared), and only `clear` and `line_depth`
+    /// write it.
+    pub render_size: Option<[u32; 2]>,
+    /// How far the picture in `depth` and `ids` was moved right and down, in their own pixels, from -1 to 1. With y
+    /// down, that is a projection which adds `2 * jitter / render_size` to x / w and y / w.
+    pub jitter: [f32; 2],
+    /// Writes the distance lines into `depth` once they are drawn, for depth of field and fog. It needs
+    /// [`depth_writes`](crate::TargetFormat::depth_writes), and works with every [`Art`] and
+    /// [`Occlusion`](crate::Occlusion).
+    ///
+    /// A pixel that a line covers by half or more, alpha included, gets that line's own depth, also where the line is
+    /// drawn over something nearer. `hidden_color` and `hidden_fill` leave the depth of what covers them. Stencil lines
+    /// write their depth without this, unless there is a `render_size` or a `jitter`.
+    pub line_depth: bool,
+    /// Where this view's working images go. By default we allocate them, and keep them from frame to frame.
+    pub memory: Option<HostMemory>,
 }
 
 impl View<'_> {
@@ -121,6 +173,10 @@ impl View<'_> {
             ids: None,
             discard_samples: false,
             split_passes: false,
+            render_size: None,
+            jitter: [0.0; 2],
+            line_depth: false,
+            memory: None,
         }
     }
 

@@ -16,7 +16,20 @@
 //
 // Errors. A call that fails has changed nothing and recorded nothing: see ash_outline_error_message.
 //
-// Threads. Any thread may use a renderer or a list, one call at a time.
+// Threads. Any thread may use a renderer or a list, one call at a time. To record views at the same time, give
+// each thread a renderer. They share no state, and may share a device and a pipeline cache.
+//
+// Secondary command buffers cannot take our commands, since Vulkan lets only a primary one begin a render pass.
+// It also gives us no way to tell the two apart, so there is no error. Record our calls into the primary buffer,
+// between your vkCmdExecuteCommands, or into primary buffers of their own.
+//
+// Replay. A recorded buffer may be submitted again until its frame is reported as completed, and draws the same
+// list from what your images then hold. They must be in their entry layouts again, and the assets unchanged. Put
+// ASH_OUTLINE_PASS_UPLOAD into a buffer that is submitted once. At most 32 frames can be in flight, so give a
+// long-lived buffer a renderer of its own.
+//
+// Stereo. Record a view for each eye, with its own matrix: into two viewports of one image, or two layers of an
+// array. Both use the same working memory. We do not use multiview, but can draw on each layer that yours rendered.
 //
 // Matrices are 16 floats, column by column.
 
@@ -56,6 +69,24 @@
 
 // Characters whose art fades, and stencil lines without their art.
 #define ASH_OUTLINE_USES_FADING 64
+
+// With any of the above: views with a render size or a jitter.
+#define ASH_OUTLINE_USES_RENDER_SIZE 128
+
+// Views with `line_depth`.
+#define ASH_OUTLINE_USES_LINE_DEPTH 256
+
+// The version of this header.
+#define ASH_OUTLINE_VERSION_MAJOR 0
+
+// Its second number.
+#define ASH_OUTLINE_VERSION_MINOR 1
+
+// Its third number.
+#define ASH_OUTLINE_VERSION_PATCH 0
+
+// All three as one number that grows with each release, for `#if`: 1.2.3 is 1002003.
+#define ASH_OUTLINE_VERSION (((ASH_OUTLINE_VERSION_MAJOR * 1000000) + (ASH_OUTLINE_VERSION_MINOR * 1000)) + ASH_OUTLINE_VERSION_PATCH)
 
 // What the colour values in an image mean, which is also the space that blending happens in.
 enum AshOutlineEncoding
@@ -245,7 +276,8 @@ typedef uint32_t AshOutlineOcclusion;
 #endif // __cplusplus
 
 // The passes of a view, listed in the order recorded. A later version may add one anywhere, under a new
-// number, so do not compare them with < or >.
+// number, so do not compare them with < or >. A large id image is outlined in strips, to save memory, and
+// then those from the mask to the composite repeat.
 enum AshOutlinePass
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -257,6 +289,8 @@ enum AshOutlinePass
     ASH_OUTLINE_PASS_UPLOAD = 1,
     // Clears our own depth, and whatever the view's `clear` asks for.
     ASH_OUTLINE_PASS_CLEAR = 2,
+    // Brings a smaller or jittered depth to the target's pixels.
+    ASH_OUTLINE_PASS_DEPTH_RESAMPLE = 26,
     // Brings the host's depth into our own. Each recording call that needs depth repeats it.
     ASH_OUTLINE_PASS_DEPTH_COPY = 3,
     // Writes the stencil where a line belongs.
@@ -299,6 +333,8 @@ enum AshOutlinePass
     ASH_OUTLINE_PASS_DEPTH_COPY_BACK = 20,
     // Averages the samples.
     ASH_OUTLINE_PASS_RESOLVE = 21,
+    // Writes the distance lines into the host's depth, for the view's `line_depth`.
+    ASH_OUTLINE_PASS_LINE_DEPTH = 27,
     // Copies the picture, for the key-colour pass to read.
     ASH_OUTLINE_PASS_KEY_COLOR_COPY = 22,
     // The full-screen key-colour rule.
@@ -309,6 +345,31 @@ enum AshOutlinePass
 typedef enum AshOutlinePass AshOutlinePass;
 #else
 typedef uint32_t AshOutlinePass;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The end of a stage of a view, in order. Each keeps its meaning in later versions, whatever passes the stage then
+// has. ash_outline_finish ends the last stage, with the overlay, the resolve, the line depth and the key colour.
+enum AshOutlineSyncPoint
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Assets are uploaded, and the view is cleared. We have not read the host's ids or depth. Draw opaque art next.
+    ASH_OUTLINE_SYNC_POINT_CLEARED = 0,
+    // Our opaque parts and the stencil lines are drawn, and the host's stencil bits are zero again.
+    ASH_OUTLINE_SYNC_POINT_OPAQUE = 1,
+    // The distance lines that depth can hide are drawn. With ASH_OUTLINE_ART_HOST_BETWEEN that is their solid
+    // pixels: draw blended art next.
+    ASH_OUTLINE_SYNC_POINT_LINES = 2,
+    // Our blended parts are drawn, and all rims and glows. Lines that nothing hides are still to come.
+    ASH_OUTLINE_SYNC_POINT_BLENDED = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshOutlineSyncPoint AshOutlineSyncPoint;
+#else
+typedef uint32_t AshOutlineSyncPoint;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -701,6 +762,15 @@ typedef void (*AshOutlineDrawSilhouettes)(void *user_data,
                                           const float *clip_transform,
                                           const struct AshOutlineMask *mask);
 
+// An id of the engine's, and its outline. This struct never grows.
+typedef struct AshOutlineEntity {
+    // Any value of the id image, 0 included.
+    uint32_t id;
+    // An index into the view's `styles`, from 0. Ids with the same index share one outline, as the meshes of one
+    // object do. Repeat a style to keep two objects apart.
+    uint32_t style;
+} AshOutlineEntity;
+
 // Where and how to draw a list. Every pointer but `color` may be null, which is the default.
 typedef struct AshOutlineView {
     // Set by init.
@@ -732,8 +802,8 @@ typedef struct AshOutlineView {
     // A finished picture for `key_color` to read, which saves a copy. It has one sample, the target's size
     // and encoding, and sampled usage. It replaces the whole viewport.
     const struct AshOutlineImage *key_source;
-    // Silhouettes that the host rendered as ids, with the target's size and sampled usage. 0 is empty, and
-    // id n takes `styles[n - 1]`. The list must then have no distance lines of its own.
+    // Silhouettes that the host rendered as ids, with the render size and sampled usage. Without `entities`, 0 is
+    // empty and id n takes `styles[n - 1]`. The list must then have no distance lines of its own.
     const struct AshOutlineImage *ids;
     // The style table for `ids`: an array of distance lines.
     const struct AshOutlineStyle *styles;
@@ -774,6 +844,55 @@ typedef struct AshOutlineView {
     VkBool32 split_passes;
     // Unused.
     uint32_t reserved;
+    // For an image of the engine's own ids, in any order. Every other id is empty, and the CPU's work follows their
+    // number. An id that is listed twice takes its first entry. `stacked_ids` and `xray_blockers` then name a listed
+    // id, and hold for all that share its outline.
+    const struct AshOutlineEntity *entities;
+    // Up to 1048576.
+    uint32_t entity_count;
+    // Set it whenever `ids` holds the engine's own ids. It makes an `entity_count` of 0 outline nothing.
+    VkBool32 has_entities;
+    // The width at which `depth`, `ids` and `id_depth` were rendered, where that is less than `width`, as under FSR
+    // or DLSS. 0, the default, for the target's own. The picture starts at their top left, they may be larger than
+    // it, and `viewport` scales with it. Lines are drawn, and measured, in the target's pixels.
+    //
+    // With TAA or an upscaler, record us after it, on its output, and before bloom, tone mapping and the interface:
+    // lines have no motion vectors. Give the ids and depth as they were rendered, this frame's `jitter`, and a
+    // `view_projection` without the jitter.
+    //
+    // Lines from geometry are then exact and still, but for where something covers them. Lines from ids are
+    // smoothed, and on a curve lie within about a third of a pixel at half size. One frame's ids know each edge only to
+    // a rendered pixel, so a level or upright edge moves by up to half of one with the jitter, corners are slightly
+    // rounded, and what is thinner comes and goes. A line overlaps its art by up to 0.4 of a rendered pixel, so
+    // that no gap opens.
+    //
+    // With a render size or a jitter, the target has one sample and grants no `stencil_bits`. The depth is read
+    // once, after ASH_OUTLINE_SYNC_POINT_CLEARED, and only `clear` and `line_depth` write it.
+    uint32_t render_width;
+    // The same for the height. Set both or neither.
+    uint32_t render_height;
+    // How far the picture in `depth` and `ids` was moved right and down, in their own pixels, from -1 to 1. With y
+    // down, that is a projection which adds 2 * jitter / render size to x / w and y / w.
+    float jitter[2];
+    // Device memory for this view's working images: see ash_outline_memory_needs. With null, the default, we
+    // allocate them and keep them from frame to frame.
+    //
+    // We use it from the view's first command to its last, and set a barrier on each side. Before and after, it may
+    // hold anything, so it can alias the host's transient images or serve the next view, but no image that this view
+    // is given. It stays allocated until the frame completes, and may change with every view.
+    VkDeviceMemory memory;
+    // Where our range of `memory` starts: a multiple of the alignment that we ask for.
+    VkDeviceSize memory_offset;
+    // Of that range. A view that needs more is ASH_OUTLINE_RESULT_LIMIT.
+    VkDeviceSize memory_size;
+    // The index of the type that `memory` was allocated from.
+    uint32_t memory_type;
+    // Writes the distance lines into `depth` once they are drawn, for depth of field and fog. It needs
+    // `depth_writes`, and works with every `art` and occlusion. A pixel that a line covers by half or more, alpha
+    // included, gets that line's own depth, also where the line is drawn over something nearer. `hidden_color` and
+    // `hidden_fill` leave the depth of what covers them. Stencil lines write their depth without this, unless there
+    // is a render size or a jitter.
+    VkBool32 line_depth;
 } AshOutlineView;
 
 // Compiles one shader for Vulkan 1.1, or looks up by `name` what was compiled earlier. `glsl` needs no include
@@ -887,6 +1006,9 @@ typedef struct AshOutlineDevice {
     VkBool32 debug_utils;
     // Unused.
     uint32_t reserved;
+    // Passed to every Vulkan call that creates, allocates, destroys or frees. We copy them, and their user data
+    // outlives the renderer. May be null.
+    const VkAllocationCallbacks *allocation_callbacks;
 } AshOutlineDevice;
 
 // Everything about a target that pipelines depend on. Its size and its images may change with every view.
@@ -901,7 +1023,7 @@ typedef struct AshOutlineTargetFormat {
     VkSampleCountFlagBits samples;
     // The format of the host's depth image. With VK_FORMAT_UNDEFINED, the default, we use one of our own.
     VkFormat depth;
-    // Whether our opaque parts and lines may write the host's depth. False by default.
+    // Whether we may write the host's depth: with opaque parts, stencil lines and `line_depth`. False by default.
     VkBool32 depth_writes;
     // The host's stencil bits that we may use. They are zero on entry, and we zero them again.
     // With none (the default), or without `depth_writes`, we work on a private copy of its depth.
@@ -1021,6 +1143,19 @@ AshOutlineResult ash_outline_begin_frame(const struct AshOutlineRenderer *render
 // Reports completed frames without starting another: after waiting for the device, say.
 AshOutlineResult ash_outline_complete_frames(const struct AshOutlineRenderer *renderer, uint64_t completed);
 
+// The memory that this view and list need for their working images, if the host is to lend it as the view's
+// `memory`. It may be asked before the first frame, and of a view whose VkImage and VkImageView handles are still
+// null. `list` may be null. Assets, and what the CPU writes for each frame, stay in our own memory.
+//
+// Lines from an id image, with no list and one sample, take at most 16 bytes for each pixel of a target of
+// 1280x720 or more, while they reach less than a twentieth of its height. ASH_OUTLINE_ART_HOST_BETWEEN and
+// `line_depth` take more. The answer changes with the view's size and its styles, and with a list also as its
+// characters move. So ask for each view: it costs about as much as ash_outline_prepare.
+AshOutlineResult ash_outline_memory_needs(const struct AshOutlineRenderer *renderer,
+                                          const struct AshOutlineView *view,
+                                          const struct AshOutlineList *list,
+                                          VkMemoryRequirements *out_needs);
+
 // Records a whole view: ash_outline_prepare and ash_outline_finish in one call. A frame may have any number.
 AshOutlineResult ash_outline_record(const struct AshOutlineRenderer *renderer,
                                     VkCommandBuffer command_buffer,
@@ -1043,11 +1178,18 @@ AshOutlineResult ash_outline_next_pass(const struct AshOutlineRenderer *renderer
 // their exit layouts, where the next call expects them. Our commands change the bound pipelines and
 // descriptor sets, the push constants, the viewport and the scissor.
 //
-// The command buffer must be recording, outside a render pass, and be submitted in this frame after whatever
-// we recorded before.
+// The command buffer must be a primary one, recording, outside a render pass, and be submitted in this frame
+// after whatever we recorded before.
 AshOutlineResult ash_outline_record_through(const struct AshOutlineRenderer *renderer,
                                             VkCommandBuffer command_buffer,
                                             AshOutlinePass last);
+
+// Records the prepared view up to a point that later versions keep, as ash_outline_record_through does up to a
+// pass. Where we draw with a copy of the host's depth, it is made once, on the way to
+// ASH_OUTLINE_SYNC_POINT_OPAQUE, and again only after ash_outline_depth_changed with VK_TRUE.
+AshOutlineResult ash_outline_record_to(const struct AshOutlineRenderer *renderer,
+                                       VkCommandBuffer command_buffer,
+                                       AshOutlineSyncPoint point);
 
 // Says whether the host has drawn to its depth since our last call. It matters where we draw with a copy of that
 // depth. Until the host first says, each later call assumes so and copies again; from then on, only when told.
@@ -1184,6 +1326,9 @@ void ash_outline_style_init(struct AshOutlineStyle *style, size_t size);
 
 // A thin white line round everything that is not transparent.
 void ash_outline_key_color_init(struct AshOutlineKeyColor *key_color, size_t size);
+
+// The ASH_OUTLINE_VERSION of the library that is running, which may be newer than the header.
+uint32_t ash_outline_version(void);
 
 // The first level and layer of an image that we find in `layout` and leave in it.
 void ash_outline_image_init(struct AshOutlineImage *out,

@@ -223,7 +223,7 @@ pub unsafe extern "C" fn ash_outline_lend_texture(
         lent.layout = given.layout;
         lent.encoding = encoding(given.encoding)?.unwrap_or(lent.encoding);
         lent.premultiplied = given.premultiplied != 0;
-        out.write(renderer.assets().lend_texture(&lent)?.to_raw());
+        out.write(renderer.assets().lend_texture_unchecked(&lent)?.to_raw());
         Ok(())
     })
 }
@@ -287,7 +287,7 @@ pub unsafe extern "C" fn ash_outline_lend_mesh(
         lent.index_offset = given.index_offset;
         lent.index_count = given.index_count;
         lent.index_type = given.index_type;
-        out.write(renderer.assets().lend_mesh(&lent)?.to_raw());
+        out.write(renderer.assets().lend_mesh_unchecked(&lent)?.to_raw());
         Ok(())
     })
 }

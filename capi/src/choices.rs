@@ -47,6 +47,21 @@ pub enum AshOutlineSide {
     Center = 2,
 }
 
+/// The end of a stage of a view, in order. Each keeps its meaning in later versions, whatever passes the stage then
+/// has. ash_outline_finish ends the last stage, with the overlay, the resolve, the line depth and the key colour.
+#[repr(u32)]
+pub enum AshOutlineSyncPoint {
+    /// Assets are uploaded, and the view is cleared. We have not read the host's ids or depth. Draw opaque art next.
+    Cleared = 0,
+    /// Our opaque parts and the stencil lines are drawn, and the host's stencil bits are zero again.
+    Opaque = 1,
+    /// The distance lines that depth can hide are drawn. With ASH_OUTLINE_ART_HOST_BETWEEN that is their solid
+    /// pixels: draw blended art next.
+    Lines = 2,
+    /// Our blended parts are drawn, and all rims and glows. Lines that nothing hides are still to come.
+    Blended = 3,
+}
+
 /// What can hide a distance line.
 #[repr(u32)]
 pub enum AshOutlineOcclusion {
@@ -203,6 +218,7 @@ choices! {
     AshOutlineWrap [Clamp Repeat Mirror] => Wrap,
     AshOutlineShading [Unlit Lit Shaded Silhouette] => Shading,
     AshOutlineArt [Ours HostBefore HostBetween] => Art,
+    AshOutlineSyncPoint [Cleared Opaque Lines Blended] => SyncPoint,
     AshOutlineGeometry [Sprite Mesh Posed HostDrawn HostSurface],
     AshOutlineBlend [Alpha Additive SoftAdditive Multiply Opaque Masked],
     AshOutlineLightKind [Ambient Directional Point],

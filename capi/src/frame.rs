@@ -8,7 +8,7 @@ use crate::{
     pass,
     pointers::{output, required},
     view::AshOutlineView,
-    vulkan::{VkBool32, VkCommandBuffer},
+    vulkan::{VkBool32, VkCommandBuffer, VkMemoryRequirements},
 };
 
 /// For `completed`, while no frame has completed yet.
@@ -37,6 +37,28 @@ pub extern "C" fn ash_outline_complete_frames(
     completed: u64,
 ) -> AshOutlineResult {
     with_renderer(renderer, |renderer| Ok(renderer.complete_frames(completed)?))
+}
+
+/// The memory that this view and list need for their working images, if the host is to lend it as the view's
+/// `memory`. It may be asked before the first frame, and of a view whose VkImage and VkImageView handles are still
+/// null. `list` may be null. Assets, and what the CPU writes for each frame, stay in our own memory.
+///
+/// Lines from an id image, with no list and one sample, take at most 16 bytes for each pixel of a target of
+/// 1280x720 or more, while they reach less than a twentieth of its height. ASH_OUTLINE_ART_HOST_BETWEEN and
+/// `line_depth` take more. The answer changes with the view's size and its styles, and with a list also as its
+/// characters move. So ask for each view: it costs about as much as ash_outline_prepare.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_memory_needs(
+    renderer: Option<&AshOutlineRenderer>,
+    view: *const AshOutlineView,
+    list: Option<&AshOutlineList>,
+    out_needs: *mut VkMemoryRequirements,
+) -> AshOutlineResult {
+    // SAFETY: the pointer rules.
+    with_state(renderer, |state| unsafe {
+        output("out_needs", out_needs)?.write(state.memory_needs(view, list)?);
+        Ok(())
+    })
 }
 
 /// Records a whole view: ash_outline_prepare and ash_outline_finish in one call. A frame may have any number.
@@ -89,8 +111,8 @@ pub unsafe extern "C" fn ash_outline_next_pass(
 /// their exit layouts, where the next call expects them. Our commands change the bound pipelines and
 /// descriptor sets, the push constants, the viewport and the scissor.
 ///
-/// The command buffer must be recording, outside a render pass, and be submitted in this frame after whatever
-/// we recorded before.
+/// The command buffer must be a primary one, recording, outside a render pass, and be submitted in this frame
+/// after whatever we recorded before.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ash_outline_record_through(
     renderer: Option<&AshOutlineRenderer>,
@@ -100,6 +122,22 @@ pub unsafe extern "C" fn ash_outline_record_through(
     with_state(renderer, |state| {
         // SAFETY: what is asked above.
         unsafe { state.recording()?.record_through(non_null(command_buffer)?, decode("last", last)?) };
+        Ok(())
+    })
+}
+
+/// Records the prepared view up to a point that later versions keep, as ash_outline_record_through does up to a
+/// pass. Where we draw with a copy of the host's depth, it is made once, on the way to
+/// ASH_OUTLINE_SYNC_POINT_OPAQUE, and again only after ash_outline_depth_changed with VK_TRUE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_record_to(
+    renderer: Option<&AshOutlineRenderer>,
+    command_buffer: VkCommandBuffer,
+    point: raw::AshOutlineSyncPoint,
+) -> AshOutlineResult {
+    with_state(renderer, |state| {
+        // SAFETY: what `ash_outline_record_through` asks.
+        unsafe { state.recording()?.record_to(non_null(command_buffer)?, decode("point", point)?) };
         Ok(())
     })
 }

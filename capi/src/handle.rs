@@ -16,7 +16,7 @@ use crate::{
     list::AshOutlineList,
     pointers::{read, required},
     view::{AshOutlineDrawSilhouettes, AshOutlineMask, AshOutlineView, IdStyles},
-    vulkan::VkCommandBuffer,
+    vulkan::{VkCommandBuffer, VkMemoryRequirements},
 };
 
 /// Records outlined characters into a host's command buffers. It has no queue, and never waits.
@@ -98,6 +98,25 @@ impl State {
             self.recording = Some(recording.with_silhouettes(self.trampoline.0.as_mut()));
         }
         Ok(())
+    }
+
+    /// # Safety
+    /// The pointer rules.
+    pub unsafe fn memory_needs(
+        &mut self,
+        view: *const AshOutlineView,
+        list: Option<&AshOutlineList>,
+    ) -> Result<VkMemoryRequirements> {
+        self.idle_renderer()?;
+        // SAFETY: the caller vouches for the view, and no recording borrows the renderer.
+        unsafe {
+            let view = read("the view", view)?.convert(&mut self.styles)?;
+            Ok(self
+                .renderer
+                .0
+                .as_mut()
+                .memory_needs(&view, list.map_or(&DrawList::new(), |list| &list.core))?)
+        }
     }
 
     pub fn recording(&mut self) -> Result<&mut Recording<'static>> {

@@ -20,6 +20,7 @@ mod pointers;
 mod renderer;
 mod reports;
 mod style;
+mod version;
 mod view;
 /// cbindgen:ignore
 mod vulkan;

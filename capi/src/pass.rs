@@ -11,7 +11,8 @@ use ash_outline::Pass;
 use crate::choices::{Choice, raw};
 
 /// The passes of a view, listed in the order recorded. A later version may add one anywhere, under a new
-/// number, so do not compare them with < or >.
+/// number, so do not compare them with < or >. A large id image is outlined in strips, to save memory, and
+/// then those from the mask to the composite repeat.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum AshOutlinePass {
@@ -21,6 +22,8 @@ pub enum AshOutlinePass {
     Upload = 1,
     /// Clears our own depth, and whatever the view's `clear` asks for.
     Clear = 2,
+    /// Brings a smaller or jittered depth to the target's pixels.
+    DepthResample = 26,
     /// Brings the host's depth into our own. Each recording call that needs depth repeats it.
     DepthCopy = 3,
     /// Writes the stencil where a line belongs.
@@ -63,6 +66,8 @@ pub enum AshOutlinePass {
     DepthCopyBack = 20,
     /// Averages the samples.
     Resolve = 21,
+    /// Writes the distance lines into the host's depth, for the view's `line_depth`.
+    LineDepth = 27,
     /// Copies the picture, for the key-colour pass to read.
     KeyColorCopy = 22,
     /// The full-screen key-colour rule.
@@ -74,10 +79,10 @@ macro_rules! pairs {
 }
 
 const PASSES: &[(AshOutlinePass, Pass)] = pairs! {
-    Upload Clear DepthCopy StencilMark Opaque StencilOutline StencilClear Pictures DistanceDepths DistanceOrder
+    Upload Clear DepthResample DepthCopy StencilMark Opaque StencilOutline StencilClear Pictures DistanceDepths DistanceOrder
     DistanceMask DistanceEdges DistanceSearch TransparentBehind DistanceComposite Transparent DistanceCompositeBlend
     DistanceOverlayMask DistanceOverlayEdges DistanceOverlaySearch DistanceOverlayComposite DepthCopyBack
-    Resolve KeyColorCopy KeyColor
+    Resolve LineDepth KeyColorCopy KeyColor
 };
 
 impl Choice for Pass {

@@ -8,8 +8,8 @@ use crate::{
     handle::{AshOutlineRenderer, with_renderer},
     pointers::{Growing, init, output, read, required},
     vulkan::{
-        PFN_vkGetInstanceProcAddr, VkBool32, VkDevice, VkFormat, VkInstance, VkPhysicalDevice,
-        VkPipelineCache, VkRenderPass, VkSampleCountFlagBits,
+        PFN_vkGetInstanceProcAddr, VkAllocationCallbacks, VkBool32, VkDevice, VkFormat, VkInstance,
+        VkPhysicalDevice, VkPipelineCache, VkRenderPass, VkSampleCountFlagBits,
     },
 };
 
@@ -38,9 +38,12 @@ pub struct AshOutlineDevice {
     pub debug_utils: VkBool32,
     /// Unused.
     pub reserved: u32,
+    /// Passed to every Vulkan call that creates, allocates, destroys or frees. We copy them, and their user data
+    /// outlives the renderer. May be null.
+    pub allocation_callbacks: *const VkAllocationCallbacks,
 }
 
-// SAFETY: numbers, handles and a nullable function pointer alone, after the size.
+// SAFETY: numbers, handles, a raw pointer and a nullable function pointer alone, after the size.
 unsafe impl Growing for AshOutlineDevice {}
 
 impl AshOutlineDevice {
@@ -65,6 +68,7 @@ impl AshOutlineDevice {
             let mut host = HostDevice::new(&instance, self.physical_device, &device, self.queue_family);
             host.debug_utils = self.debug_utils != 0;
             host.pipeline_cache = self.pipeline_cache;
+            host.allocation_callbacks = self.allocation_callbacks.as_ref();
             Ok(Renderer::new(&host)?)
         }
     }
@@ -93,6 +97,10 @@ pub const ASH_OUTLINE_USES_FLAT_IDS: u32 = 16;
 pub const ASH_OUTLINE_USES_SOLID_IDS: u32 = 32;
 /// Characters whose art fades, and stencil lines without their art.
 pub const ASH_OUTLINE_USES_FADING: u32 = 64;
+/// With any of the above: views with a render size or a jitter.
+pub const ASH_OUTLINE_USES_RENDER_SIZE: u32 = 128;
+/// Views with `line_depth`.
+pub const ASH_OUTLINE_USES_LINE_DEPTH: u32 = 256;
 
 /// A bit of a later release names nothing that this one can build.
 fn uses(bits: u32) -> Uses {
@@ -105,6 +113,8 @@ fn uses(bits: u32) -> Uses {
         (ASH_OUTLINE_USES_FLAT_IDS, Uses::FLAT_IDS),
         (ASH_OUTLINE_USES_SOLID_IDS, Uses::SOLID_IDS),
         (ASH_OUTLINE_USES_FADING, Uses::FADING),
+        (ASH_OUTLINE_USES_RENDER_SIZE, Uses::RENDER_SIZE),
+        (ASH_OUTLINE_USES_LINE_DEPTH, Uses::LINE_DEPTH),
     ];
     known.into_iter().filter(|(mask, _)| bits & mask == *mask).fold(Uses::NOTHING, |all, (_, one)| all | one)
 }
@@ -123,7 +133,7 @@ pub struct AshOutlineTargetFormat {
     pub samples: VkSampleCountFlagBits,
     /// The format of the host's depth image. With VK_FORMAT_UNDEFINED, the default, we use one of our own.
     pub depth: VkFormat,
-    /// Whether our opaque parts and lines may write the host's depth. False by default.
+    /// Whether we may write the host's depth: with opaque parts, stencil lines and `line_depth`. False by default.
     pub depth_writes: VkBool32,
     /// The host's stencil bits that we may use. They are zero on entry, and we zero them again.
     /// With none (the default), or without `depth_writes`, we work on a private copy of its depth.

@@ -2,7 +2,7 @@
 
 use std::{ffi::c_void, ptr};
 
-use ash_outline::{CharacterId, HostImage, IdImage, MaskDraw, Outline, TargetId, View, limits};
+use ash_outline::{CharacterId, HostImage, HostMemory, IdImage, MaskDraw, Outline, TargetId, View, limits};
 
 use crate::{
     choices::{ASH_OUTLINE_NONE, AshOutlineArt, decode, raw},
@@ -12,7 +12,10 @@ use crate::{
     pointers::{Growing, array, init, read_array, read_optional, required},
     renderer::AshOutlineTarget,
     style::{AshOutlineKeyColor, AshOutlineStyle},
-    vulkan::{VkBool32, VkCommandBuffer, VkFormat, VkImage, VkImageLayout, VkImageView, VkRect2D},
+    vulkan::{
+        VkBool32, VkCommandBuffer, VkDeviceMemory, VkDeviceSize, VkFormat, VkImage, VkImageLayout,
+        VkImageView, VkRect2D,
+    },
 };
 
 /// An image of the host's. We keep neither handle after the frame, so they may recur or change freely.
@@ -89,6 +92,17 @@ pub extern "C" fn ash_outline_mask_line_id(mask: Option<&AshOutlineMask>, charac
     mask.and_then(|mask| mask.0.line_id(CharacterId::from_index(character))).unwrap_or(ASH_OUTLINE_NONE)
 }
 
+/// An id of the engine's, and its outline. This struct never grows.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct AshOutlineEntity {
+    /// Any value of the id image, 0 included.
+    pub id: u32,
+    /// An index into the view's `styles`, from 0. Ids with the same index share one outline, as the meshes of one
+    /// object do. Repeat a style to keep two objects apart.
+    pub style: u32,
+}
+
 /// Where and how to draw a list. Every pointer but `color` may be null, which is the default.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -122,8 +136,8 @@ pub struct AshOutlineView {
     /// A finished picture for `key_color` to read, which saves a copy. It has one sample, the target's size
     /// and encoding, and sampled usage. It replaces the whole viewport.
     pub key_source: *const AshOutlineImage,
-    /// Silhouettes that the host rendered as ids, with the target's size and sampled usage. 0 is empty, and
-    /// id n takes `styles[n - 1]`. The list must then have no distance lines of its own.
+    /// Silhouettes that the host rendered as ids, with the render size and sampled usage. Without `entities`, 0 is
+    /// empty and id n takes `styles[n - 1]`. The list must then have no distance lines of its own.
     pub ids: *const AshOutlineImage,
     /// The style table for `ids`: an array of distance lines.
     pub styles: *const AshOutlineStyle,
@@ -164,6 +178,55 @@ pub struct AshOutlineView {
     pub split_passes: VkBool32,
     /// Unused.
     pub reserved: u32,
+    /// For an image of the engine's own ids, in any order. Every other id is empty, and the CPU's work follows their
+    /// number. An id that is listed twice takes its first entry. `stacked_ids` and `xray_blockers` then name a listed
+    /// id, and hold for all that share its outline.
+    pub entities: *const AshOutlineEntity,
+    /// Up to 1048576.
+    pub entity_count: u32,
+    /// Set it whenever `ids` holds the engine's own ids. It makes an `entity_count` of 0 outline nothing.
+    pub has_entities: VkBool32,
+    /// The width at which `depth`, `ids` and `id_depth` were rendered, where that is less than `width`, as under FSR
+    /// or DLSS. 0, the default, for the target's own. The picture starts at their top left, they may be larger than
+    /// it, and `viewport` scales with it. Lines are drawn, and measured, in the target's pixels.
+    ///
+    /// With TAA or an upscaler, record us after it, on its output, and before bloom, tone mapping and the interface:
+    /// lines have no motion vectors. Give the ids and depth as they were rendered, this frame's `jitter`, and a
+    /// `view_projection` without the jitter.
+    ///
+    /// Lines from geometry are then exact and still, but for where something covers them. Lines from ids are
+    /// smoothed, and on a curve lie within about a third of a pixel at half size. One frame's ids know each edge only to
+    /// a rendered pixel, so a level or upright edge moves by up to half of one with the jitter, corners are slightly
+    /// rounded, and what is thinner comes and goes. A line overlaps its art by up to 0.4 of a rendered pixel, so
+    /// that no gap opens.
+    ///
+    /// With a render size or a jitter, the target has one sample and grants no `stencil_bits`. The depth is read
+    /// once, after ASH_OUTLINE_SYNC_POINT_CLEARED, and only `clear` and `line_depth` write it.
+    pub render_width: u32,
+    /// The same for the height. Set both or neither.
+    pub render_height: u32,
+    /// How far the picture in `depth` and `ids` was moved right and down, in their own pixels, from -1 to 1. With y
+    /// down, that is a projection which adds 2 * jitter / render size to x / w and y / w.
+    pub jitter: [f32; 2],
+    /// Device memory for this view's working images: see ash_outline_memory_needs. With null, the default, we
+    /// allocate them and keep them from frame to frame.
+    ///
+    /// We use it from the view's first command to its last, and set a barrier on each side. Before and after, it may
+    /// hold anything, so it can alias the host's transient images or serve the next view, but no image that this view
+    /// is given. It stays allocated until the frame completes, and may change with every view.
+    pub memory: VkDeviceMemory,
+    /// Where our range of `memory` starts: a multiple of the alignment that we ask for.
+    pub memory_offset: VkDeviceSize,
+    /// Of that range. A view that needs more is ASH_OUTLINE_RESULT_LIMIT.
+    pub memory_size: VkDeviceSize,
+    /// The index of the type that `memory` was allocated from.
+    pub memory_type: u32,
+    /// Writes the distance lines into `depth` once they are drawn, for depth of field and fog. It needs
+    /// `depth_writes`, and works with every `art` and occlusion. A pixel that a line covers by half or more, alpha
+    /// included, gets that line's own depth, also where the line is drawn over something nearer. `hidden_color` and
+    /// `hidden_fill` leave the depth of what covers them. Stencil lines write their depth without this, unless there
+    /// is a render size or a jitter.
+    pub line_depth: VkBool32,
 }
 
 // SAFETY: numbers, raw pointers and a nullable function pointer alone, after the size.
@@ -205,6 +268,17 @@ impl Default for AshOutlineView {
             discard_samples: 0,
             split_passes: 0,
             reserved: 0,
+            entities: ptr::null(),
+            entity_count: 0,
+            has_entities: 0,
+            render_width: 0,
+            render_height: 0,
+            jitter: [0.0; 2],
+            memory: VkDeviceMemory::null(),
+            memory_offset: 0,
+            memory_size: 0,
+            memory_type: 0,
+            line_depth: 0,
         }
     }
 }
@@ -216,6 +290,7 @@ pub struct IdStyles {
     first: Vec<Outline>,
     behind: Vec<Outline>,
     stacked: Vec<(u32, Outline)>,
+    entities: Vec<(u32, u32)>,
 }
 
 impl AshOutlineView {
@@ -226,6 +301,7 @@ impl AshOutlineView {
         let (first, stacked) =
             (count("style_count", self.style_count)?, count("stacked_count", self.stacked_count)?);
         let blockers = count("xray_blocker_count", self.xray_blocker_count)?;
+        let entities = at_most("entity_count", self.entity_count, limits::ENTITIES)?;
         // SAFETY: as the caller promises.
         unsafe {
             read_array("styles", (self.styles, first), &mut styles.first, AshOutlineStyle::convert)?;
@@ -238,7 +314,12 @@ impl AshOutlineView {
             let owners = array("stacked_ids", self.stacked_ids, stacked)?;
             styles.stacked.clear();
             styles.stacked.extend(owners.iter().copied().zip(styles.behind.drain(..)));
+            styles.entities.clear();
+            styles
+                .entities
+                .extend(array("entities", self.entities, entities)?.iter().map(|it| (it.id, it.style)));
             let mut ids = IdImage::new(image, self.id_format, &styles.first);
+            ids.entities = (self.has_entities != 0 || entities > 0).then_some(&styles.entities);
             ids.multisampled = self.ids_multisampled != 0;
             ids.depth = host_image("id_depth", self.id_depth)?.map(|depth| (depth, self.id_depth_format));
             ids.stacked = &styles.stacked;
@@ -267,6 +348,14 @@ impl AshOutlineView {
             view.time = self.time;
             view.discard_samples = self.discard_samples != 0;
             view.split_passes = self.split_passes != 0;
+            view.render_size = Some([self.render_width, self.render_height]).filter(|&size| size != [0; 2]);
+            view.jitter = self.jitter;
+            view.line_depth = self.line_depth != 0;
+            view.memory = (self.memory != VkDeviceMemory::null()).then(|| {
+                let mut memory = HostMemory::new(self.memory, self.memory_type, self.memory_size);
+                memory.offset = self.memory_offset;
+                memory
+            });
             view.ids = host_image("ids", self.ids)?.map(|image| self.id_image(image, styles)).transpose()?;
             Ok(view)
         }

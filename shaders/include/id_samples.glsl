@@ -2,10 +2,19 @@
 
 #define ID_SET 2
 #define SIGHTING_ACCESS readonly
-#include "ids.glsl"
+#include "smooth_ids.glsl"
 
 Sample sampleAt(ivec2 pixel, int index) {
     pixel += view.origin;
+#ifndef MULTISAMPLED
+    if (viewHas(VIEW_RESAMPLES)) {
+        Square square = squareRound(pixel);
+        SmoothId id = smoothIdIn(square, true);
+        if (id.style == view.styleCount) return Sample(EMPTY_KEY, NOTHING);
+        vec4 fars = idFarnesses(square);
+        return Sample(sightings[id.style].rank << 8 | id.edge, blend(fars, mainSurface(fars, id.weights)));
+    }
+#endif
 #ifdef MULTISAMPLED_IDS
     uint style = styleAt(pixel, index);
     float far = idFarness(pixel, index);

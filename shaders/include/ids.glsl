@@ -33,12 +33,28 @@ layout(set = ID_SET, binding = 2) uniform sampler2DMS idDepth;
 layout(set = ID_SET, binding = 2) uniform sampler2D idDepth;
 #endif
 
-// An index into the style table, which is past its end for an empty pixel.
-uint styleAt(ivec2 pixel, int sampleIndex) { return texelFetch(ids, pixel, sampleIndex).x - 1u; }
+// Ids and their styles, as the hash table of `plan/entities.rs`. A free slot has a style past the table's end.
+layout(set = ID_SET, binding = 3, std430) readonly buffer Entities { uvec2 entities[]; };
 
-float idFarness(ivec2 pixel, int sampleIndex) { return farness(texelFetch(idDepth, pixel, sampleIndex).x); }
+uint styleOfEntity(uint id) {
+    uint last = uint(entities.length()) - 1u, slot = (id ^ id >> 16) * 0x9e3779b1u >> 31 - findMSB(last);
+    uvec2 entity = entities[slot];
+    while (entity.x != id && entity.y < view.styleCount) entity = entities[++slot & last];
+    return entity.y;
+}
 
-ivec2 keptInViewport(ivec2 pixel) { return clamp(pixel, view.origin, view.origin + view.size - 1); }
+// An index into the style table, which is its length for an empty pixel.
+uint styleAt(ivec2 pixel, int sampleIndex) {
+    uint id = texelFetch(ids, pixel, sampleIndex).x;
+    return min(viewHas(VIEW_HAS_ENTITIES) ? styleOfEntity(id) : id - 1u, view.styleCount);
+}
+
+float idFarness(ivec2 pixel, int sampleIndex) {
+    if (viewHas(VIEW_IDS_LACK_DEPTH)) return farness(1.0 - nearestDepth());
+    return farness(texelFetch(idDepth, pixel, sampleIndex).x);
+}
+
+ivec2 keptInViewport(ivec2 pixel) { return clamp(pixel, view.renderArea.xy, view.renderArea.zw); }
 
 // For ids with one sample. At an id's edge, some samples of the depth belong to what is behind it or in front.
 // So there it takes the sample most like its depth a little way inside.

@@ -4,6 +4,11 @@
 
 const uint VIEW_GAMMA = 1u;
 const uint VIEW_REVERSE_Z = 2u;
+// The host's ids and depth have a size or a jitter of their own.
+const uint VIEW_RESAMPLES = 4u;
+const uint VIEW_HAS_ENTITIES = 8u;
+// The ids come with no depth, and all are as far away as can be.
+const uint VIEW_IDS_LACK_DEPTH = 16u;
 
 struct Light {
     vec3 color;
@@ -36,6 +41,12 @@ layout(set = 0, binding = 0, std140) uniform View {
     Light lights[32];
     // In world units: in perspective, at a distance of 1.
     float pixelSize;
+    uint unused;
+    // A place on the target, times the scale and plus the jitter, is a place in the host's ids and depth.
+    vec2 renderScale;
+    // Their texels that show the viewport: first, and last.
+    ivec4 renderArea;
+    vec2 jitter;
 } view;
 
 bool viewHas(uint flag) { return (view.flags & flag) != 0u; }

@@ -64,8 +64,8 @@ impl<'a> Commands<'a> {
         self.draws.take()
     }
 
-    pub fn reset_queries(&self, pool: vk::QueryPool, count: u32) {
-        record!(self.cmd_reset_query_pool(pool, 0, count));
+    pub fn reset_queries(&self, pool: vk::QueryPool, first: u32, count: u32) {
+        record!(self.cmd_reset_query_pool(pool, first, count));
     }
 
     pub fn timestamp(&self, pool: vk::QueryPool, query: u32) {
@@ -116,6 +116,10 @@ impl<'a> Commands<'a> {
         record!(
             self.cmd_set_viewport(0, &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }])
         );
+        self.set_scissor(scissor);
+    }
+
+    pub fn set_scissor(&self, scissor: vk::Rect2D) {
         record!(self.cmd_set_scissor(0, &[scissor]));
     }
 

@@ -76,7 +76,7 @@ impl Device {
         let bindings: Vec<_> = bindings.collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the samplers are alive.
-        self.own(what, unsafe { self.raw.create_descriptor_set_layout(&info, None) })
+        self.own(what, unsafe { self.raw.create_descriptor_set_layout(&info, self.callbacks()) })
     }
 }
 
@@ -105,9 +105,9 @@ impl DescriptorPools {
             .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: SETS_PER_POOL * MOST_OF_ONE_TYPE });
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
             // SAFETY: plain values.
-            self.pools.push(
-                device.own("frame descriptors", unsafe { device.raw.create_descriptor_pool(&info, None) })?,
-            );
+            self.pools.push(device.own("frame descriptors", unsafe {
+                device.raw.create_descriptor_pool(&info, device.callbacks())
+            })?);
         }
         let (layouts, mut set) = ([layout], vk::DescriptorSet::null());
         let info = vk::DescriptorSetAllocateInfo::default()

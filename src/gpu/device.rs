@@ -2,21 +2,17 @@
 
 use std::{
     ffi::CStr,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, MutexGuard},
 };
 
 use ash::{ext::debug_utils, prelude::VkResult, vk};
-use gpu_allocator::{
-    AllocationSizes,
-    vulkan::{Allocator, AllocatorCreateDesc},
-};
+use gpu_allocator::vulkan::Allocator;
 
+use super::allocator::Heap;
 use crate::{
     Error, Result,
     error::{non_null, require},
 };
-
-const MEMORY_BLOCK_BYTES: u64 = 4 << 20;
 
 /// The host's device: Vulkan 1.1, with no extension or optional feature. We destroy none of these handles.
 #[derive(Clone, Copy)]
@@ -34,10 +30,13 @@ pub struct HostDevice<'a> {
     pub debug_utils: bool,
     /// Null by default.
     pub pipeline_cache: vk::PipelineCache,
+    /// Passed to every Vulkan call that creates, allocates, destroys or frees. We copy them, and their user data
+    /// outlives the renderer. None by default.
+    pub allocation_callbacks: Option<&'a vk::AllocationCallbacks<'a>>,
 }
 
 impl<'a> HostDevice<'a> {
-    /// A device with no debug utils and no pipeline cache.
+    /// A device with no debug utils, pipeline cache or allocation callbacks.
     pub fn new(
         instance: &'a ash::Instance,
         physical_device: vk::PhysicalDevice,
@@ -45,7 +44,15 @@ impl<'a> HostDevice<'a> {
         queue_family: u32,
     ) -> Self {
         let pipeline_cache = vk::PipelineCache::null();
-        Self { instance, physical_device, device, queue_family, debug_utils: false, pipeline_cache }
+        Self {
+            instance,
+            physical_device,
+            device,
+            queue_family,
+            debug_utils: false,
+            pipeline_cache,
+            allocation_callbacks: None,
+        }
     }
 }
 
@@ -57,7 +64,7 @@ pub(crate) struct Device {
     pub pipeline_cache: vk::PipelineCache,
     instance: ash::Instance,
     physical: vk::PhysicalDevice,
-    allocator: Mutex<Allocator>,
+    heap: Heap,
 }
 
 impl Device {
@@ -91,15 +98,6 @@ impl Device {
                 "debug_utils, since the instance has not enabled that extension".into(),
             ));
         }
-        let allocator = Allocator::new(&AllocatorCreateDesc {
-            instance: instance.clone(),
-            device: device.clone(),
-            physical_device: physical,
-            debug_settings: Default::default(),
-            buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
-        })
-        .map_err(|_| Error::Vulkan { what: "allocator", result: vk::Result::ERROR_INITIALIZATION_FAILED })?;
         Ok(Arc::new(Self {
             raw: device.clone(),
             debug: host.debug_utils.then(|| debug_utils::Device::new(instance, device)),
@@ -108,12 +106,17 @@ impl Device {
             pipeline_cache: host.pipeline_cache,
             instance: instance.clone(),
             physical,
-            allocator: Mutex::new(allocator),
+            // SAFETY: the caller vouches for the handles and the callbacks.
+            heap: unsafe { Heap::new(host) }?,
         }))
     }
 
     pub fn allocator(&self) -> MutexGuard<'_, Allocator> {
-        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+        self.heap.lock()
+    }
+
+    pub fn callbacks(&self) -> Option<&vk::AllocationCallbacks<'static>> {
+        self.heap.callbacks()
     }
 
     /// The longest side of an image that we draw to.
@@ -142,7 +145,7 @@ impl Device {
     pub fn own<T: Destroy>(self: &Arc<Self>, what: &'static str, created: VkResult<T>) -> Result<Owned<T>> {
         let handle = created.map_err(|result| Error::Vulkan { what, result })?;
         self.name(handle, what);
-        Ok(Owned { handle, device: Arc::clone(self) })
+        Ok(Owned { handle, device: Some(Arc::clone(self)) })
     }
 }
 
@@ -156,15 +159,15 @@ pub(super) fn with_c_str(text: &str, action: impl FnOnce(&CStr)) {
 pub(crate) trait Destroy: vk::Handle + Copy {
     /// # Safety
     /// The handle belongs to `device`, and nothing uses it any more.
-    unsafe fn destroy(self, device: &ash::Device);
+    unsafe fn destroy(self, device: &Device);
 }
 
 macro_rules! destroy_with {
     ($($handle:ident => $function:ident),*) => {$(
         impl Destroy for vk::$handle {
-            unsafe fn destroy(self, device: &ash::Device) {
+            unsafe fn destroy(self, device: &Device) {
                 // SAFETY: as the trait requires.
-                unsafe { device.$function(self, None) }
+                unsafe { device.raw.$function(self, device.callbacks()) }
             }
         }
     )*};
@@ -188,12 +191,21 @@ destroy_with!(
 /// Destroyed on drop. Whatever the GPU may still use goes to [`Frame::retire`](super::Frame::retire) first.
 pub(crate) struct Owned<T: Destroy> {
     pub handle: T,
-    device: Arc<Device>,
+    device: Option<Arc<Device>>,
+}
+
+impl<T: Destroy> Owned<T> {
+    /// Stands in for a handle that a frame owns, or for none.
+    pub(super) fn elsewhere(handle: T) -> Self {
+        Self { handle, device: None }
+    }
 }
 
 impl<T: Destroy> Drop for Owned<T> {
     fn drop(&mut self) {
-        // SAFETY: we own the handle, and drop it only once the frames that used it have completed.
-        unsafe { self.handle.destroy(&self.device.raw) }
+        if let Some(device) = &self.device {
+            // SAFETY: we own the handle, and drop it only once the frames that used it have completed.
+            unsafe { self.handle.destroy(device) }
+        }
     }
 }

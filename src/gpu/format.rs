@@ -48,6 +48,16 @@ pub(crate) fn depth_step(format: Format) -> Option<[f32; 2]> {
     }
 }
 
+/// Of an id or a depth format.
+pub(crate) fn least_texel_bytes(format: Format) -> u64 {
+    match format {
+        Format::R8_UINT => 1,
+        Format::R16_UINT | Format::D16_UNORM | Format::D16_UNORM_S8_UINT => 2,
+        Format::X8_D24_UNORM_PACK32 => 3,
+        _ => 4,
+    }
+}
+
 pub(crate) fn has_stencil(format: Format) -> bool {
     matches!(format, Format::D16_UNORM_S8_UINT | Format::D24_UNORM_S8_UINT | Format::D32_SFLOAT_S8_UINT)
 }

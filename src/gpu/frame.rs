@@ -5,7 +5,7 @@ use std::{any::Any, collections::VecDeque, sync::Arc};
 use ash::vk;
 use bytemuck::Pod;
 
-use super::{Buffer, BufferRange, Descriptor, Device, Owned, Tracked, descriptor::DescriptorPools};
+use super::{Buffer, BufferRange, Descriptor, Device, Loan, Owned, Tracked, descriptor::DescriptorPools};
 use crate::{
     Error, Result,
     error::at_most,
@@ -18,11 +18,13 @@ const ALIGNMENT: u64 = 256;
 const SMALLEST_CHUNK: u64 = 64 << 10;
 const IDLE_FRAMES_BEFORE_FREEING: u32 = 30;
 
-/// Dropped when the frame completes. The first two come up in every frame, and so avoid a box.
+/// Dropped when the frame completes. All but the last can come up in every frame, and so avoid a box.
 #[expect(dead_code, reason = "held only to be dropped later")]
 pub(crate) enum Retired {
     Framebuffer(Owned<vk::Framebuffer>),
     View(Owned<vk::ImageView>),
+    Image(Owned<vk::Image>),
+    Buffer(Owned<vk::Buffer>),
     Other(Box<dyn Any + Send>),
 }
 
@@ -41,6 +43,8 @@ struct Chunk {
 pub(crate) struct Frame {
     pub device: Arc<Device>,
     pub stopwatch: Stopwatch,
+    /// The host's memory for the view that is being prepared.
+    pub loan: Option<Loan>,
     number: u64,
     chunks: Vec<Chunk>,
     descriptors: DescriptorPools,
@@ -48,6 +52,28 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    fn new(device: &Arc<Device>) -> Self {
+        Self {
+            device: Arc::clone(device),
+            stopwatch: Stopwatch::default(),
+            loan: None,
+            number: 0,
+            chunks: Vec::new(),
+            descriptors: DescriptorPools::default(),
+            retired: Vec::new(),
+        }
+    }
+
+    pub(super) fn place(&mut self, requirements: vk::MemoryRequirements) -> Option<(vk::DeviceMemory, u64)> {
+        self.loan.as_mut()?.place(requirements, self.device.limits.buffer_image_granularity)
+    }
+
+    /// Whether some image of this view has no memory. Nothing may then refer to one: views, framebuffers and
+    /// descriptor sets are null, and the view is never recorded.
+    pub(super) fn only_measures(&self) -> bool {
+        self.loan.as_ref().is_some_and(Loan::is_short)
+    }
+
     /// Room for `count` values that the GPU reads in this frame. Write it in order and never read it.
     pub fn reserve<T: Pod>(&mut self, count: usize) -> Result<(BufferRange, &mut [T])> {
         let bytes = count * size_of::<T>();
@@ -89,6 +115,9 @@ impl Frame {
         layout: &Owned<vk::DescriptorSetLayout>,
         descriptors: &[Descriptor],
     ) -> Result<vk::DescriptorSet> {
+        if self.only_measures() {
+            return Ok(vk::DescriptorSet::null());
+        }
         self.descriptors.allocate(&self.device, what, layout.handle, descriptors)
     }
 
@@ -100,6 +129,9 @@ impl Frame {
         aspect: vk::ImageAspectFlags,
         layer: u32,
     ) -> Result<vk::ImageView> {
+        if self.only_measures() {
+            return Ok(vk::ImageView::null());
+        }
         let range = image
             .range
             .aspect_mask(aspect)
@@ -116,7 +148,7 @@ impl Frame {
     }
 
     fn recycle(&mut self) {
-        // SAFETY: the host has reported this frame as completed.
+        // SAFETY: the host has reported this frame as completed, or it was never recorded.
         unsafe { self.descriptors.reset(&self.device) };
         self.retired.clear();
         self.chunks.retain_mut(|chunk| {
@@ -152,14 +184,7 @@ impl Frames {
         if self.refused {
             return Err(Error::TooManyFramesInFlight(self.in_flight.len()));
         }
-        let frame = self.spare.pop().unwrap_or_else(|| Frame {
-            device: Arc::clone(device),
-            stopwatch: Stopwatch::default(),
-            number,
-            chunks: Vec::new(),
-            descriptors: DescriptorPools::default(),
-            retired: Vec::new(),
-        });
+        let frame = self.spare.pop().unwrap_or_else(|| Frame::new(device));
         self.in_flight.push_back(Frame { number, ..frame });
         self.newest = Some(number);
         Ok(())
@@ -181,6 +206,15 @@ impl Frames {
             self.spare.push(frame);
         }
         Ok(())
+    }
+
+    /// Runs `work` with a frame that is never recorded.
+    pub fn with_spare<T>(&mut self, device: &Arc<Device>, work: impl FnOnce(&mut Frame) -> T) -> T {
+        let mut frame = self.spare.pop().unwrap_or_else(|| Frame::new(device));
+        let result = work(&mut frame);
+        frame.recycle();
+        self.spare.push(frame);
+        result
     }
 
     pub fn current(&mut self) -> Result<&mut Frame> {

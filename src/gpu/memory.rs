@@ -8,7 +8,7 @@ use gpu_allocator::{
     vulkan::{Allocation, AllocationCreateDesc, AllocationScheme},
 };
 
-use super::{Device, Owned, Tracked, Use, format};
+use super::{Device, Frame, Owned, Retired, Tracked, Use, format};
 use crate::{Error, Result, error::at_most};
 
 struct Memory {
@@ -48,23 +48,46 @@ impl Drop for Memory {
 
 pub(crate) type BufferRange = vk::DescriptorBufferInfo;
 
+const ON_GPU: vk::BufferUsageFlags = {
+    use vk::BufferUsageFlags as Usage;
+    Usage::from_raw(
+        Usage::STORAGE_BUFFER.as_raw()
+            | Usage::INDEX_BUFFER.as_raw()
+            | Usage::INDIRECT_BUFFER.as_raw()
+            | Usage::TRANSFER_SRC.as_raw()
+            | Usage::TRANSFER_DST.as_raw(),
+    )
+};
+
 pub(crate) struct Buffer {
     raw: Owned<vk::Buffer>,
-    memory: Memory,
+    /// `None` in the host's.
+    memory: Option<Memory>,
     pub size: u64,
 }
 
 impl Buffer {
     /// A storage buffer that the GPU alone fills.
     pub fn on_gpu(device: &Arc<Device>, what: &'static str, size: u64) -> Result<Self> {
-        use vk::BufferUsageFlags as Usage;
         at_most(what, size, device.limits.max_storage_buffer_range.into())?;
-        let usage = Usage::STORAGE_BUFFER
-            | Usage::INDEX_BUFFER
-            | Usage::INDIRECT_BUFFER
-            | Usage::TRANSFER_SRC
-            | Usage::TRANSFER_DST;
-        Self::new(device, what, size, usage, MemoryLocation::GpuOnly)
+        Self::new(device, what, size, ON_GPU, MemoryLocation::GpuOnly)
+    }
+
+    /// The same for a [`Scratch`](super::Scratch), in the host's memory if the view has some.
+    pub fn working(frame: &mut Frame, what: &'static str, size: u64) -> Result<Self> {
+        if frame.loan.is_none() {
+            return Self::on_gpu(&frame.device, what, size);
+        }
+        at_most(what, size, frame.device.limits.max_storage_buffer_range.into())?;
+        let (raw, requirements) = Self::unbound(&frame.device, what, size, ON_GPU)?;
+        let handle = raw.handle;
+        if let Some((memory, offset)) = frame.place(requirements) {
+            // SAFETY: the buffer is new, the place meets its requirements, and the host has vouched for the memory.
+            unsafe { frame.device.raw.bind_buffer_memory(handle, memory, offset) }
+                .map_err(|result| Error::Vulkan { what, result })?;
+        }
+        frame.retire(Retired::Buffer(raw));
+        Ok(Self { raw: Owned::elsewhere(handle), memory: None, size })
     }
 
     /// A buffer that the CPU fills. Its memory is coherent, so submitting makes the writes visible.
@@ -74,6 +97,21 @@ impl Buffer {
         Self::new(device, what, size, usage, MemoryLocation::CpuToGpu)
     }
 
+    fn unbound(
+        device: &Arc<Device>,
+        what: &'static str,
+        size: u64,
+        usage: vk::BufferUsageFlags,
+    ) -> Result<(Owned<vk::Buffer>, vk::MemoryRequirements)> {
+        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
+        // SAFETY: the size is not zero.
+        unsafe {
+            let raw = device.own(what, device.raw.create_buffer(&info, device.callbacks()))?;
+            let requirements = device.raw.get_buffer_memory_requirements(raw.handle);
+            Ok((raw, requirements))
+        }
+    }
+
     fn new(
         device: &Arc<Device>,
         what: &'static str,
@@ -81,16 +119,11 @@ impl Buffer {
         usage: vk::BufferUsageFlags,
         location: MemoryLocation,
     ) -> Result<Self> {
-        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
-        // SAFETY: the size is not zero, and the new buffer is bound once, to memory that meets its requirements.
-        unsafe {
-            let raw = device.own(what, device.raw.create_buffer(&info, None))?;
-            let requirements = device.raw.get_buffer_memory_requirements(raw.handle);
-            let memory = Memory::bind(device, what, requirements, (location, true), |block, offset| {
-                device.raw.bind_buffer_memory(raw.handle, block, offset)
-            })?;
-            Ok(Self { raw, memory, size })
-        }
+        let (raw, requirements) = Self::unbound(device, what, size, usage)?;
+        // SAFETY: the new buffer is bound once, to memory that meets its requirements.
+        let bind = |block, offset| unsafe { device.raw.bind_buffer_memory(raw.handle, block, offset) };
+        let memory = Memory::bind(device, what, requirements, (location, true), bind)?;
+        Ok(Self { raw, memory: Some(memory), size })
     }
 
     pub fn handle(&self) -> vk::Buffer {
@@ -103,7 +136,7 @@ impl Buffer {
 
     /// Empty unless the buffer is [`Buffer::mapped`].
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        self.memory.allocation.mapped_slice_mut().unwrap_or_default()
+        self.memory.as_mut().and_then(|memory| memory.allocation.mapped_slice_mut()).unwrap_or_default()
     }
 }
 
@@ -124,46 +157,74 @@ impl ImageSpec {
         let usage = usage | vk::ImageUsageFlags::SAMPLED;
         Self { what, format, usage, samples: vk::SampleCountFlags::TYPE_1, levels: 1, layers: None }
     }
+
+    fn range(&self) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(format::aspects(self.format))
+            .level_count(self.levels)
+            .layer_count(self.layers.unwrap_or(1))
+    }
+
+    fn unbound(
+        &self,
+        device: &Arc<Device>,
+        [width, height]: [u32; 2],
+    ) -> Result<(Owned<vk::Image>, vk::MemoryRequirements)> {
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(self.format)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(self.levels)
+            .array_layers(self.layers.unwrap_or(1))
+            .samples(self.samples)
+            .usage(self.usage);
+        // SAFETY: callers have checked the format and the size against the device.
+        unsafe {
+            let raw = device.own(self.what, device.raw.create_image(&info, device.callbacks()))?;
+            let requirements = device.raw.get_image_memory_requirements(raw.handle);
+            Ok((raw, requirements))
+        }
+    }
 }
 
 pub(crate) struct Image {
     pub view: Owned<vk::ImageView>,
     raw: Owned<vk::Image>,
-    memory: Memory,
+    /// `None` in the host's.
+    memory: Option<Memory>,
     pub range: vk::ImageSubresourceRange,
     pub size: [u32; 2],
 }
 
 impl Image {
     pub fn new(device: &Arc<Device>, spec: ImageSpec, size: [u32; 2]) -> Result<Self> {
-        let ImageSpec { what, format, .. } = spec;
-        let info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(format)
-            .extent(vk::Extent3D { width: size[0], height: size[1], depth: 1 })
-            .mip_levels(spec.levels)
-            .array_layers(spec.layers.unwrap_or(1))
-            .samples(spec.samples)
-            .usage(spec.usage);
-        let range = vk::ImageSubresourceRange::default()
-            .aspect_mask(format::aspects(format))
-            .level_count(spec.levels)
-            .layer_count(spec.layers.unwrap_or(1));
-        // SAFETY: callers have checked the format and the size against the device, and the new image is bound
-        // once, to memory that meets its requirements.
-        unsafe {
-            let raw = device.own(what, device.raw.create_image(&info, None))?;
-            let requirements = device.raw.get_image_memory_requirements(raw.handle);
-            let memory = Memory::bind(
-                device,
-                what,
-                requirements,
-                (MemoryLocation::GpuOnly, false),
-                |block, offset| device.raw.bind_image_memory(raw.handle, block, offset),
-            )?;
-            let view = device.image_view(what, raw.handle, format, range, spec.layers.is_some())?;
-            Ok(Self { view, raw, memory, range, size })
+        let (what, range) = (spec.what, spec.range());
+        let (raw, requirements) = spec.unbound(device, size)?;
+        // SAFETY: the new image is bound once, to memory that meets its requirements.
+        let bind = |block, offset| unsafe { device.raw.bind_image_memory(raw.handle, block, offset) };
+        let memory = Memory::bind(device, what, requirements, (MemoryLocation::GpuOnly, false), bind)?;
+        let view = device.image_view(what, raw.handle, spec.format, range, spec.layers.is_some())?;
+        Ok(Self { view, raw, memory: Some(memory), range, size })
+    }
+
+    /// For a [`Scratch`](super::Scratch), in the host's memory if the view has some.
+    pub fn working(frame: &mut Frame, spec: ImageSpec, size: [u32; 2]) -> Result<Self> {
+        if frame.loan.is_none() {
+            return Self::new(&frame.device, spec, size);
         }
+        let (what, range) = (spec.what, spec.range());
+        let (raw, requirements) = spec.unbound(&frame.device, size)?;
+        let (handle, mut view) = (raw.handle, vk::ImageView::null());
+        if let Some((memory, offset)) = frame.place(requirements) {
+            // SAFETY: the image is new, the place meets its requirements, and the host has vouched for the memory.
+            unsafe { frame.device.raw.bind_image_memory(handle, memory, offset) }
+                .map_err(|result| Error::Vulkan { what, result })?;
+            let owned = frame.device.image_view(what, handle, spec.format, range, spec.layers.is_some())?;
+            view = owned.handle;
+            frame.retire(Retired::View(owned));
+        }
+        frame.retire(Retired::Image(raw));
+        Ok(Self { view: Owned::elsewhere(view), raw: Owned::elsewhere(handle), memory: None, range, size })
     }
 
     pub fn handle(&self) -> vk::Image {
@@ -171,7 +232,7 @@ impl Image {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.memory.allocation.size()
+        self.memory.as_ref().map_or(0, |memory| memory.allocation.size())
     }
 
     /// Starts tracking an image whose contents no longer matter, and which earlier views have had these uses for.
@@ -192,6 +253,8 @@ impl Device {
         let kind = if is_array { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
         let info = vk::ImageViewCreateInfo::default().image(image).view_type(kind).format(format);
         // SAFETY: the image is ours, or the host has vouched for it and its format.
-        self.own(what, unsafe { self.raw.create_image_view(&info.subresource_range(range), None) })
+        self.own(what, unsafe {
+            self.raw.create_image_view(&info.subresource_range(range), self.callbacks())
+        })
     }
 }

@@ -143,7 +143,9 @@ impl<'a> Graphics<'a> {
             .layout(self.layout)
             .render_pass(self.subpass.render_pass);
         // SAFETY: everything that `info` points to lives until the call returns.
-        let created = unsafe { device.raw.create_graphics_pipelines(device.pipeline_cache, &[info], None) };
+        let created = unsafe {
+            device.raw.create_graphics_pipelines(device.pipeline_cache, &[info], device.callbacks())
+        };
         own(device, self.what, created)
     }
 }
@@ -201,7 +203,9 @@ fn create_compute(
         .stage(stage(vk::ShaderStageFlags::COMPUTE, &module))
         .layout(layout);
     // SAFETY: the module and the layout are alive.
-    own(device, shader, unsafe { device.raw.create_compute_pipelines(device.pipeline_cache, &[info], None) })
+    own(device, shader, unsafe {
+        device.raw.create_compute_pipelines(device.pipeline_cache, &[info], device.callbacks())
+    })
 }
 
 fn own(
@@ -216,7 +220,9 @@ fn module(device: &Arc<Device>, shaders: &Shaders, name: &'static str) -> Result
     let code = shaders.spirv(name)?;
     // SAFETY: the code is ours, or whoever supplied it has vouched for it.
     device.own(name, unsafe {
-        device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None)
+        device
+            .raw
+            .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), device.callbacks())
     })
 }
 
@@ -237,6 +243,6 @@ impl Device {
         let push = [vk::PushConstantRange { stage_flags: PUSH_STAGES, offset: 0, size: PUSH_BYTES }];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
         // SAFETY: the set layouts are alive, and together stay within Vulkan's guaranteed limits.
-        self.own(what, unsafe { self.raw.create_pipeline_layout(&info, None) })
+        self.own(what, unsafe { self.raw.create_pipeline_layout(&info, self.callbacks()) })
     }
 }

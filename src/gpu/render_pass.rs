@@ -132,7 +132,7 @@ impl RenderPass {
         let (descriptions, subpasses) = (attachments.iter().map(describe).collect::<Vec<_>>(), [subpass]);
         let info = vk::RenderPassCreateInfo::default().attachments(&descriptions).subpasses(&subpasses);
         // SAFETY: the formats and the sample count were checked against the device.
-        let raw = device.own(what, unsafe { device.raw.create_render_pass(&info, None) })?;
+        let raw = device.own(what, unsafe { device.raw.create_render_pass(&info, device.callbacks()) })?;
         Ok(Self { raw, samples, has_color: color.is_some(), what })
     }
 
@@ -148,11 +148,15 @@ impl RenderPass {
             .width(viewport.offset.x as u32 + viewport.extent.width)
             .height(viewport.offset.y as u32 + viewport.extent.height)
             .layers(1);
-        // SAFETY: the views are ours, or the host has vouched for their formats and sizes.
-        let owned =
-            frame.device.own(self.what, unsafe { frame.device.raw.create_framebuffer(&info, None) })?;
-        let framebuffer = owned.handle;
-        frame.retire(Retired::Framebuffer(owned));
+        let mut framebuffer = vk::Framebuffer::null();
+        if !frame.only_measures() {
+            let device = &frame.device;
+            // SAFETY: the views are ours, or the host has vouched for their formats and sizes.
+            let owned =
+                device.own(self.what, unsafe { device.raw.create_framebuffer(&info, device.callbacks()) })?;
+            framebuffer = owned.handle;
+            frame.retire(Retired::Framebuffer(owned));
+        }
         Ok(Canvas {
             render_pass: self.raw.handle,
             framebuffer,

@@ -3,18 +3,22 @@
 use super::{Frame, Retired};
 use crate::{Result, error::at_most};
 
+/// For a size that has been outgrown, and so may well grow again.
 const SIZE_STEP: u32 = 64;
+const FIRST_SIZE_STEP: u32 = 16;
 
 /// Sizes here are a width, a height and a number of layers.
 pub(crate) struct Scratch<T> {
     held: Option<(T, [u32; 3])>,
+    /// That of the latest view with the host's memory. Its frame owns the handles.
+    lent: Option<T>,
     /// The largest size asked for since the last trim.
     wanted: [u32; 3],
 }
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
-        Self { held: None, wanted: [0; 3] }
+        Self { held: None, lent: None, wanted: [0; 3] }
     }
 }
 
@@ -24,7 +28,7 @@ impl<T: Send + 'static> Scratch<T> {
         &mut self,
         frame: &mut Frame,
         size: [u32; 2],
-        create: impl FnOnce(&Frame, [u32; 2]) -> Result<T>,
+        create: impl FnOnce(&mut Frame, [u32; 2]) -> Result<T>,
     ) -> Result<&T> {
         self.fit_layers(frame, size, 1, |frame, size, _| create(frame, size))
     }
@@ -34,7 +38,7 @@ impl<T: Send + 'static> Scratch<T> {
         frame: &mut Frame,
         [width, height]: [u32; 2],
         layers: u32,
-        create: impl FnOnce(&Frame, [u32; 2], u32) -> Result<T>,
+        create: impl FnOnce(&mut Frame, [u32; 2], u32) -> Result<T>,
     ) -> Result<&T> {
         let (size, largest) = ([width, height, layers], frame.device.largest_attachment());
         at_most(
@@ -42,6 +46,10 @@ impl<T: Send + 'static> Scratch<T> {
             width.max(height).into(),
             largest.into(),
         )?;
+        if frame.loan.is_some() {
+            return Ok(self.lent.insert(create(frame, [width, height], layers)?));
+        }
+        let step = if self.held.is_some() { SIZE_STEP } else { FIRST_SIZE_STEP };
         let wanted = [0, 1, 2].map(|axis| size[axis].max(self.wanted[axis]));
         if let Some((small, _)) =
             self.held.take_if(|(_, held)| held.iter().zip(size).any(|(held, side)| *held < side))
@@ -51,8 +59,7 @@ impl<T: Send + 'static> Scratch<T> {
         let held = match self.held.take() {
             Some(held) => held,
             None => {
-                let [width, height] =
-                    [0, 1].map(|axis| wanted[axis].next_multiple_of(SIZE_STEP).min(largest));
+                let [width, height] = [0, 1].map(|axis| wanted[axis].next_multiple_of(step).min(largest));
                 (create(frame, [width, height], wanted[2])?, [width, height, wanted[2]])
             }
         };

@@ -51,6 +51,15 @@ pub(crate) enum DepthRoute {
     Copied,
     /// There are only distance lines, whose shaders read the host's.
     Sampled,
+    /// There are only lines from ids, and the host has no depth.
+    Absent,
+}
+
+impl DepthRoute {
+    /// Whether the target's render pass has a depth attachment.
+    pub fn is_attached(self) -> bool {
+        !matches!(self, Self::Sampled | Self::Absent)
+    }
 }
 
 /// What a view asks of its depth.
@@ -72,8 +81,11 @@ pub(crate) struct Attachments {
     pub key_source: Option<Borrowed>,
     pub ids: Option<Borrowed>,
     pub id_depth: Option<Borrowed>,
-    /// Absent where we share the host's, or no pass needs depth.
+    /// Absent where we share the host's, or no pass needs depth. With [`DepthRoute::Absent`], a speck for
+    /// descriptors to name.
     pub own_depth: Option<Tracked>,
+    /// What `depth-resample` makes of the host's depth.
+    pub resampled_depth: Option<(Tracked, vk::ImageView)>,
     pub route: DepthRoute,
     pub can_read_depth: bool,
     depth_view: vk::ImageView,
@@ -88,13 +100,20 @@ pub(crate) struct Attachments {
 impl Attachments {
     pub fn prepare(
         setup: &mut Setup,
-        own_depth: &mut Scratch<Image>,
+        [own_depth, resampled]: &mut [Scratch<Image>; 2],
         view: &View,
         needs: DepthNeeds,
     ) -> Result<Self> {
         let formats = setup.formats;
         let color = |image| Borrowed::new(&image, formats.host.color);
         let discards_depth = view.depth.is_some_and(|depth| depth.entry_layout == Layout::UNDEFINED);
+        let route = match view.depth {
+            None if view.ids.is_some() && !needs.attached => DepthRoute::Absent,
+            None => DepthRoute::Own,
+            Some(_) if formats.shares_depth => DepthRoute::Shared,
+            Some(_) if !needs.attached => DepthRoute::Sampled,
+            Some(_) => DepthRoute::Copied,
+        };
         let mut this = Self {
             color: color(view.color),
             host_depth: view
@@ -106,13 +125,12 @@ impl Attachments {
             ids: view.ids.map(|ids| Borrowed::new(&ids.image, ids.format)),
             id_depth: view.ids.and_then(|ids| ids.depth).map(|(image, format)| Borrowed::new(&image, format)),
             own_depth: None,
-            route: match view.depth {
-                None => DepthRoute::Own,
-                Some(_) if formats.shares_depth => DepthRoute::Shared,
-                Some(_) if needs.any && !needs.attached => DepthRoute::Sampled,
-                Some(_) => DepthRoute::Copied,
+            resampled_depth: None,
+            route,
+            can_read_depth: match route {
+                DepthRoute::Shared => formats.host.depth_sampled || needs.implies_sampled,
+                other => other != DepthRoute::Absent,
             },
-            can_read_depth: !formats.shares_depth || formats.host.depth_sampled || needs.implies_sampled,
             depth_view: vk::ImageView::null(),
             canvases: [None; 2],
             host_depth_canvas: None,
@@ -126,38 +144,49 @@ impl Attachments {
 
         if let Some(shared) = view.depth.filter(|_| formats.shares_depth) {
             this.depth_view = shared.view;
-        } else {
+        } else if route != DepthRoute::Sampled {
             let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC;
             let spec = ImageSpec {
                 samples: formats.host.samples,
                 ..ImageSpec::new("depth and stencil", formats.depth, usage)
             };
-            let size = setup.viewport_end();
-            let own =
-                own_depth.fit(setup.frame, size, |frame, size| Image::new(&frame.device, spec, size))?;
+            let size = if route.is_attached() { setup.viewport_end() } else { [1, 1] };
+            let own = own_depth.fit(setup.frame, size, |frame, size| Image::working(frame, spec, size))?;
             (this.own_depth, this.depth_view) =
                 (Some(own.discarded(Use::DEPTH.and(Use::SAMPLED))), own.view.handle);
         }
-        if discards_depth || !formats.shares_depth {
+        if needs.any && view.depth.is_some() && setup.grid.resamples {
+            let spec = ImageSpec::new("resampled depth", vk::Format::R32_SFLOAT, Usage::STORAGE);
+            let size = setup.viewport_end();
+            let image = resampled.fit(setup.frame, size, |frame, size| Image::working(frame, spec, size))?;
+            this.resampled_depth = Some((image.discarded(Use::COMPUTE.and(Use::SAMPLED)), image.view.handle));
+        }
+        if discards_depth || matches!(route, DepthRoute::Own | DepthRoute::Copied) {
             this.cleared |= Aspects::DEPTH | Aspects::STENCIL;
         }
-        let scene = setup.render_passes.scene(Ends::KEEP_ALL);
-        let canvas = scene.canvas(setup.frame, &[view.color.view, this.depth_view], setup.viewport)?;
+        let canvas = this.scene_canvas(setup, None)?;
         let clear_color = Some(view.clear.map_or([0.0; 4], |color| premultiplied(color, formats.encoding)));
         let clear_depth = formats.farthest_depth();
         this.canvases[0] = Some(Canvas { clear_color, clear_depth, ..canvas });
         if let Some(([render_pass, _], depth)) = setup.render_passes.host_depth.as_ref().zip(view.depth) {
-            let canvas = render_pass.canvas(setup.frame, &[depth.view], setup.viewport)?;
+            let canvas = render_pass.canvas(setup.frame, &[depth.view], setup.grid.area)?;
             this.host_depth_canvas = Some(Canvas { clear_depth, ..canvas });
         }
         Ok(this)
     }
 
+    fn scene_canvas(&self, setup: &mut Setup, resolve: Option<vk::ImageView>) -> Result<Canvas> {
+        let ends =
+            Ends { resolves: resolve.is_some(), has_depth: self.route.is_attached(), ..Ends::KEEP_ALL };
+        let resolve = resolve.unwrap_or_default();
+        let views = [self.color.view, if ends.has_depth { self.depth_view } else { resolve }, resolve];
+        let count = 1 + usize::from(ends.has_depth) + usize::from(ends.resolves);
+        setup.render_passes.scene(ends).canvas(setup.frame, &views[..count], setup.viewport)
+    }
+
     /// Lets a stretch of drawing end by averaging the samples into this image.
     pub fn resolve_into(&mut self, setup: &mut Setup, destination: vk::ImageView) -> Result<()> {
-        let scene = setup.render_passes.scene(Ends { resolves: true, ..Ends::KEEP_ALL });
-        let Canvas { framebuffer, .. } =
-            scene.canvas(setup.frame, &[self.color.view, self.depth_view, destination], setup.viewport)?;
+        let Canvas { framebuffer, .. } = self.scene_canvas(setup, Some(destination))?;
         self.canvases[1] = self.canvases[0].map(|canvas| Canvas { framebuffer, ..canvas });
         Ok(())
     }
@@ -176,9 +205,18 @@ impl Attachments {
 
     /// The same of whichever depth holds the whole scene.
     pub fn sampled_scene_depth(&mut self, setup: &mut Setup) -> Result<vk::ImageView> {
-        match self.host_depth.filter(|_| self.route == DepthRoute::Sampled) {
-            Some(host) => host.sampled_depth(setup),
-            None => self.sampled_depth(setup),
+        if self.route == DepthRoute::Sampled {
+            self.sampled_host_depth(setup)
+        } else {
+            self.sampled_depth(setup)
+        }
+    }
+
+    /// The same of the host's depth, at the target's pixels.
+    pub fn sampled_host_depth(&self, setup: &mut Setup) -> Result<vk::ImageView> {
+        match self.resampled_depth {
+            Some((_, view)) => Ok(view),
+            None => self.host_depth.map_or(Ok(vk::ImageView::null()), |host| host.sampled_depth(setup)),
         }
     }
 
@@ -191,7 +229,7 @@ impl Attachments {
         ends: Ends,
     ) {
         let canvas = self.canvases[usize::from(ends.resolves)].expect("a view that draws has its canvases");
-        if let Some(depth) = self.depth() {
+        if let Some(depth) = self.depth().filter(|_| ends.has_depth) {
             barrier.image(depth, Use::DEPTH);
         }
         barrier.image(&mut self.color.state, Use::COLOR).record(commands);

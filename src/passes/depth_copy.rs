@@ -21,7 +21,7 @@ pub(crate) struct Pipelines {
 
 /// A pipeline that brings nearer depths from an image into a render pass. Its push constants are [`Mapping`].
 pub(super) fn pipeline(shop: Workshop, what: &'static str, render_pass: &RenderPass) -> Result<Pipeline> {
-    let shaders = ["fullscreen.vert", shop.formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
+    let shaders = ["fullscreen_samples.vert", shop.formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
     let base = Graphics::new(what, shaders, &shop.layouts.fullscreen, render_pass);
     let depth_test = Some(shop.formats.nearer_or_equal());
     Graphics { writes_color: false, depth_test, writes_depth: true, ..base }.build(shop.compiler)
@@ -71,12 +71,13 @@ pub(crate) struct DepthCopy {
 impl DepthCopy {
     /// For a view that draws something with a depth test.
     pub fn prepare(setup: &mut Setup, attachments: &mut Attachments) -> Result<Option<Self>> {
-        let Some(host) = attachments.host_depth.filter(|_| attachments.route == DepthRoute::Copied) else {
+        if attachments.route != DepthRoute::Copied {
             return Ok(None);
-        };
-        let host_view = host.sampled_depth(setup)?;
+        }
+        let host_view = attachments.sampled_host_depth(setup)?;
         let to_host = attachments
             .host_depth_canvas
+            .filter(|_| !setup.grid.resamples)
             .map(|_| attachments.sampled_depth(setup).and_then(|own| sets(setup, own)));
         let samples = setup.formats.host.samples.as_raw();
         Ok(Some(Self { to_host: to_host.transpose()?, from_host: sets(setup, host_view)?, samples }))

@@ -95,6 +95,11 @@ impl Formats {
         self.host.samples != vk::SampleCountFlags::TYPE_1
     }
 
+    /// Whether the host's ids and depth may have a size or a jitter of their own.
+    pub fn can_resample(&self) -> bool {
+        !self.is_multisampled() && !self.shares_depth
+    }
+
     /// Picks between the one-sample and the multisampled variant of a shader.
     pub fn variant(&self, single: &'static str, multisampled: &'static str) -> &'static str {
         if self.is_multisampled() { multisampled } else { single }

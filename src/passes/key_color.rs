@@ -167,7 +167,7 @@ impl Finishing {
                     );
                     let size = setup.viewport_end();
                     let image = own_picture
-                        .fit(setup.frame, size, |frame, size| Image::new(&frame.device, spec, size))?;
+                        .fit(setup.frame, size, |frame, size| Image::working(frame, spec, size))?;
                     let own = image.view.handle;
                     this.picture = Some(image.discarded(Use::COLOR.and(Use::SAMPLED)));
                     resolved_into = Some(own);

@@ -1,6 +1,6 @@
 //! The samplers and layouts of all pipelines. Set 0 is always the view.
 //!
-//! Vulkan guarantees four storage buffers a stage, which is why the layers have two set layouts.
+//! Vulkan guarantees four storage buffers a stage, which is why the layers and the surfaces have two set layouts each.
 
 use std::sync::Arc;
 
@@ -18,6 +18,7 @@ pub(crate) struct Layouts {
     pub parts: PipelineLayout,
     pub parts_behind_lines: PipelineLayout,
     pub fullscreen: PipelineLayout,
+    pub resample: PipelineLayout,
     pub ids: PipelineLayout,
     pub surfaces: PipelineLayout,
     pub id_surfaces: PipelineLayout,
@@ -27,9 +28,11 @@ pub(crate) struct Layouts {
     pub view_set: SetLayout,
     pub parts_set: SetLayout,
     pub image_set: SetLayout,
+    pub resample_set: SetLayout,
     pub ids_set: SetLayout,
     pub id_samples_set: SetLayout,
     pub surfaces_set: SetLayout,
+    pub id_surfaces_set: SetLayout,
     pub kernels_set: SetLayout,
     pub composite_set: SetLayout,
     pub layers_set: SetLayout,
@@ -44,7 +47,7 @@ impl Layouts {
                 .min_filter(filter)
                 .max_lod(vk::LOD_CLAMP_NONE);
             // SAFETY: plain values.
-            device.own(what, unsafe { device.raw.create_sampler(&info, None) })
+            device.own(what, unsafe { device.raw.create_sampler(&info, device.callbacks()) })
         };
         let samplers = [sampler("bilinear", vk::Filter::LINEAR)?, sampler("nearest", vk::Filter::NEAREST)?];
         let [filtered, fetched] = [0, 1].map(|index| Slot::Sampled(samplers[index].handle));
@@ -68,17 +71,19 @@ impl Layouts {
         let image_set = device.set_layout("one image", &[(fetched, fragment)])?;
         let ids_set = device.set_layout(
             "ids",
-            &[storage, fetched, fetched, storage, storage].map(|slot| (slot, fragment | compute)),
+            &[storage, fetched, fetched, storage, storage, storage].map(|slot| (slot, fragment | compute)),
         )?;
         let kernels_set = device.set_layout(
             "distance kernels",
             &[uniform, storage, storage, fetched, image, image, image, fetched, storage, fetched]
                 .map(|slot| (slot, compute)),
         )?;
-        let id_samples_set =
-            device.set_layout("id samples", &[storage, fetched, fetched].map(|slot| (slot, compute)))?;
+        let id_samples_set = device
+            .set_layout("id samples", &[storage, fetched, fetched, storage].map(|slot| (slot, compute)))?;
         let surfaces = [uniform, storage, storage, fetched, image, fetched, fetched, storage];
         let surfaces_set = device.set_layout("distance surfaces", &surfaces.map(|slot| (slot, compute)))?;
+        let id_surfaces_set = device.set_layout("id surfaces", &surfaces.map(|slot| (slot, compute))[..7])?;
+        let resample_set = device.set_layout("depth resample", &[(fetched, compute), (image, compute)])?;
         let layers = [uniform, storage, storage, fetched, fetched, fetched];
         let composite_set =
             device.set_layout("distance composite", &layers.map(|slot| (slot, vertex | fragment)))?;
@@ -90,7 +95,9 @@ impl Layouts {
                 .pipeline_layout("parts behind lines", &[&view_set, &parts_set, &layers_set])?,
             surfaces: device.pipeline_layout("distance surfaces", &[&view_set, &surfaces_set])?,
             id_surfaces: device
-                .pipeline_layout("id surfaces", &[&view_set, &surfaces_set, &id_samples_set])?,
+                .pipeline_layout("id surfaces", &[&view_set, &id_surfaces_set, &id_samples_set])?,
+            resample: device
+                .pipeline_layout("depth resample", &[&view_set, &resample_set, &id_samples_set])?,
             fullscreen: device.pipeline_layout("full screen", &[&view_set, &image_set])?,
             ids: device.pipeline_layout("ids", &[&view_set, &ids_set])?,
             kernels: device.pipeline_layout("distance kernels", &[&view_set, &kernels_set])?,
@@ -98,9 +105,11 @@ impl Layouts {
             view_set,
             parts_set,
             image_set,
+            resample_set,
             ids_set,
             id_samples_set,
             surfaces_set,
+            id_surfaces_set,
             kernels_set,
             composite_set,
             layers_set,

@@ -3,12 +3,14 @@
 pub(crate) mod attachments;
 pub(crate) mod color;
 pub(crate) mod depth_copy;
+pub(crate) mod depth_resample;
 pub(crate) mod distance;
 pub(crate) mod formats;
 pub(crate) mod key_color;
 pub(crate) mod layouts;
 pub(crate) mod parts;
 pub(crate) mod pictures;
+pub(crate) mod render_grid;
 pub(crate) mod render_passes;
 pub(crate) mod setup;
 pub(crate) mod stencil;
@@ -18,7 +20,10 @@ pub(crate) mod upload;
 macro_rules! passes {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
         /// The passes of a view, in order. One with nothing to do is left out. Within one recording call, a pass may
-        /// come sooner or later where that changes no picture and saves a render pass.
+        /// come sooner or later where that changes no picture and saves a render pass. A large id image is outlined in
+        /// strips, to save memory, and then those from `DistanceMask` to `DistanceComposite` repeat.
+        ///
+        /// Passes change from release to release, and [`SyncPoint`](crate::SyncPoint)s do not.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Pass {
@@ -44,6 +49,8 @@ passes! {
     Upload = "upload",
     /// Clears our own depth, and whatever [`View::clear`](crate::View::clear) asks for.
     Clear = "clear",
+    /// Brings a smaller or jittered depth to the target's pixels.
+    DepthResample = "depth-resample",
     /// Brings the host's depth into our own. A later recording call that needs depth repeats it.
     DepthCopy = "depth-copy",
     /// Writes the stencil where a line belongs.
@@ -86,6 +93,8 @@ passes! {
     DepthCopyBack = "depth-copy-back",
     /// Averages the samples.
     Resolve = "resolve",
+    /// Writes the distance lines into the host's depth, for [`View::line_depth`](crate::View::line_depth).
+    LineDepth = "line-depth",
     /// Copies the picture, for the key-colour pass to read.
     KeyColorCopy = "key-color-copy",
     /// The full-screen key-colour rule.

@@ -127,7 +127,7 @@ impl Gallery {
         let depth = ImageSpec::new("pictures' depth", formats.depth, Usage::DEPTH_STENCIL_ATTACHMENT);
         let specs = [ImageSpec { samples, ..color }, ImageSpec { samples, ..depth }, color];
         let images = images.0.fit(setup.frame, pictures.image_size, |frame, size| {
-            specs[..count].iter().map(|&spec| Image::new(&frame.device, spec, size)).collect()
+            specs[..count].iter().map(|&spec| Image::working(frame, spec, size)).collect()
         })?;
         let finished = if formats.is_multisampled() { 2 } else { 0 };
         let [color, depth, resolved] = [0, 1, finished].map(|index| &images[index]);

@@ -17,25 +17,37 @@ pub(crate) struct Ends {
     pub stores_color: bool,
     pub stores_depth: bool,
     pub resolves: bool,
+    /// Without it, `stores_depth` is true and `cleared` has colour at most.
+    pub has_depth: bool,
 }
 
 impl Ends {
-    pub const KEEP_ALL: Self =
-        Self { cleared: Aspects::empty(), stores_color: true, stores_depth: true, resolves: false };
+    pub const KEEP_ALL: Self = Self {
+        cleared: Aspects::empty(),
+        stores_color: true,
+        stores_depth: true,
+        resolves: false,
+        has_depth: true,
+    };
+    pub const COLOR_ALONE: Self = Self { has_depth: false, ..Self::KEEP_ALL };
 
     fn all(formats: &Formats) -> impl Iterator<Item = Self> {
         let depths = [Aspects::empty(), Aspects::DEPTH, Aspects::DEPTH | Aspects::STENCIL];
         let clears = depths.into_iter().flat_map(|depth| [depth, depth | Aspects::COLOR]);
         let all = clears.flat_map(|cleared| {
-            (0..8).map(move |bits| Self {
+            (0..16).map(move |bits| Self {
                 cleared,
                 stores_color: bits & 1 == 0,
                 stores_depth: bits & 2 == 0,
                 resolves: bits & 4 != 0,
+                has_depth: bits & 8 == 0,
             })
         });
         all.filter(|ends| {
             let depth_fits = match formats.shares_depth {
+                shares if !ends.has_depth => {
+                    !shares && ends.stores_depth && Aspects::COLOR.contains(ends.cleared)
+                }
                 true => ends.stores_depth,
                 false => ends.cleared.contains(Aspects::DEPTH) == ends.cleared.contains(Aspects::STENCIL),
             };
@@ -45,7 +57,7 @@ impl Ends {
 }
 
 pub(crate) struct RenderPasses {
-    /// The target's colour, with the depth and stencil that we draw with. One pipeline suits them all.
+    /// The target's colour, with the depth and stencil that we draw with or without any. One pipeline suits all of a kind.
     scenes: Vec<(Ends, RenderPass)>,
     pub color: RenderPass,
     pub single_sample_color: RenderPass,
@@ -56,19 +68,26 @@ pub(crate) struct RenderPasses {
     pub pictures: RenderPass,
     /// The host's depth alone, where we write it by copying: one that loads it, and one that clears it.
     pub host_depth: Option<[RenderPass; 2]>,
+    /// The host's depth alone, wherever we may write it.
+    pub line_depth: Option<RenderPass>,
 }
 
 impl RenderPasses {
     pub fn new(device: &Arc<Device>, formats: &Formats) -> Result<Self> {
         let TargetFormat { color: format, samples, depth: host_depth, depth_writes, .. } = formats.host;
-        let create = |what, attachments: &[_]| RenderPass::new(device, what, samples, attachments);
+        let create = |what, attachments: &[Attached]| RenderPass::new(device, what, samples, attachments);
         let with_resolve =
             |what, attachments: [_; 3], resolves| create(what, &attachments[..2 + usize::from(resolves)]);
         let (color, depth) = (Attached::color(format), Attached::depth(formats.depth));
         let scene = |ends: Ends| {
             let color = color.cleared(ends.cleared & Aspects::COLOR).stored_if(ends.stores_color);
             let depth = depth.cleared(ends.cleared & !Aspects::COLOR).stored_if(ends.stores_depth);
-            Ok((ends, with_resolve("scene", [color, depth, Attached::resolve(format)], ends.resolves)?))
+            let all = [
+                Some(color),
+                ends.has_depth.then_some(depth),
+                ends.resolves.then(|| Attached::resolve(format)),
+            ];
+            Ok((ends, create("scene", &Vec::from_iter(all.into_iter().flatten()))?))
         };
         let mask = Attached::depth(formats.mask).wholly_cleared();
         let pictures = [
@@ -96,6 +115,9 @@ impl RenderPasses {
             )?,
             pictures: with_resolve("pictures", pictures, formats.is_multisampled())?,
             host_depth: copied_back.map(both).transpose()?,
+            line_depth: (host_depth.filter(|_| depth_writes))
+                .map(|format| create("line depth", &[Attached::depth(format)]))
+                .transpose()?,
         })
     }
 

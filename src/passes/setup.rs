@@ -5,11 +5,13 @@ use ash::vk;
 use super::{
     formats::Formats,
     layouts::Layouts,
+    render_grid::RenderGrid,
     render_passes::{Ends, RenderPasses},
 };
 use crate::{
     Uses,
     gpu::{Compiler, Frame, RenderPass},
+    plan::records::ViewRecord,
 };
 
 /// What pipelines are built from.
@@ -47,6 +49,8 @@ pub(crate) struct Setup<'a> {
     pub formats: &'a Formats,
     pub render_passes: &'a RenderPasses,
     pub viewport: vk::Rect2D,
+    pub grid: RenderGrid,
+    pub view_record: &'a ViewRecord,
     pub view_set: vk::DescriptorSet,
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    color, depth_copy, distance, formats::Formats, key_color, layouts::Layouts, pictures,
+    color, depth_copy, depth_resample, distance, formats::Formats, key_color, layouts::Layouts, pictures,
     render_passes::RenderPasses, setup::Workshop, stencil,
 };
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
 
 pub(crate) struct Pipelines {
     pub depth_copy: depth_copy::Pipelines,
+    pub depth_resample: depth_resample::Pipelines,
     pub stencil: stencil::Pipelines,
     pub color: color::Pipelines,
     pub pictures: pictures::Pipelines,
@@ -24,6 +25,7 @@ impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
         Ok(Self {
             depth_copy: depth_copy::Pipelines::new(shop.serving(Uses::ART | Uses::STENCIL | Uses::DISTANCE))?,
+            depth_resample: depth_resample::Pipelines::new(shop.serving(Uses::RENDER_SIZE))?,
             stencil: stencil::Pipelines::new(shop.serving(Uses::STENCIL))?,
             color: color::Pipelines::new(shop.serving(Uses::ART))?,
             pictures: pictures::Pipelines::new(shop.serving(Uses::FADING))?,
@@ -36,7 +38,8 @@ impl Pipelines {
 /// Created when a view first needs them.
 #[derive(Default)]
 pub(crate) struct WorkingImages {
-    pub depth: Scratch<Image>,
+    /// The one that we draw with, and the host's at the target's pixels.
+    pub depths: [Scratch<Image>; 2],
     pub color: Scratch<Image>,
     pub pictures: pictures::Images,
     /// One for each round, so that both can be searched before either is drawn.
@@ -45,7 +48,7 @@ pub(crate) struct WorkingImages {
 
 impl WorkingImages {
     pub fn trim(&mut self, frame: &mut Frame) {
-        self.depth.trim(frame);
+        self.depths.iter_mut().for_each(|depth| depth.trim(frame));
         self.color.trim(frame);
         self.pictures.trim(frame);
         self.distance.iter_mut().for_each(|round| round.trim(frame));
@@ -53,7 +56,7 @@ impl WorkingImages {
 
     pub fn attachment_bytes(&self) -> u64 {
         self.pictures.bytes()
-            + [&self.depth, &self.color].into_iter().filter_map(Scratch::get).map(Image::bytes).sum::<u64>()
+            + self.depths.iter().chain([&self.color]).filter_map(Scratch::get).map(Image::bytes).sum::<u64>()
     }
 
     pub fn distance_bytes(&self) -> u64 {

@@ -20,6 +20,8 @@ pub(crate) struct Camera {
     pub w_near: f32,
     /// In world units: in perspective, at a distance of 1.
     pub pixel_size: f32,
+    /// In pixels, where the host's ids are resampled. Otherwise 0.
+    pub id_texel_size: f32,
     pub has_square_pixels: bool,
     pub reverse_z: bool,
     pub depth_step: [f32; 2],
@@ -51,6 +53,7 @@ impl Camera {
             w_slope,
             w_near: 1.0,
             pixel_size: if w_slope > 0.0 { w_slope } else { 1.0 } / down.max(f32::MIN_POSITIVE),
+            id_texel_size: 0.0,
             has_square_pixels: (across - down).abs() <= 0.02 * down,
             reverse_z,
             depth_step,

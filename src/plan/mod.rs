@@ -7,6 +7,7 @@
 mod band;
 mod bindings;
 mod camera;
+mod entities;
 mod figure;
 mod id_styles;
 mod items;

@@ -164,10 +164,17 @@ shared_layout!(
         clip_to_world: Matrix,
         lights: [LightRecord; limits::LIGHTS],
         pixel_size: f32,
+        unused: u32,
+        render_scale: [f32; 2],
+        render_area: [i32; 4],
+        jitter: [f32; 2],
     }
 );
 
 pub(crate) mod view_flag {
     pub const GAMMA: u32 = 1;
     pub const REVERSE_Z: u32 = 2;
+    pub const RESAMPLES: u32 = 4;
+    pub const HAS_ENTITIES: u32 = 8;
+    pub const IDS_LACK_DEPTH: u32 = 16;
 }

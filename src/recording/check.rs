@@ -7,9 +7,9 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use crate::{
     DrawList, Encoding, Error, HostImage, KeyColor, Result, View,
     error::{at_most, non_null, require, within},
-    gpu::format,
+    gpu::{Device, format},
     limits,
-    passes::formats::Formats,
+    passes::{formats::Formats, render_grid::RenderGrid},
     plan::{
         Camera,
         records::{LightRecord, ViewRecord, flag_if, view_flag},
@@ -24,12 +24,9 @@ fn check_image(what: &'static str, image: &HostImage) -> Result<()> {
     })
 }
 
-/// Returns the viewport.
-pub(super) fn check_view(
-    view: &View,
-    formats: &Formats,
-    device: &vk::PhysicalDeviceLimits,
-) -> Result<vk::Rect2D> {
+/// All that [`check_view`] leaves: the handles, and what they name.
+pub(super) fn check_handles(view: &View) -> Result<()> {
+    view.memory.map_or(Ok(()), |given| non_null("the view's memory", given.memory))?;
     let images = [
         ("the colour image", Some(view.color)),
         ("the depth image", view.depth),
@@ -45,6 +42,58 @@ pub(super) fn check_view(
         let twin = images[..index].iter().find(|(_, other)| other.as_ref().map(place) == Some(place(image)));
         require(twin.is_none(), || format!("{what} is also {}", twin.map_or("", |(other, _)| other)))?;
     }
+    Ok(())
+}
+
+/// Vulkan does not tell an image's size, but its bytes give away one that was rendered at a lower resolution.
+///
+/// # Safety
+/// The view's images are valid.
+pub(super) unsafe fn check_sizes(
+    view: &View,
+    formats: &Formats,
+    area: vk::Rect2D,
+    device: &Device,
+) -> Result<()> {
+    let [width, height] =
+        [area.offset.x as u32 + area.extent.width, area.offset.y as u32 + area.extent.height];
+    let images = [
+        ("the id image", view.ids.map(|ids| (ids.image, ids.format))),
+        ("the ids' depth image", view.ids.and_then(|ids| ids.depth)),
+        ("the depth image", view.depth.zip(formats.host.depth)),
+    ];
+    for (what, (image, format)) in images.into_iter().filter_map(|(what, image)| Some((what, image?))) {
+        // SAFETY: as the caller promises.
+        let bytes = unsafe { device.raw.get_image_memory_requirements(image.image) }.size;
+        require(bytes >= u64::from(width * height) * format::least_texel_bytes(format), || {
+            format!("{what} is smaller than {width}x{height} pixels: give the view its render size")
+        })?;
+    }
+    Ok(())
+}
+
+fn check_render_size(view: &View, formats: &Formats) -> Result<()> {
+    view.jitter.into_iter().try_for_each(|axis| within("the view's jitter in pixels", axis, -1.0, 1.0))?;
+    let ([width, height], [most_wide, most_high]) = (view.render_size.unwrap_or(view.size), view.size);
+    require((1..=most_wide).contains(&width) && (1..=most_high).contains(&height), || {
+        format!(
+            "the render size of {width}x{height} is empty or larger than the target of {most_wide}x{most_high}"
+        )
+    })?;
+    require(formats.can_resample() || view.render_size.is_none() && view.jitter == [0.0; 2], || {
+        "a render size or a jitter needs a target with one sample and no stencil_bits".into()
+    })
+}
+
+/// Returns the viewport.
+pub(super) fn check_view(
+    view: &View,
+    formats: &Formats,
+    device: &vk::PhysicalDeviceLimits,
+) -> Result<vk::Rect2D> {
+    require(!view.line_depth || view.depth.is_some() && formats.host.depth_writes, || {
+        "line_depth needs a depth image, and a target with depth_writes".into()
+    })?;
     require(view.depth.is_some() == formats.host.depth.is_some(), || {
         "a view has a depth image exactly when its target's format has a depth".into()
     })?;
@@ -85,6 +134,7 @@ pub(super) fn check_view(
             && fits(viewport.offset.y, viewport.extent.height, height),
         || format!("the viewport {viewport:?} is empty or outside the target of {width}x{height} pixels"),
     )?;
+    check_render_size(view, formats)?;
     Ok(viewport)
 }
 
@@ -108,10 +158,11 @@ pub(super) fn camera(view: &View, viewport: vk::Rect2D, formats: &Formats) -> Re
 
 pub(super) fn view_record(
     view: &View,
-    viewport: vk::Rect2D,
+    (viewport, grid): (vk::Rect2D, &RenderGrid),
     camera: &Camera,
     formats: &Formats,
     list: &DrawList,
+    draws_with_depth: bool,
 ) -> Result<ViewRecord> {
     at_most("the number of lights", list.lights.len() as u64, limits::LIGHTS as u64)?;
     let mut lights = [LightRecord::zeroed(); limits::LIGHTS];
@@ -127,6 +178,8 @@ pub(super) fn view_record(
             range: light.range,
         };
     }
+    // Without the host's depth, ids take that of our own parts, if there are any at their pixels.
+    let ids_lack_depth = view.depth.is_none() && (grid.resamples || !draws_with_depth);
     Ok(ViewRecord {
         view_projection: camera.matrix.to_cols_array_2d(),
         origin: [viewport.offset.x, viewport.offset.y],
@@ -139,7 +192,10 @@ pub(super) fn view_record(
         depth_step: camera.depth_step,
         time: view.time,
         flags: flag_if(formats.encoding == Encoding::Gamma, view_flag::GAMMA)
-            | flag_if(camera.reverse_z, view_flag::REVERSE_Z),
+            | flag_if(camera.reverse_z, view_flag::REVERSE_Z)
+            | flag_if(grid.resamples, view_flag::RESAMPLES)
+            | flag_if(view.ids.is_some_and(|ids| ids.entities.is_some()), view_flag::HAS_ENTITIES)
+            | flag_if(ids_lack_depth, view_flag::IDS_LACK_DEPTH),
         samples: formats.host.samples.as_raw(),
         light_count: list.lights.len() as u32,
         horizon_depth: camera.horizon_depth,
@@ -147,5 +203,9 @@ pub(super) fn view_record(
         clip_to_world: camera.matrix.as_dmat4().inverse().as_mat4().to_cols_array_2d(),
         lights,
         pixel_size: camera.pixel_size,
+        unused: 0,
+        render_scale: grid.scale.into(),
+        render_area: grid.corners(),
+        jitter: grid.jitter.into(),
     })
 }

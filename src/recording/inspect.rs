@@ -43,7 +43,12 @@ impl Recording<'_> {
         let (state, format, origin, area) = match attachment {
             Attachment::DepthStencil => {
                 let vk::Offset2D { x, y } = self.viewport.offset;
-                (self.attachments.own_depth?, self.formats.depth, [x as u32, y as u32], self.viewport)
+                (
+                    self.attachments.own_depth.filter(|_| self.attachments.route.is_attached())?,
+                    self.formats.depth,
+                    [x as u32, y as u32],
+                    self.viewport,
+                )
             }
             Attachment::Mask | Attachment::Surface => {
                 let overlay =

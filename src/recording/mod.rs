@@ -5,10 +5,12 @@ mod inspect;
 mod prepare;
 mod schedule;
 mod steps;
+mod sync_point;
 
 use ash::vk;
 pub use inspect::{Attachment, Inspection};
 use schedule::{Resources, Schedule, Stretch};
+pub use sync_point::SyncPoint;
 
 use crate::{
     Assets, MaskDraw, Pass,
@@ -16,7 +18,8 @@ use crate::{
     passes::{
         attachments::{Attachments, DepthRoute},
         depth_copy::DepthCopy,
-        distance::{Round, Silhouettes},
+        depth_resample::DepthResample,
+        distance::{LineDepth, Round, Silhouettes},
         formats::Formats,
         key_color::Finishing,
         parts::{BatchConstants, PartSets},
@@ -34,7 +37,22 @@ use crate::{
 /// The host may record work of its own between calls, and may give each call another command buffer, so
 /// long as it submits them in order. Our commands change the bound pipelines and descriptor sets, the push
 /// constants, the viewport and the scissor. A recording that has begun must be finished, or marks may stay
-/// in the host's stencil.
+/// in the host's stencil. [`record_to`](Self::record_to) stops at points that later releases keep.
+///
+/// - **Secondary command buffers** cannot take our commands, since Vulkan lets only a primary one begin a render pass.
+///   It also gives us no way to tell the two apart, so there is no error. Record our calls into the primary buffer,
+///   between your `vkCmdExecuteCommands`, or into primary buffers of their own.
+/// - **Replay.** A recorded buffer may be submitted again until its frame is reported as completed, and draws the same
+///   list from what your images then hold. They must be in their entry layouts again, and the assets unchanged. Put
+///   [`Pass::Upload`] into a buffer that is submitted once. Later frames cannot be reported before that one, so at most
+///   [`limits::FRAMES_IN_FLIGHT`](crate::limits::FRAMES_IN_FLIGHT) can begin meanwhile: give a long-lived buffer a renderer of
+///   its own.
+/// - **Threads.** A renderer may move between threads, and a recording stays on the one that prepared it. To record views
+///   at the same time, give each thread a renderer. They share no state, and may share a device, a pipeline cache and a
+///   [`DrawList`](crate::DrawList) that names no assets.
+/// - **Stereo.** Record a view for each eye, with its own matrix: into two viewports of one image, or two
+///   [layers](crate::HostImage::array_layer) of an array. Both use the same working memory. We do not use multiview, but
+///   can read and draw on each layer that yours has rendered.
 #[must_use = "nothing is recorded until `finish`"]
 pub struct Recording<'a> {
     device: &'a Device,
@@ -51,15 +69,18 @@ pub struct Recording<'a> {
 
     upload: Option<Upload>,
     attachments: Attachments,
+    depth_resample: Option<DepthResample>,
     depth_copy: Option<DepthCopy>,
     gallery: Option<Gallery>,
     /// The lines that depth can hide, and the overlay.
     rounds: [Option<Round>; 2],
+    line_depth: Option<LineDepth>,
     finishing: Finishing,
     silhouettes: Option<&'a mut Silhouettes<'a>>,
 
     schedule: Schedule,
     discards_samples: bool,
+    uses_host_memory: bool,
     host_reports_depth: bool,
     newest: Option<Pass>,
 }
@@ -81,7 +102,7 @@ impl<'a> Recording<'a> {
     /// layouts. The next call expects them in those.
     ///
     /// # Safety
-    /// The command buffer is recording, outside a render pass. It is submitted in this frame, to the
+    /// The command buffer is a primary one, recording, outside a render pass. It is submitted in this frame, to the
     /// renderer's one queue, after whatever we recorded before.
     pub unsafe fn record_through(&mut self, command_buffer: vk::CommandBuffer, last: Pass) {
         // SAFETY: as the caller promises.
@@ -114,13 +135,24 @@ impl<'a> Recording<'a> {
         let call = self.schedule.take_through(last);
         if !call.is_empty() {
             if self.newest.is_none() {
-                self.frame.stopwatch.begin_view(commands);
+                self.frame.stopwatch.begin_view();
+                self.fence_host_memory(commands);
             }
-            self.frame.stopwatch.stamp(commands);
+            self.frame.stopwatch.begin_call(commands, call.len());
         }
         call.stretches().for_each(|stretch| self.record_stretch(commands, &stretch, ends_view));
         self.attachments.hand_back(commands);
+        if !call.is_empty() && self.next_pass().is_none() {
+            self.fence_host_memory(commands);
+        }
         self.schedule.host_depth_changed |= !self.host_reports_depth;
+    }
+
+    /// Keeps our use of the host's memory apart from whatever else is bound to it.
+    fn fence_host_memory(&self, commands: &Commands) {
+        if self.uses_host_memory {
+            Barrier::default().memory(Use::ANYTHING, Use::ANYTHING).record(commands);
+        }
     }
 
     /// Every pass gets its barrier, its label and its timestamp here.
@@ -150,12 +182,14 @@ impl<'a> Recording<'a> {
 
     fn ends_of(&self, stretch: &Stretch, ends_view: bool) -> Ends {
         let is_needed = |resource| !ends_view || stretch.needed_later.meets(resource);
-        let resolves = stretch.has(Pass::Resolve);
+        let (resolves, route) = (stretch.has(Pass::Resolve), self.attachments.route);
+        let cleared = if stretch.has(Pass::Clear) { self.attachments.cleared } else { Default::default() };
         Ends {
-            cleared: if stretch.has(Pass::Clear) { self.attachments.cleared } else { Default::default() },
+            cleared: if route.is_attached() { cleared } else { cleared & vk::ImageAspectFlags::COLOR },
             stores_color: !(resolves && self.discards_samples && self.finishing.leaves_samples_alone())
                 || is_needed(Resources::COLOR),
-            stores_depth: self.attachments.route == DepthRoute::Shared || is_needed(Resources::DEPTH),
+            stores_depth: route == DepthRoute::Shared || !route.is_attached() || is_needed(Resources::DEPTH),
+            has_depth: route.is_attached(),
             resolves,
         }
     }
@@ -191,13 +225,15 @@ impl<'a> Recording<'a> {
     /// `None` only for a pass that the view does not have.
     fn record_pass(&mut self, commands: &Commands, pass: Pass) -> Option<()> {
         let Self { plan, part_sets: sets, view_set, attachments, finishing, .. } = self;
-        let Pipelines { depth_copy, stencil, color, pictures, distance, key_color } = self.pipelines;
+        let Pipelines { depth_copy, depth_resample, stencil, color, pictures, distance, key_color } =
+            self.pipelines;
         let (lists, round) =
             (&plan.lists, self.rounds[usize::from(pass >= Pass::DistanceOverlayMask)].as_mut());
         match pass {
             Pass::Upload => self.upload.take()?.record(commands, self.frame, self.assets, self.resident),
             // The render pass does these two, as it begins and as it ends.
             Pass::Clear | Pass::Resolve => {}
+            Pass::DepthResample => self.depth_resample.as_mut()?.record(commands, depth_resample),
             Pass::DepthCopy => self.depth_copy.as_ref()?.copy(commands, depth_copy),
 
             Pass::StencilMark => stencil.mark(commands, sets, &lists.stencil),
@@ -228,6 +264,9 @@ impl<'a> Recording<'a> {
             Pass::DistanceCompositeBlend => round?.composite_rims(commands, distance),
 
             Pass::DepthCopyBack => self.depth_copy.as_ref()?.copy_back(commands, depth_copy, attachments),
+            Pass::LineDepth => {
+                self.line_depth.as_ref()?.record(commands, distance, &self.rounds, attachments)
+            }
             Pass::KeyColorCopy => finishing.copy(commands, key_color, attachments),
             Pass::KeyColor => finishing.outline(commands, key_color, attachments),
         }

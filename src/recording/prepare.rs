@@ -1,22 +1,28 @@
 //! Everything about a view that can fail, done before its first command.
 
+use ash::vk;
+
 use super::{Recording, check, steps::Work};
 use crate::{
-    Art, DrawList, Error, Pass, Renderer, Result, Uses, View,
+    Art, Assets, DrawList, Error, Pass, Renderer, Result, Uses, View,
     error::at_most,
-    gpu::{Commands, Compiler, Descriptor},
+    gpu::{Commands, Compiler, Descriptor, Frame, Loan},
     limits,
     passes::{
         attachments::{Attachments, DepthNeeds},
         depth_copy::DepthCopy,
-        distance::{Round, RoundInputs},
+        depth_resample::DepthResample,
+        distance::{LineDepth, Round, RoundInputs},
         key_color::Finishing,
+        layouts::Layouts,
+        parts::PartSets,
         pictures::Gallery,
+        render_grid::RenderGrid,
         setup::Setup,
         target::Target,
-        upload::Upload,
+        upload::{Stores, Upload},
     },
-    plan::{Inputs, Plan},
+    plan::{Camera, Inputs, Plan},
 };
 
 fn depth_needs(plan: &Plan, view: &View) -> DepthNeeds {
@@ -32,53 +38,141 @@ fn depth_needs(plan: &Plan, view: &View) -> DepthNeeds {
     }
 }
 
-impl<'a> Recording<'a> {
-    pub(crate) fn prepare(renderer: &'a mut Renderer, view: &View, list: &DrawList) -> Result<Self> {
-        let Renderer { device, layouts, targets, assets, resident, frames, plan, part_sets, shaders, .. } =
-            renderer;
-        let frame = frames.current()?;
-        let Target { formats, pipelines, render_passes, images } =
-            targets.get_mut(view.target.0).ok_or(Error::UnknownId("target"))?;
-        let viewport = check::check_view(view, formats, &device.limits)?;
-        let camera = check::camera(view, viewport, formats)?;
-        at_most("the number of parts", list.parts.len() as u64, limits::PARTS as u64)?;
+/// What a view is laid out with.
+struct Tools<'a> {
+    frame: &'a mut Frame,
+    layouts: &'a Layouts,
+    target: &'a mut Target,
+    assets: &'a Assets,
+    plan: &'a mut Plan,
+    /// `None` for a view that is only measured.
+    parts: Option<(&'a mut PartSets, Stores)>,
+}
 
-        // First, because the plan names the images that this creates.
-        let upload = Upload::prepare(frame, assets, resident, !list.parts.is_empty())?;
+/// Each technique, with its images and descriptor sets for one view.
+struct Techniques {
+    view_set: vk::DescriptorSet,
+    attachments: Attachments,
+    depth_resample: Option<DepthResample>,
+    depth_copy: Option<DepthCopy>,
+    gallery: Option<Gallery>,
+    rounds: [Option<Round>; 2],
+    line_depth: Option<LineDepth>,
+    finishing: Finishing,
+}
+
+impl Tools<'_> {
+    fn lay_out(self, view: &View, viewport: vk::Rect2D, list: &DrawList) -> Result<Techniques> {
+        let Self {
+            frame,
+            layouts,
+            target: Target { formats, render_passes, images, .. },
+            assets,
+            plan,
+            parts,
+        } = self;
+        at_most("the number of parts", list.parts.len() as u64, limits::PARTS as u64)?;
+        let grid = RenderGrid::new(view, viewport);
+        // A resampled depth cannot cut a line along the edge of the host's art, so the line must end there by itself.
+        let lacks_art_edges = grid.resamples && view.ids.is_none() && view.art != Art::Ours;
+        let id_texel_size = if grid.resamples { grid.scale.min_element().recip() } else { 0.0 };
         let inputs = Inputs {
             list,
             assets,
-            camera,
+            camera: Camera { id_texel_size, ..check::camera(view, viewport, formats)? },
             has_camera: view.view_projection.is_some(),
             encoding: formats.encoding,
             scale: view.scale,
             art: view.art,
             has_ids: view.ids.is_some(),
-            has_host_depth: view.depth.is_some(),
-            largest_image: device.largest_attachment(),
+            has_host_depth: view.depth.is_some() && !lacks_art_edges,
+            largest_image: frame.device.largest_attachment(),
         };
-        let (parts, records) = frame.reserve(list.parts.len())?;
+        let (part_records, records) = frame.reserve(list.parts.len())?;
         let camera = plan.build(&inputs, view.ids.as_ref(), records)?;
-        let view_record = check::view_record(view, viewport, &camera, formats, list)?;
-
-        frame.stopwatch.prepare_view(device)?;
-        let uniform = Descriptor::Uniform(frame.write(&[view_record])?);
-        let view_set = frame.descriptor_set("view", &layouts.view_set, &[uniform])?;
-        let setup = &mut Setup { frame, layouts, formats, render_passes, viewport, view_set };
         let needs = depth_needs(plan, view);
-        let mut attachments = Attachments::prepare(setup, &mut images.depth, view, needs)?;
+        let view_record =
+            &check::view_record(view, (viewport, &grid), &camera, formats, list, needs.attached)?;
+
+        let uniform = Descriptor::Uniform(frame.write(&[*view_record])?);
+        let view_set = frame.descriptor_set("view", &layouts.view_set, &[uniform])?;
+        let setup =
+            &mut Setup { frame, layouts, formats, render_passes, viewport, grid, view_record, view_set };
+        let mut attachments = Attachments::prepare(setup, &mut images.depths, view, needs)?;
         let depth_copy = if needs.any { DepthCopy::prepare(setup, &mut attachments)? } else { None };
         let gallery = Gallery::prepare(setup, &mut images.pictures, &mut attachments, &plan.pictures)?;
         let pictures = gallery.as_ref().map(Gallery::views);
-        if plan.has_parts() {
-            part_sets.prepare(setup, plan, parts, resident.stores(upload.as_ref()), pictures)?;
+        if let Some((sets, stores)) = parts.filter(|_| plan.has_parts()) {
+            sets.prepare(setup, plan, part_records, stores, pictures)?;
         }
         let lines = RoundInputs::new(setup, view, &camera, plan, pictures.map(|[color, _]| color))?;
         let mut round = |index: usize| {
             Round::prepare(setup, &mut images.distance[index], &mut attachments, &lines, index)
         };
         let rounds = [round(0)?, round(1)?];
-        let finishing = Finishing::prepare(setup, &mut images.color, &mut attachments, view)?;
+        let ids = rounds[0].as_ref().and_then(|round| Some(round.ids.as_ref()?.samples_set));
+        Ok(Techniques {
+            depth_resample: DepthResample::prepare(setup, &attachments, ids)?,
+            line_depth: LineDepth::prepare(setup, view, &rounds)?,
+            finishing: Finishing::prepare(setup, &mut images.color, &mut attachments, view)?,
+            view_set,
+            attachments,
+            depth_copy,
+            gallery,
+            rounds,
+        })
+    }
+}
+
+impl Renderer {
+    /// The memory that this view and list need for their working images, if the host is to lend it as
+    /// [`View::memory`]. It may be asked before the first frame, and of a view whose image handles are still null.
+    ///
+    /// Lines from an id image, with an empty list and one sample, take at most 16 bytes for each pixel of a target of
+    /// 1280x720 or more, while they reach less than a twentieth of its height. [`Art::HostBetween`] and
+    /// [`View::line_depth`] take more. The answer changes with the view's size and its styles, and with a list also
+    /// as its characters move. So ask for each view: it costs about as much as [`prepare`](Self::prepare).
+    ///
+    /// Assets, and what the CPU writes for each frame, stay in our own memory.
+    pub fn memory_needs(&mut self, view: &View, list: &DrawList) -> Result<vk::MemoryRequirements> {
+        let Self { device, layouts, targets, assets, frames, plan, .. } = self;
+        let target = targets.get_mut(view.target.0).ok_or(Error::UnknownId("target"))?;
+        let viewport = check::check_view(view, &target.formats, &device.limits)?;
+        frames.with_spare(device, |frame| {
+            frame.loan = Some(Loan::of_nothing(device.limits.buffer_image_granularity));
+            Tools { frame, layouts, target, assets, plan, parts: None }.lay_out(view, viewport, list)?;
+            frame.loan.as_ref().expect("set above").needs()
+        })
+    }
+}
+
+impl<'a> Recording<'a> {
+    pub(crate) fn prepare(renderer: &'a mut Renderer, view: &View, list: &DrawList) -> Result<Self> {
+        let Renderer { device, layouts, targets, assets, resident, frames, plan, part_sets, shaders, .. } =
+            renderer;
+        let frame = frames.current()?;
+        let target = targets.get_mut(view.target.0).ok_or(Error::UnknownId("target"))?;
+        check::check_handles(view)?;
+        let viewport = check::check_view(view, &target.formats, &device.limits)?;
+        // SAFETY: the host has vouched for its images to `Renderer::prepare`.
+        unsafe { check::check_sizes(view, &target.formats, RenderGrid::new(view, viewport).area, device) }?;
+
+        frame.loan = view.memory.map(|memory| Loan::new(memory, device.limits.buffer_image_granularity));
+        // First, because the plan names the images that this creates.
+        let upload = Upload::prepare(frame, assets, resident, !list.parts.is_empty())?;
+        let parts = Some((&mut *part_sets, resident.stores(upload.as_ref())));
+        let Techniques {
+            view_set,
+            attachments,
+            depth_resample,
+            depth_copy,
+            gallery,
+            rounds,
+            line_depth,
+            finishing,
+        } = Tools { frame, layouts, target, assets, plan, parts }.lay_out(view, viewport, list)?;
+        frame.loan.take().map_or(Ok(()), |loan| loan.check())?;
+        frame.stopwatch.prepare_view(device)?;
 
         let work = Work {
             plan,
@@ -88,11 +182,14 @@ impl<'a> Recording<'a> {
             finishing: &finishing,
             uploads: upload.is_some(),
             has_pictures: gallery.is_some(),
+            resamples_depth: depth_resample.is_some(),
+            has_line_depth: line_depth.is_some(),
         };
+        let Target { formats, pipelines, render_passes, .. } = target;
         let mut recording = Self {
             schedule: work.schedule(view.split_passes),
             device,
-            frame: frames.current()?,
+            frame,
             assets,
             resident,
             plan,
@@ -104,12 +201,15 @@ impl<'a> Recording<'a> {
             viewport,
             upload,
             attachments,
+            depth_resample,
             depth_copy,
             gallery,
             rounds,
+            line_depth,
             finishing,
             silhouettes: None,
             discards_samples: view.discard_samples,
+            uses_host_memory: view.memory.is_some(),
             host_reports_depth: false,
             newest: None,
         };
@@ -124,6 +224,7 @@ impl<'a> Recording<'a> {
         let (steps, upload) = (self.schedule.clone().take_through(Pass::KeyColor), self.upload.take());
         let before =
             (self.attachments.clone(), self.gallery.clone(), self.rounds.clone(), self.finishing.clone());
+        let resample = self.depth_resample.clone();
         let built = Commands::rehearse(compiler, |commands| {
             steps
                 .stretches()
@@ -131,6 +232,7 @@ impl<'a> Recording<'a> {
                 .for_each(|step| _ = self.record_pass(commands, step.pass));
         });
         (self.upload, (self.attachments, self.gallery, self.rounds, self.finishing)) = (upload, before);
+        self.depth_resample = resample;
         built
     }
 }

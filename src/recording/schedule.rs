@@ -3,7 +3,7 @@
 //! Steps that draw on the target share a render pass wherever nothing must come between them, and what no later
 //! step needs is not stored. That is what a tile-based GPU pays for. Nothing here calls Vulkan.
 
-use crate::Pass;
+use crate::{Pass, passes::distance::MOST_STRIPS};
 
 /// A set of the things that steps hand to one another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,8 +59,10 @@ impl Step {
     }
 }
 
-/// Every pass once, and a depth copy that a call repeats.
-const MOST_STEPS: usize = Pass::ALL.len() + 1;
+/// Every pass once, a depth copy that a call repeats, and the passes of further strips.
+const MOST_STEPS: usize = Pass::ALL.len() + 1 + STRIP_PASSES.len() * (MOST_STRIPS - 1);
+pub(super) const STRIP_PASSES: [Pass; 4] =
+    [Pass::DistanceMask, Pass::DistanceEdges, Pass::DistanceSearch, Pass::DistanceComposite];
 
 /// Steps in order, on the stack.
 #[derive(Clone, Copy)]
@@ -102,6 +104,8 @@ pub(super) struct Schedule {
     /// Those still to record, in the order of their passes.
     pending: Steps,
     copies: Option<DepthCopies>,
+    /// What follows `distance-composite` at once: the steps of each further strip.
+    pub further_strips: Steps,
     /// Whether every pass gets a render pass of its own.
     splits: bool,
     /// Whether the host may have drawn to its depth since our copy of it.
@@ -135,7 +139,7 @@ pub(super) struct Call {
 
 impl Schedule {
     pub fn new(pending: Steps, copies: Option<DepthCopies>, splits: bool) -> Self {
-        Self { pending, copies, splits, host_depth_changed: false }
+        Self { pending, copies, further_strips: Steps::from_iter([]), splits, host_depth_changed: false }
     }
 
     pub fn next_pass(&self) -> Option<Pass> {
@@ -152,6 +156,11 @@ impl Schedule {
         let draws_depth = |step: &Step| step.writes.meets(Resources::DEPTH) && step.pass > Pass::DepthCopy;
         let copy_back = self.copies.and_then(|copies| copies.to_host).filter(|_| due.iter().any(draws_depth));
         let (drawing, finishing) = due.split_at(due.partition_point(|step| step.pass <= Pass::Resolve));
+        let drawing = drawing.iter().flat_map(|step| {
+            [step]
+                .into_iter()
+                .chain(self.further_strips.iter().filter(|_| step.pass == Pass::DistanceComposite))
+        });
         let mut steps: Steps =
             copy.iter().chain(drawing).chain(&copy_back).chain(finishing).copied().collect();
 
@@ -182,6 +191,10 @@ fn gather(steps: &mut [Step]) {
 }
 
 impl Call {
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }

@@ -1,6 +1,6 @@
 //! Which passes a view has, and what each one reads and writes.
 
-use super::schedule::{DepthCopies, Resources, Schedule, Step};
+use super::schedule::{DepthCopies, Resources, STRIP_PASSES, Schedule, Step};
 use crate::{
     Pass,
     passes::{
@@ -21,11 +21,13 @@ pub(super) struct Work<'a> {
     pub finishing: &'a Finishing,
     pub uploads: bool,
     pub has_pictures: bool,
+    pub resamples_depth: bool,
+    pub has_line_depth: bool,
 }
 
 impl Work<'_> {
     pub fn schedule(&self, splits: bool) -> Schedule {
-        let copies = self.step(Pass::DepthCopy).map(|from_host| {
+        let copies = self.step(Pass::DepthCopy).filter(|_| !self.resamples_depth).map(|from_host| {
             let (reads, writes) = (Resources::DEPTH, Resources::HOST_DEPTH);
             let to_host = Step { pass: Pass::DepthCopyBack, on_target: false, reads, writes };
             DepthCopies {
@@ -33,7 +35,11 @@ impl Work<'_> {
                 to_host: self.depth_copy.is_some_and(DepthCopy::copies_back).then_some(to_host),
             }
         });
-        Schedule::new(Pass::ALL.iter().filter_map(|&pass| self.step(pass)).collect(), copies, splits)
+        let mut schedule =
+            Schedule::new(Pass::ALL.iter().filter_map(|&pass| self.step(pass)).collect(), copies, splits);
+        let further = (1..self.rounds[0].map_or(1, Round::strip_count)).flat_map(|_| STRIP_PASSES);
+        schedule.further_strips = further.filter_map(|pass| self.step(pass)).collect();
+        schedule
     }
 
     /// `None` for a pass with nothing to do.
@@ -51,12 +57,15 @@ impl Work<'_> {
         let (round, lines) = (self.rounds[index], R::LINES[index]);
         let seen = |sees: fn(&Round) -> bool| scene_depth.only_if(round.is_some_and(sees));
         let (has_ids, pictures) = (round.is_some_and(Round::has_ids), R::PICTURES.only_if(self.has_pictures));
+        // Resampled ids are held against the host's depth as it was rendered.
+        let ids = R::IDS | R::HOST_DEPTH.only_if(self.resamples_depth);
         let [resolves, copies, has_key_color] = self.finishing.passes();
         match pass {
             Pass::Upload => apart(self.uploads, R::NONE, R::NONE),
             Pass::Clear => {
                 on_target(self.attachments.needs_clear(), R::NONE, R::COLOR | R::DEPTH | R::HOST_DEPTH)
             }
+            Pass::DepthResample => apart(self.resamples_depth, ids, R::HOST_DEPTH),
             Pass::DepthCopy => on_target(self.depth_copy.is_some(), R::HOST_DEPTH, R::DEPTH),
             Pass::StencilMark => on_target(!lists.stencil.is_empty(), R::NONE, R::NONE),
             Pass::Opaque => on_target(!lists.opaque.is_empty(), R::NONE, R::COLOR | R::DEPTH),
@@ -68,10 +77,10 @@ impl Work<'_> {
                 apart(self.has_pictures, R::DEPTH.only_if(self.attachments.can_read_depth), R::PICTURES)
             }
 
-            Pass::DistanceDepths => apart(has_ids, R::IDS | scene_depth, lines),
+            Pass::DistanceDepths => apart(has_ids, ids | scene_depth, lines),
             Pass::DistanceOrder => apart(has_ids, R::NONE, lines),
             Pass::DistanceMask | Pass::DistanceOverlayMask => {
-                apart(round.is_some(), R::IDS.only_if(has_ids) | seen(Round::surfaces_see_scene), lines)
+                apart(round.is_some(), ids.only_if(has_ids) | seen(Round::surfaces_see_scene), lines)
             }
             Pass::DistanceEdges | Pass::DistanceOverlayEdges => {
                 apart(round.is_some(), seen(Round::surfaces_see_scene), lines)
@@ -92,6 +101,7 @@ impl Work<'_> {
 
             Pass::DepthCopyBack => None,
             Pass::Resolve => on_target(resolves, R::NONE, R::NONE),
+            Pass::LineDepth => apart(self.has_line_depth, R::LINES[0] | R::LINES[1], R::HOST_DEPTH),
             Pass::KeyColorCopy => apart(copies, R::COLOR, R::NONE),
             Pass::KeyColor => {
                 apart(has_key_color, R::NONE, R::COLOR.only_if(!self.finishing.leaves_samples_alone()))

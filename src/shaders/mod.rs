@@ -21,6 +21,7 @@ macro_rules! committed {
 /// The programs of `shaders/programs.txt`.
 const COMMITTED: &[(&str, &[u8])] = committed![
     "fullscreen.vert",
+    "fullscreen_samples.vert",
     "color.vert",
     "color.frag",
     "color_lines.frag",
@@ -33,6 +34,11 @@ const COMMITTED: &[(&str, &[u8])] = committed![
     "copy.frag",
     "depth_copy.frag",
     "depth_copy_ms.frag",
+    "depth_resample.comp",
+    "depth_resample_ids.comp",
+    "line_depth.vert",
+    "line_depth.frag",
+    "line_depth_ms.frag",
     "picture.vert",
     "picture.frag",
     "picture_lines.frag",

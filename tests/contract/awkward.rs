@@ -143,11 +143,12 @@ fn wrong_devices_formats_and_loans_get_typed_errors() {
     assert_fails!(add(|format| format.samples = vk::SampleCountFlags::empty()), Error::Unsupported(_));
 
     let mesh = LentMesh::new(vk::Buffer::null(), 3, 12, Bounds::new([0.0; 3], [1.0; 3]));
-    assert_fails!(renderer.assets().lend_mesh(&mesh), Error::NullHandle(_));
-    assert_fails!(
-        renderer.assets().lend_texture(&LentTexture::new(vk::ImageView::null(), [1, 1])),
-        Error::NullHandle(_)
-    );
+    let texture = LentTexture::new(vk::ImageView::null(), [1, 1]);
+    // SAFETY: neither is ever drawn.
+    unsafe {
+        assert_fails!(renderer.assets().lend_mesh_unchecked(&mesh), Error::NullHandle(_));
+        assert_fails!(renderer.assets().lend_texture_unchecked(&texture), Error::NullHandle(_));
+    }
 }
 
 #[test]

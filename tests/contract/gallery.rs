@@ -47,6 +47,11 @@ pub struct Gallery<'a> {
     rig: &'a Rig<'a>,
     room: &'a Room,
     meshes: Vec<Mesh<'a>>,
+    /// Where it draws, and how many pixels off.
+    viewport: vk::Rect2D,
+    jitter: [f32; 2],
+    /// For a host with an upscaler: the room as it is rendered, and that depth.
+    rendered: Option<(Box<Gallery<'a>>, Image<'a>)>,
 }
 
 fn bounds(piece: &Piece) -> Bounds {
@@ -72,16 +77,27 @@ impl<'a> Gallery<'a> {
             buffer.write(0, &corners);
             Mesh { thing, is_leaf: piece.shape == Shape::Leaf, corners: buffer, count: corners.len() as u32 }
         });
-        Self { rig, room, meshes: meshes.collect() }
+        // The last is the one away from the target's corner.
+        let viewport = *rig.viewports.last().unwrap();
+        Self { rig, room, meshes: meshes.collect(), viewport, jitter: [0.0; 2], rendered: None }
     }
 
-    /// The last, which is the one away from the target's corner.
-    fn viewport(&self) -> vk::Rect2D {
-        *self.rig.viewports.last().unwrap()
+    /// With ids and depth at another size, and the art as an ideal upscaler would give it.
+    pub fn rendered_at(self, size: [u32; 2], jitter: [f32; 2]) -> Self {
+        let depth =
+            Image::new(self.rig.host, self.rig.format.depth.unwrap(), size, Samples::TYPE_1, Usage::SAMPLED);
+        let small = Self { viewport: depth.area(), jitter, ..Self::new(self.rig, self.room) };
+        Self { rendered: Some((Box::new(small), depth)), ..self }
     }
 
     fn matrix(&self) -> ash_outline::Matrix {
-        self.room.camera.matrix(self.rig.config.lens.reverse_z, self.rig.config.lens.y_up)
+        let (lens, vk::Extent2D { width, height }) = (self.rig.config.lens, self.viewport.extent);
+        let down = if lens.y_up { -1.0 } else { 1.0 };
+        let shift = [2.0 * self.jitter[0] / width as f32, 2.0 * down * self.jitter[1] / height as f32];
+        self.room
+            .camera
+            .matrix(lens.reverse_z, lens.y_up)
+            .map(|[x, y, z, w]| [x + shift[0] * w, y + shift[1] * w, z, w])
     }
 
     /// Draws the things that have an `id`.
@@ -99,13 +115,13 @@ impl<'a> Gallery<'a> {
     fn clear(&self, [image, depth]: [&Image; 2], value: vk::ClearValue) {
         let far = if self.rig.config.lens.reverse_z { 0.0 } else { 1.0 };
         let depth_stencil = vk::ClearDepthStencilValue { depth: far, stencil: 0 };
-        image.paint(Aspects::COLOR, [(self.viewport(), value)]);
-        depth.paint(Aspects::DEPTH, [(self.viewport(), vk::ClearValue { depth_stencil })]);
+        image.paint(Aspects::COLOR, [(self.viewport, value)]);
+        depth.paint(Aspects::DEPTH, [(self.viewport, vk::ClearValue { depth_stencil })]);
     }
 
     fn paint(&self, images: [&Image; 2], fragment: &[u8], id: impl Fn(usize) -> Option<u32>) {
         let (host, lens) = (self.rig.host, self.rig.config.lens);
-        host.draw_with_depth(images, self.viewport(), lens.y_up, |render_pass| {
+        host.draw_with_depth(images, self.viewport, lens.y_up, |render_pass| {
             let destination = Destination {
                 render_pass,
                 samples: images[0].samples,
@@ -121,12 +137,23 @@ impl<'a> Gallery<'a> {
     }
 
     fn paint_art(&self) {
-        self.paint(self.target(), ART, |thing| self.room.things[thing].character.art.then_some(0));
+        let with_art = |thing: usize| self.room.things[thing].character.art.then_some(0);
+        self.paint(self.target(), ART, with_art);
+        if let Some((small, depth)) = &self.rendered {
+            let color =
+                Image::new(self.rig.host, self.rig.format.color, depth.size, Samples::TYPE_1, Usage::empty());
+            small.clear([&color, depth], vk::ClearValue::default());
+            small.paint([&color, depth], ART, with_art);
+        }
     }
 
     fn view(&self, art: Art) -> View<'static> {
-        let mut view = self.rig.view_leaving(self.viewport(), Image::attachment_layout);
+        let mut view = self.rig.view_leaving(self.viewport, Image::attachment_layout);
         (view.view_projection, view.art) = (Some(self.matrix()), art);
+        if let Some((small, depth)) = &self.rendered {
+            view.depth = Some(depth.lend(depth.attachment_layout()));
+            (view.render_size, view.jitter) = (Some(depth.size), small.jitter);
+        }
         view
     }
 
@@ -148,7 +175,7 @@ impl<'a> Gallery<'a> {
         }
         let readback = rig.resolve.as_ref().unwrap_or(&rig.color).read(Aspects::COLOR);
         rig.host.finish();
-        let (picture, corner) = (readback.picture(), self.viewport().offset);
+        let (picture, corner) = (readback.picture(), self.viewport.offset);
         positions(SIZE.into()).map(|[x, y]| picture.at([corner.x + x, corner.y + y])).collect()
     }
 
@@ -195,7 +222,8 @@ impl<'a> Gallery<'a> {
             let Mesh { corners, count, .. } = meshes.next().unwrap();
             let mut mesh = LentMesh::new(corners.handle, *count, size_of::<Corner>() as u32, bounds(piece));
             mesh.uv_offset = Some(12);
-            lent.push(renderer.assets().lend_mesh(&mesh).unwrap());
+            // SAFETY: the buffer outlives the frame.
+            lent.push(unsafe { renderer.assets().lend_mesh_unchecked(&mesh) }.unwrap());
             props.textured(piece, Geometry::Mesh(*lent.last().unwrap()))
         });
         self.paint_art();
@@ -241,10 +269,12 @@ impl<'a> Gallery<'a> {
             let first = things.iter().position(|it| group.is_some() && it.character.group == group);
             self.is_listed(thing).then_some(first.unwrap_or(thing) as u32 + 1)
         };
-        let image = |format| Image::new(rig.host, format, rig.color.size, rig.format.samples, Usage::SAMPLED);
+        let (painter, size) =
+            self.rendered.as_ref().map_or((self, rig.color.size), |(small, depth)| (small, depth.size));
+        let image = |format| Image::new(rig.host, format, size, rig.format.samples, Usage::SAMPLED);
         let (ids, depth) = (image(Format::R16_UINT), image(Format::D32_SFLOAT));
-        self.clear([&ids, &depth], vk::ClearValue::default());
-        self.paint([&ids, &depth], ID, |thing| id(thing).or((!is_apart).then_some(0)));
+        painter.clear([&ids, &depth], vk::ClearValue::default());
+        painter.paint([&ids, &depth], ID, |thing| id(thing).or((!is_apart).then_some(0)));
         self.paint_art();
 
         let styles: Vec<_> = things.iter().map(|it| it.character.outline.unwrap_or(line(0.0, 0))).collect();

@@ -8,9 +8,10 @@ mod heap;
 mod host;
 mod loader;
 mod picture;
+mod rendered;
 mod rig;
 #[path = "../model/room/mod.rs"]
-#[expect(dead_code, unused_imports, reason = "`tests/model` uses the rest")]
+#[expect(dead_code, reason = "`tests/model` uses the rest")]
 mod room;
 mod stage;
 
@@ -18,9 +19,14 @@ mod assets;
 mod awkward;
 mod colors;
 mod devices;
+mod entities;
 mod faults;
+mod line_depth;
 mod matrix;
+mod memory;
 mod schedule;
 mod solids;
 mod steady;
+mod submission;
+mod upscaling;
 mod ways;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Every method, an overlay, x-ray, glass and a fading character.
-fn mixed(camera: &Camera) -> DrawList {
+pub fn mixed(camera: &Camera) -> DrawList {
     let mut list = DrawList::new();
     camera.figures(&mut list, [Method::Stencil, Method::Distance]);
     let [mut overlay, mut xray] = [Outline::default(); 2];
@@ -48,7 +48,7 @@ fn watch<'v>(
     (capture.color.picture(), attached, passes(renderer))
 }
 
-fn passes(renderer: &mut Renderer) -> Vec<Pass> {
+pub fn passes(renderer: &mut Renderer) -> Vec<Pass> {
     renderer.complete_frames(u64::MAX).unwrap();
     renderer.timings().last().unwrap().passes().iter().map(|timing| timing.pass).collect()
 }
@@ -144,10 +144,14 @@ fn ids_alone_take_at_most_eight_pipelines() {
         (Uses::FLAT_IDS, Depth::Absent),
         (Uses::FLAT_IDS, Depth::ReadOnly),
         (Uses::SOLID_IDS, Depth::ReadOnly),
+        (Uses::SOLID_IDS, Depth::Shared),
+        (Uses::FLAT_IDS | Uses::RENDER_SIZE, Depth::ReadOnly),
+        (Uses::SOLID_IDS | Uses::RENDER_SIZE, Depth::ReadOnly),
     ] {
         let before = spy(|spy| spy.pipelines_built());
         let rig = Rig::new(&host, &mut renderer, Config { depth, uses, ..Config::default() });
         let built = spy(|spy| spy.pipelines_built());
+        println!("{uses:?} with {depth:?}: {} pipelines", built - before);
         assert!(built - before <= 8, "{} for {uses:?}", built - before);
 
         let (ids, styles) = (
@@ -159,7 +163,8 @@ fn ids_alone_take_at_most_eight_pipelines() {
         ids.paint(vk::ImageAspectFlags::COLOR, [(ids.area(), vk::ClearValue::default())]);
         rig.record(&mut renderer, &DrawList::new(), |view| {
             view.ids = Some(IdImage::new(ids.lend(ids.attachment_layout()), ids.format, &styles));
-            view.view_projection.take_if(|_| uses == Uses::FLAT_IDS);
+            view.view_projection.take_if(|_| uses | Uses::FLAT_IDS == uses);
+            view.render_size = (uses | Uses::RENDER_SIZE == uses).then_some([36, 28]);
         });
         rig.expect(&painted(SIZE, &[GROUND]), "an empty id image");
         assert_eq!(spy(|spy| spy.pipelines_built()), built, "a frame built a pipeline");

@@ -126,8 +126,11 @@ impl<'a> Loan<'a> {
         );
         texture.use_as(Layout::SHADER_READ_ONLY_OPTIMAL);
 
-        let mut part = Part::new(Geometry::Mesh(renderer.assets().lend_mesh(&mesh).unwrap()));
-        part.texture = Some(renderer.assets().lend_texture(&LentTexture::new(texture.view, [2, 1])).unwrap());
+        let (assets, lent) = (renderer.assets(), LentTexture::new(texture.view, [2, 1]));
+        // SAFETY: the buffer and the image are kept beside the part.
+        let ids = unsafe { (assets.lend_mesh_unchecked(&mesh), assets.lend_texture_unchecked(&lent)) };
+        let mut part = Part::new(Geometry::Mesh(ids.0.unwrap()));
+        part.texture = Some(ids.1.unwrap());
         (part.blend, part.filter) = (Blend::Masked(0.5), Filter::Nearest);
         Self { part, _buffer: buffer, _texture: texture }
     }

@@ -2,10 +2,11 @@
 
 use ash::vk;
 
+use super::strips::Strip;
 use crate::{
     Result, Uses,
     gpu::{Commands, Graphics, Pipeline},
-    passes::{color::OVER, setup::Workshop},
+    passes::{color::OVER, render_passes::Ends, setup::Workshop},
 };
 
 /// What a draw shows. `distance_composite.frag` has the same numbers.
@@ -25,18 +26,29 @@ pub(super) enum DepthTest {
     AttachedBothWays,
     /// The shader reads the host's, which saves copying it.
     InShader,
+    /// There is no depth attachment, and nothing hides these lines.
+    Untested,
+}
+
+/// What one composite draws from.
+#[derive(Clone, Copy)]
+pub(super) struct Tiles {
+    pub sets: [vk::DescriptorSet; 2],
+    pub table: vk::Buffer,
+    pub strip: Strip,
+    pub test: DepthTest,
 }
 
 pub(super) struct Pipelines {
     blend: Pipeline,
     solid: Pipeline,
-    /// Only a depth shared with the host can be unreadable, and only another is ever copied.
-    for_host_depth: Option<Pipeline>,
+    /// Where we share the host's depth, for hidden lines. Anywhere else, for a render pass without depth.
+    special: Pipeline,
 }
 
 impl Pipelines {
     pub fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { compiler, layouts, formats, .. } = shop;
+        let Workshop { layouts, formats, .. } = shop;
         let with_fragment = |single, many| ["distance_composite.vert", formats.variant(single, many)];
         let usual = with_fragment("distance_composite.frag", "distance_composite_ms.frag");
         let blend = Graphics {
@@ -44,53 +56,49 @@ impl Pipelines {
             depth_test: Some(formats.nearer_or_equal()),
             ..Graphics::new("distance-composite", usual, &layouts.composite, shop.scene)
         };
-        let for_host_depth = if formats.shares_depth {
+        let for_geometry = shop.serving(Uses::DISTANCE).compiler;
+        let special = if formats.shares_depth {
             let farther = if formats.host.reverse_z { vk::CompareOp::LESS } else { vk::CompareOp::GREATER };
             Graphics { what: "distance-composite: hidden", depth_test: Some(farther), ..blend }
+                .build(for_geometry)
         } else {
             let shaders =
                 with_fragment("distance_composite_tested.frag", "distance_composite_tested_ms.frag");
-            Graphics { what: "distance-composite: host's depth", shaders, depth_test: None, ..blend }
+            let render_pass = shop.render_passes.scene(Ends::COLOR_ALONE);
+            let base =
+                Graphics::new("distance-composite: no attachment", shaders, &layouts.composite, render_pass);
+            Graphics { blend: Some(OVER), ..base }.build(shop.compiler)
         };
         Ok(Self {
-            blend: blend.build(compiler)?,
+            blend: blend.build(if formats.shares_depth { shop.compiler } else { for_geometry })?,
             solid: Graphics { what: "distance-composite: solid", writes_depth: true, ..blend }
-                .build(shop.serving(Uses::DISTANCE).compiler)?,
-            for_host_depth: formats.host.depth.map(|_| for_host_depth.build(compiler)).transpose()?,
+                .build(for_geometry)?,
+            special: special?,
         })
     }
 
     /// With `solid_only`, rims and glows are left for `draw_rims`.
-    pub fn draw(
-        &self,
-        commands: &Commands,
-        sets: &[vk::DescriptorSet],
-        table: vk::Buffer,
-        test: DepthTest,
-        solid_only: bool,
-    ) {
-        let draw = |pipeline, show| draw_tiles(commands, sets, table, pipeline, show);
-        match (test, &self.for_host_depth) {
-            (DepthTest::InShader, Some(tested)) => return draw(tested, Show::Everything),
-            (DepthTest::AttachedBothWays, Some(hidden)) => draw(hidden, Show::Hidden),
-            _ => {}
+    pub fn draw(&self, commands: &Commands, tiles: Tiles, solid_only: bool) {
+        let draw = |pipeline, show| tiles.draw(commands, pipeline, show);
+        match tiles.test {
+            DepthTest::InShader | DepthTest::Untested => return draw(&self.special, Show::Everything),
+            DepthTest::AttachedBothWays => draw(&self.special, Show::Hidden),
+            DepthTest::Attached => {}
         }
         if solid_only { draw(&self.solid, Show::Solid) } else { draw(&self.blend, Show::Everything) }
     }
 
-    pub fn draw_rims(&self, commands: &Commands, sets: &[vk::DescriptorSet], table: vk::Buffer) {
-        draw_tiles(commands, sets, table, &self.blend, Show::Rims);
+    pub fn draw_rims(&self, commands: &Commands, tiles: Tiles) {
+        tiles.draw(commands, &self.blend, Show::Rims);
     }
 }
 
-fn draw_tiles(
-    commands: &Commands,
-    sets: &[vk::DescriptorSet],
-    table: vk::Buffer,
-    pipeline: &Pipeline,
-    show: Show,
-) {
-    commands.bind(pipeline, sets);
-    commands.push(pipeline, &(show as u32));
-    commands.draw_indirect(table, 0);
+impl Tiles {
+    fn draw(&self, commands: &Commands, pipeline: &Pipeline, show: Show) {
+        commands.bind(pipeline, &self.sets);
+        commands.set_scissor(self.strip.area);
+        commands
+            .push(pipeline, &[self.strip.first_row, show as u32, (self.test == DepthTest::InShader).into()]);
+        commands.draw_indirect(self.table, 0);
+    }
 }

@@ -43,7 +43,7 @@ impl Pipelines {
         let readers = |&[depths, fragment, surface]: &[&'static str; 3]| {
             let mask = Graphics::new(
                 "distance-mask: ids",
-                ["fullscreen.vert", fragment],
+                ["fullscreen_samples.vert", fragment],
                 &layouts.ids,
                 &shop.render_passes.mask,
             );
@@ -68,7 +68,7 @@ impl Pipelines {
 #[derive(Clone)]
 pub(crate) struct Import {
     sets: [vk::DescriptorSet; 2],
-    pub(super) samples_set: vk::DescriptorSet,
+    pub samples_set: vk::DescriptorSet,
     sightings: vk::Buffer,
     /// The lines in order, after those of the list's blockers.
     pub(super) lines: BufferRange,
@@ -93,7 +93,7 @@ impl Import {
     ) -> Result<Self> {
         let (styles, own) = (&plan.id_styles.records, &plan.lines.records);
         let [sightings, lines] = scratch.fit_sorting(setup.frame, (styles.len() + own.len()) as u32)?;
-        let depth = match attachments.id_depth {
+        let depth = match attachments.id_depth.or(attachments.host_depth.filter(|_| setup.grid.resamples)) {
             Some(own) => own.sampled_depth(setup)?,
             None => attachments.sampled_scene_depth(setup)?,
         };
@@ -101,6 +101,7 @@ impl Import {
             Descriptor::Storage(sightings),
             Descriptor::sampled(ids.image.view),
             Descriptor::sampled(depth),
+            Descriptor::Storage(setup.frame.write(&plan.id_styles.entities.slots)?),
             Descriptor::Storage(setup.frame.write(styles)?),
             Descriptor::Storage(lines),
         ];
@@ -111,7 +112,7 @@ impl Import {
             samples_set: setup.frame.descriptor_set(
                 "id samples",
                 &setup.layouts.id_samples_set,
-                &descriptors[..3],
+                &descriptors[..4],
             )?,
             sightings: sightings.buffer,
             lines,
@@ -124,7 +125,7 @@ impl Import {
             },
             samples,
             has_own_depth,
-            size: setup.viewport_size(),
+            size: [setup.grid.area.extent.width, setup.grid.area.extent.height],
         })
     }
 
@@ -154,8 +155,13 @@ impl Import {
         Barrier::default().memory(Use::COMPUTE, Use::READ).record(commands);
     }
 
-    pub(super) fn draw_flat_mask(&self, commands: &Commands, pipelines: &Pipelines) {
-        commands.bind(&pipelines.readers[self.readers].flat_mask, &self.sets);
+    pub(super) fn draw_flat_mask(
+        &self,
+        commands: &Commands,
+        pipelines: &Pipelines,
+        view_set: vk::DescriptorSet,
+    ) {
+        commands.bind(&pipelines.readers[self.readers].flat_mask, &[view_set, self.sets[1]]);
         commands.draw(3, self.samples);
     }
 

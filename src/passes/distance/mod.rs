@@ -13,17 +13,22 @@
 
 mod composite;
 mod ids;
+mod line_depth;
 mod mask;
 mod prepare;
 mod scratch;
+mod strips;
 mod tiles;
 
 use ash::vk;
+pub(crate) use line_depth::LineDepth;
 pub(crate) use mask::Silhouettes;
 pub use mask::{MaskDraw, MaskPass};
 pub(crate) use prepare::RoundInputs;
 pub(crate) use scratch::Scratches;
 use scratch::{Held, Images};
+pub(crate) use strips::MOST_STRIPS;
+use strips::{Strip, Strips};
 #[cfg(test)]
 pub(crate) use tiles::RoundRecord;
 use tiles::{Area, MOST_MASKS, TileLayout};
@@ -44,6 +49,7 @@ pub(crate) struct Pipelines {
     /// In the order of [`Search`].
     search: [Pipeline; 3],
     composite: composite::Pipelines,
+    line_depth: Option<line_depth::Pipelines>,
 }
 
 impl Pipelines {
@@ -82,6 +88,7 @@ impl Pipelines {
                 kernel(all_ids, ["distance_pixel_search.comp", "distance_pixel_search_ms.comp"], kernels)?,
             ],
             composite: composite::Pipelines::new(shop.serving(Uses::DISTANCE | all_ids))?,
+            line_depth: line_depth::Pipelines::new(shop.serving(Uses::LINE_DEPTH))?,
         })
     }
 }
@@ -103,6 +110,9 @@ struct Mask {
 pub(crate) struct Round {
     /// 0, or 1 for the overlay.
     index: usize,
+    strips: Strips,
+    /// How many of them have been composited.
+    strips_done: u32,
     tiles: TileLayout,
     masks: [Option<Mask>; MOST_MASKS],
     /// The slice that masks other than flat ones take turns with.
@@ -131,6 +141,15 @@ impl Round {
     /// What blended parts give way to.
     pub fn layers(&self) -> Layers {
         Layers { set: self.layers_set, are_plain: self.search == Search::ById }
+    }
+
+    pub fn strip_count(&self) -> usize {
+        self.strips.count as usize
+    }
+
+    /// The one that is due, or else the last.
+    fn strip(&self) -> Strip {
+        self.strips.get(self.strips_done.min(self.strips.count - 1))
     }
 
     pub fn has_ids(&self) -> bool {
@@ -183,7 +202,9 @@ impl Round {
                 barrier.image(&mut self.images.slices.state, Use::DEPTH).record(commands);
                 commands.render_pass(canvas, || {
                     match self.ids.as_ref().filter(|_| mask.kind.casts_lines()) {
-                        Some(import) => import.draw_flat_mask(commands, &pipelines.ids),
+                        Some(import) => {
+                            import.draw_flat_mask(commands, &pipelines.ids, self.strip().view_set)
+                        }
                         None => painter.draw(commands, mask.index),
                     }
                 });
@@ -212,7 +233,7 @@ impl Round {
             .record(commands);
         let ids = self.ids.as_ref().filter(|_| mask.kind == MaskKind::Ids);
         let pipeline = ids.map_or(&pipelines.surfaces, |ids| ids.surface_pipeline(&pipelines.ids));
-        let sets = [self.view_set, set, ids.map(|ids| ids.samples_set).unwrap_or_default()];
+        let sets = [self.strip().view_set, set, ids.map(|ids| ids.samples_set).unwrap_or_default()];
         commands.bind(pipeline, &sets[..2 + usize::from(ids.is_some())]);
         let has_depths = ids.map_or(mask.kind.has_true_depth(), |ids| ids.has_own_depth);
         commands.push(pipeline, &[mask.index as u32, self.shared_slice, has_depths.into()]);
@@ -235,7 +256,7 @@ impl Round {
             std::mem::take(&mut barrier).record(commands);
             barrier.memory(Use::COMPUTE, Use::COMPUTE);
             let pipeline = &pipelines.edges[usize::from(mask.kind != MaskKind::Flat)];
-            commands.bind(pipeline, &[self.view_set, self.kernels_set]);
+            commands.bind(pipeline, &[self.strip().view_set, self.kernels_set]);
             commands.push(pipeline, &(mask.index as u32));
             commands.dispatch(mask.area.tiles());
         }
@@ -243,7 +264,7 @@ impl Round {
 
     pub fn search(&mut self, commands: &Commands, pipelines: &Pipelines) {
         let pipeline = &pipelines.search[self.search as usize];
-        commands.bind(pipeline, &[self.view_set, self.kernels_set]);
+        commands.bind(pipeline, &[self.strip().view_set, self.kernels_set]);
         for band in 0..self.tiles.bands() {
             Barrier::default().memory(Use::COMPUTE, Use::INDIRECT_COMPUTE).record(commands);
             commands.push(pipeline, &band);
@@ -260,22 +281,17 @@ impl Round {
         }
     }
 
-    pub fn composite(&self, commands: &Commands, pipelines: &Pipelines) {
-        let sets = [self.view_set, self.composite_set];
-        pipelines.composite.draw(
-            commands,
-            &sets,
-            self.images.table.buffer,
-            self.depth_test,
-            self.splits_composite,
-        );
+    fn tiles_to_draw(&self) -> composite::Tiles {
+        let (sets, table) = ([self.view_set, self.composite_set], self.images.table.buffer);
+        composite::Tiles { sets, table, strip: self.strip(), test: self.depth_test }
+    }
+
+    pub fn composite(&mut self, commands: &Commands, pipelines: &Pipelines) {
+        pipelines.composite.draw(commands, self.tiles_to_draw(), self.splits_composite);
+        self.strips_done += 1;
     }
 
     pub fn composite_rims(&self, commands: &Commands, pipelines: &Pipelines) {
-        pipelines.composite.draw_rims(
-            commands,
-            &[self.view_set, self.composite_set],
-            self.images.table.buffer,
-        );
+        pipelines.composite.draw_rims(commands, self.tiles_to_draw());
     }
 }

@@ -7,8 +7,9 @@ use super::{
     Mask, Round,
     composite::DepthTest,
     ids::Import,
-    scratch::Scratches,
-    tiles::{MOST_MASKS, Placement, TileLayout},
+    scratch::{Scratches, tile_bytes},
+    strips::Strips,
+    tiles::{MOST_MASKS, Placement, TILE, TileLayout},
 };
 use crate::{
     Art, Result, View,
@@ -55,7 +56,29 @@ impl Round {
         let RoundInputs { view, plan, .. } = *inputs;
         let (planned, formats) = (&plan.lines.rounds[index], setup.formats);
         let (needs, ids) = (&planned.needs, view.ids.as_ref().filter(|_| index == 0));
-        let tiles = TileLayout::new(setup.viewport_size(), ids.is_none().then_some(needs.spread));
+        let (is_main, sorts_by_pixel) = (index == 0, needs.sorts_by_pixel());
+        let sees_scene = is_main && sorts_by_pixel && attachments.can_read_depth;
+        let has_details = needs.effects || needs.surfaces && formats.is_multisampled();
+        let strips = match planned.masks() {
+            // Blended parts, rims and the line depth would need all strips' results at once.
+            [only]
+                if ids.is_some() && !plan.has_parts() && view.art != Art::HostBetween && !view.line_depth =>
+            {
+                let placement = Placement { kind: only.kind, area: None };
+                let (_, depths) =
+                    TileLayout::new([1, 1], None).record(&[placement], needs, sees_scene, has_details);
+                let [width, height] = setup.viewport_end().map(|side| u64::from(side.next_multiple_of(TILE)));
+                let other_bytes = attachments.resampled_depth.map_or(0, |_| 4 * width * height);
+                Strips::fewest(
+                    setup,
+                    needs.spread,
+                    tile_bytes(depths, formats.host.samples.as_raw()),
+                    other_bytes,
+                )?
+            }
+            _ => Strips::whole(setup),
+        };
+        let tiles = TileLayout::new(strips.window_size(), ids.is_none().then_some(needs.spread));
         let mut placements = [Placement { kind: MaskKind::Flat, area: None }; MOST_MASKS];
         for (placement, mask) in placements.iter_mut().zip(planned.masks()) {
             let everywhere = ids.is_some() && mask.kind.casts_lines();
@@ -68,9 +91,6 @@ impl Round {
             return Ok(None);
         }
 
-        let (is_main, sorts_by_pixel) = (index == 0, needs.sorts_by_pixel());
-        let sees_scene = is_main && sorts_by_pixel && attachments.can_read_depth;
-        let has_details = needs.effects || needs.surfaces && formats.is_multisampled();
         let (record, depths) = tiles.record(placements, needs, sees_scene, has_details);
         let images = scratch.fit(setup.frame, formats, &tiles, depths)?;
         let has_keys = placements.iter().any(|mask| mask.kind.has_true_depth());
@@ -85,7 +105,8 @@ impl Round {
 
         let depth_test = match attachments.route {
             DepthRoute::Sampled if is_main => DepthTest::InShader,
-            _ if needs.xray && !sees_scene => DepthTest::AttachedBothWays,
+            DepthRoute::Sampled | DepthRoute::Absent => DepthTest::Untested,
+            DepthRoute::Shared if needs.xray && !sees_scene => DepthTest::AttachedBothWays,
             _ => DepthTest::Attached,
         };
         let slice = |setup: &mut Setup, layer| {
@@ -122,9 +143,12 @@ impl Round {
             });
             let keys = keys.map_or(slices, |keys| Descriptor::sampled(keys.view));
             let descriptors = [uniform, table, lines, keys, mask_planes, slices, scene_depth, boxes];
-            let surface_set = (kind != MaskKind::Flat).then(|| {
-                setup.frame.descriptor_set("distance surface", &setup.layouts.surfaces_set, &descriptors)
-            });
+            let (layout, descriptors) = match kind {
+                MaskKind::Ids => (&setup.layouts.id_surfaces_set, &descriptors[..7]),
+                _ => (&setup.layouts.surfaces_set, &descriptors[..]),
+            };
+            let surface_set = (kind != MaskKind::Flat)
+                .then(|| setup.frame.descriptor_set("distance surface", layout, descriptors));
             let canvas = canvas.transpose()?.map(|canvas| Canvas { area: area.rect(), ..canvas });
             *mask = Some(Mask {
                 index: index as usize,
@@ -154,6 +178,8 @@ impl Round {
         let (frame, layouts) = (&mut *setup.frame, setup.layouts);
         Ok(Some(Self {
             index,
+            strips,
+            strips_done: 0,
             tiles,
             masks,
             shared_slice: record.flat_end,

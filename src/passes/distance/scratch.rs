@@ -3,7 +3,7 @@
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 
-use super::tiles::{Depths, TileLayout, table_words};
+use super::tiles::{Depths, TILE, TileLayout, table_words};
 use crate::{
     Result,
     gpu::{Buffer, BufferRange, Frame, Image, ImageSpec, Scratch, Tracked, Use},
@@ -49,6 +49,13 @@ pub(super) struct Images {
     pub table: BufferRange,
 }
 
+/// What the images of [`Scratches::fit`] take for each tile of the viewport, with no guard band.
+pub(super) fn tile_bytes(depths: Depths, samples: u32) -> u64 {
+    let pixel = 4 * (depths.slices * samples + depths.mask_planes + depths.layer_planes) + 3;
+    let table = table_words([TILE; 2], depths.mask_planes) - table_words([0; 2], 0);
+    u64::from(pixel * TILE * TILE) + 4 * table
+}
+
 impl Scratches {
     pub(super) fn fit(
         &mut self,
@@ -64,43 +71,31 @@ impl Scratches {
         let [mask_size, viewport_size] = tiles.image_sizes();
         // The kernels want an image even where no mask is drawn.
         let slice_size = if depths.slices > 0 { mask_size } else { [1, 1] };
-        let slices = self.slices.fit_layers(
-            frame,
-            slice_size,
-            depths.slices.max(1),
-            |Frame { device, .. }, size, layers| {
+        let slices =
+            self.slices.fit_layers(frame, slice_size, depths.slices.max(1), |frame, size, layers| {
                 let spec = ImageSpec::new(
                     "distance masks",
                     formats.mask,
                     Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC,
                 );
-                Image::new(
-                    device,
+                Image::working(
+                    frame,
                     ImageSpec { samples: formats.host.samples, layers: Some(layers), ..spec },
                     size,
                 )
-            },
-        )?;
-        let (mask_planes, table) = self.mask_planes.fit_layers(
-            frame,
-            mask_size,
-            depths.mask_planes,
-            |Frame { device, .. }, size, planes| {
-                let image = Image::new(device, words("distance seeds and surfaces", planes), size)?;
-                Ok((image, Buffer::on_gpu(device, "distance tile tables", table_words(size, planes) * 4)?))
-            },
-        )?;
-        let [planes, back] = self.layers.fit_layers(
-            frame,
-            viewport_size,
-            depths.layer_planes,
-            |Frame { device, .. }, size, planes| {
+            })?;
+        let (mask_planes, table) =
+            self.mask_planes.fit_layers(frame, mask_size, depths.mask_planes, |frame, size, planes| {
+                let image = Image::working(frame, words("distance seeds and surfaces", planes), size)?;
+                Ok((image, Buffer::working(frame, "distance tile tables", table_words(size, planes) * 4)?))
+            })?;
+        let [planes, back] =
+            self.layers.fit_layers(frame, viewport_size, depths.layer_planes, |frame, size, planes| {
                 Ok([
-                    Image::new(device, words("distance layers", planes), size)?,
-                    Image::new(device, words("distance back layer", 3), size.map(|side| side / 2))?,
+                    Image::working(frame, words("distance layers", planes), size)?,
+                    Image::working(frame, words("distance back layer", 3), size.map(|side| side / 2))?,
                 ])
-            },
-        )?;
+            })?;
         let [mask_planes, layer_planes, back_layer] =
             [mask_planes, planes, back].map(|image| Held::new(image, Use::COMPUTE));
         Ok(Images {
@@ -126,27 +121,26 @@ impl Scratches {
         let spec = ImageSpec { samples: formats.host.samples, layers: Some(1), ..spec };
         let image = self
             .surface_keys
-            .fit(frame, tiles.image_sizes()[0], |frame, size| Image::new(&frame.device, spec, size))?;
+            .fit(frame, tiles.image_sizes()[0], |frame, size| Image::working(frame, spec, size))?;
         Ok(Held::new(image, Use::COLOR))
     }
 
     pub(super) fn fit_blank(&mut self, frame: &mut Frame) -> Result<Held> {
         let spec = ImageSpec::new("no pictures", vk::Format::R8_UNORM, Usage::empty());
         Ok(Held::new(
-            self.blank.fit(frame, [1, 1], |frame, size| Image::new(&frame.device, spec, size))?,
+            self.blank.fit(frame, [1, 1], |frame, size| Image::working(frame, spec, size))?,
             Use::SAMPLED,
         ))
     }
 
     pub(super) fn fit_sorting(&mut self, frame: &mut Frame, lines: u32) -> Result<[BufferRange; 2]> {
-        let buffers =
-            self.sorting.fit(frame, [lines.div_ceil(16), 1], |Frame { device, .. }, [sixteens, _]| {
-                let room = u64::from(sixteens) * 16;
-                Ok([
-                    Buffer::on_gpu(device, "id sightings", room * SIGHTING_BYTES)?,
-                    Buffer::on_gpu(device, "id lines", room * size_of::<LineRecord>() as u64)?,
-                ])
-            })?;
+        let buffers = self.sorting.fit(frame, [lines.div_ceil(16), 1], |frame, [sixteens, _]| {
+            let room = u64::from(sixteens) * 16;
+            Ok([
+                Buffer::working(frame, "id sightings", room * SIGHTING_BYTES)?,
+                Buffer::working(frame, "id lines", room * size_of::<LineRecord>() as u64)?,
+            ])
+        })?;
         Ok(buffers.each_ref().map(Buffer::whole))
     }
 

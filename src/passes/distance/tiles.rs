@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// These four are `tiles.glsl`'s.
-const TILE: u32 = 16;
+pub(super) const TILE: u32 = 16;
 const BAND_TILES: u32 = 65_535;
 const FIRST_BAND_WORD: u32 = 4;
 pub(super) const MOST_MASKS: usize = 3 * MASKS_OF_A_KIND + 2;

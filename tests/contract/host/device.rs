@@ -49,7 +49,10 @@ impl Vulkan {
             .push_next(&mut features);
         let listening = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::WARNING | Severity::ERROR)
-            .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
+            .message_type(
+                vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION
+                    | vk::DebugUtilsMessageTypeFlagsEXT::PERFORMANCE,
+            )
             .pfn_user_callback(Some(complain))
             .user_data(std::ptr::from_ref(complaints).cast_mut().cast());
         // SAFETY: each create info outlives its call.

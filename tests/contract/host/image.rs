@@ -15,6 +15,7 @@ pub struct Image<'a> {
     pub format: Format,
     pub size: [u32; 2],
     pub samples: vk::SampleCountFlags,
+    layer: u32,
     layout: Cell<Layout>,
     /// Whether the renderer's last barrier covers the host's next use.
     handed_back: Cell<bool>,
@@ -35,8 +36,12 @@ fn aspects(format: Format) -> Aspects {
     }
 }
 
-fn whole(format: Format) -> vk::ImageSubresourceRange {
-    vk::ImageSubresourceRange::default().aspect_mask(aspects(format)).level_count(1).layer_count(1)
+fn one_layer(format: Format, layer: u32) -> vk::ImageSubresourceRange {
+    vk::ImageSubresourceRange::default()
+        .aspect_mask(aspects(format))
+        .level_count(1)
+        .base_array_layer(layer)
+        .layer_count(1)
 }
 
 impl<'a> Image<'a> {
@@ -48,6 +53,18 @@ impl<'a> Image<'a> {
         samples: vk::SampleCountFlags,
         usage: Usage,
     ) -> Self {
+        let [only] = Self::layers(host, format, size, samples, usage);
+        only
+    }
+
+    /// Each layer of one array. They are dropped in the same frame.
+    pub fn layers<const N: usize>(
+        host: &'a Host,
+        format: Format,
+        size: [u32; 2],
+        samples: vk::SampleCountFlags,
+        usage: Usage,
+    ) -> [Self; N] {
         let is_color = aspects(format) == Aspects::COLOR;
         let attachment = if is_color { Usage::COLOR_ATTACHMENT } else { Usage::DEPTH_STENCIL_ATTACHMENT };
         let info = vk::ImageCreateInfo::default()
@@ -55,22 +72,54 @@ impl<'a> Image<'a> {
             .format(format)
             .extent(vk::Extent3D { width: size[0], height: size[1], depth: 1 })
             .mip_levels(1)
-            .array_layers(1)
+            .array_layers(N as u32)
             .samples(samples)
             .usage(usage | attachment | Usage::TRANSFER_SRC);
         let device = host.device();
-        // SAFETY: the memory is bound once, before the view is made.
+        // SAFETY: the memory is bound once, before the views are made.
         unsafe {
             let handle = device.create_image(&info, None).unwrap();
             let memory = host.allocate(device.get_image_memory_requirements(handle), Default::default());
             device.bind_image_memory(handle, memory, 0).unwrap();
             let info = vk::ImageViewCreateInfo::default().image(handle).view_type(vk::ImageViewType::TYPE_2D);
-            let view = device
-                .create_image_view(&info.format(format).subresource_range(whole(format)), None)
-                .unwrap();
-            let (layout, handed_back) = (Cell::new(Layout::UNDEFINED), Cell::new(false));
-            Self { host, handle, view, memory, format, size, samples, layout, handed_back }
+            std::array::from_fn(|layer| {
+                let layer = layer as u32;
+                let view = device
+                    .create_image_view(&info.format(format).subresource_range(one_layer(format, layer)), None)
+                    .unwrap();
+                let (layout, handed_back) = (Cell::new(Layout::UNDEFINED), Cell::new(false));
+                Self { host, handle, view, memory, format, size, samples, layer, layout, handed_back }
+            })
         }
+    }
+
+    /// A sampled image with these four-byte texels.
+    pub fn filled(host: &'a Host, format: Format, size: [u32; 2], texels: &[impl bytemuck::Pod]) -> Self {
+        let image =
+            Self::new(host, format, size, vk::SampleCountFlags::TYPE_1, Usage::SAMPLED | Usage::TRANSFER_DST);
+        let mut buffer = Buffer::new(host, vk::BufferUsageFlags::TRANSFER_SRC, size_of_val(texels));
+        buffer.write(0, texels);
+        image.use_as(Layout::TRANSFER_DST_OPTIMAL);
+        let (layout, region) = (image.layout.get(), image.copy_region(image.aspects()));
+        // SAFETY: the layer checks the buffer's size.
+        unsafe {
+            host.device().cmd_copy_buffer_to_image(
+                host.commands(),
+                buffer.handle,
+                image.handle,
+                layout,
+                &[region],
+            )
+        };
+        image
+    }
+
+    fn copy_region(&self, aspect: Aspects) -> vk::BufferImageCopy {
+        let layer = vk::ImageSubresourceLayers::default()
+            .aspect_mask(aspect)
+            .base_array_layer(self.layer)
+            .layer_count(1);
+        vk::BufferImageCopy::default().image_subresource(layer).image_extent(self.area().extent.into())
     }
 
     pub fn aspects(&self) -> Aspects {
@@ -92,7 +141,9 @@ impl<'a> Image<'a> {
     pub fn lend(&self, exit: Layout) -> HostImage {
         let entry = self.layout.replace(exit);
         self.handed_back.set(entry != exit);
-        HostImage::new(self.handle, self.view, entry).leave_in(exit)
+        let mut lent = HostImage::new(self.handle, self.view, entry).leave_in(exit);
+        lent.array_layer = self.layer;
+        lent
     }
 
     pub fn use_as(&self, layout: Layout) {
@@ -102,7 +153,7 @@ impl<'a> Image<'a> {
         }
         let barrier = vk::ImageMemoryBarrier::default()
             .image(self.handle)
-            .subresource_range(whole(self.format))
+            .subresource_range(one_layer(self.format, self.layer))
             .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
             .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE)
             .old_layout(old)
@@ -196,9 +247,7 @@ impl<'a> Image<'a> {
         };
         let bytes = (self.size[0] * self.size[1] * texel_bytes) as usize;
         let buffer = Buffer::new(self.host, vk::BufferUsageFlags::TRANSFER_DST, bytes);
-        let region = vk::BufferImageCopy::default()
-            .image_subresource(vk::ImageSubresourceLayers::default().aspect_mask(aspect).layer_count(1))
-            .image_extent(self.area().extent.into());
+        let region = self.copy_region(aspect);
         let to_cpu = vk::MemoryBarrier::default()
             .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
             .dst_access_mask(vk::AccessFlags::HOST_READ);
@@ -232,12 +281,14 @@ impl Host {
 
 impl Drop for Image<'_> {
     fn drop(&mut self) {
-        let (handle, view, memory) = (self.handle, self.view, self.memory);
+        let (handle, view, memory, is_first) = (self.handle, self.view, self.memory, self.layer == 0);
         // SAFETY: no later frame can name the image.
         self.host.after_this_frame(move |device| unsafe {
             device.destroy_image_view(view, None);
-            device.destroy_image(handle, None);
-            device.free_memory(memory, None);
+            if is_first {
+                device.destroy_image(handle, None);
+                device.free_memory(memory, None);
+            }
         });
     }
 }

@@ -1,21 +1,25 @@
 //! A small engine: a queue with numbered submissions, and images that it paints with rectangles and triangles.
 
+mod arena;
 mod buffer;
 mod device;
 mod image;
 mod pipeline;
+mod recorded;
 
 use std::{
     cell::{Cell, RefCell},
     collections::VecDeque,
 };
 
+pub use arena::Arena;
 use ash::vk;
 use ash_outline::{DrawList, HostDevice, Renderer, View};
 pub use buffer::Buffer;
 use device::Vulkan;
 pub use image::{Image, Readback};
 pub use pipeline::{Constants, Corner, Destination, Pipeline};
+pub use recorded::Recorded;
 
 use crate::loader::{self, Disguise, spy};
 
@@ -54,6 +58,13 @@ impl Host {
         let mut lent =
             HostDevice::new(&self.wrapped.0, self.vulkan.physical, &self.wrapped.1, self.vulkan.family);
         (lent.debug_utils, lent.pipeline_cache) = (true, self.vulkan.cache);
+        lent
+    }
+
+    /// Without the wrapped loader, which serves one thread.
+    pub fn lend_bare_device(&self) -> HostDevice<'_> {
+        let mut lent = self.lend_device();
+        (lent.instance, lent.device) = (&self.vulkan.instance, &self.vulkan.device);
         lent
     }
 
@@ -118,6 +129,26 @@ impl Host {
             self.after_this_frame(move |device| device.free_command_buffers(pool, &[buffer]));
             buffers.push(buffer);
             buffer
+        }
+    }
+
+    /// Between all earlier commands and all later ones.
+    pub fn barrier(&self) {
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        let barrier = vk::MemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
+            .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
+        // SAFETY: the buffer is recording, outside a render pass.
+        unsafe {
+            self.device().cmd_pipeline_barrier(
+                self.commands(),
+                all,
+                all,
+                Default::default(),
+                &[barrier],
+                &[],
+                &[],
+            )
         }
     }
 

@@ -29,7 +29,7 @@ macro_rules! hook {
 macro_rules! creates {
     ($name:literal, $function:ident, $info:ident, $handle:ident $(, $look:expr)?) => {
         hook!(|spy, device: vk::Device, info: *const vk::$info, allocator: Allocator, out: *mut vk::$handle| -> vk::Result {
-            let info = &mut { *info };
+            let (info, allocator) = (&mut { *info }, spy.check_callbacks(allocator));
             $($look(&mut *spy, &mut *info);)?
             spy.create($name, (out, 0), |real| (real.$function)(device, info, allocator, out))
         })
@@ -47,6 +47,7 @@ macro_rules! builds {
                out: *mut vk::Pipeline|
          -> vk::Result {
             spy.require(cache == spy.pipeline_cache, "built a pipeline without the host's cache");
+            let allocator = spy.check_callbacks(allocator);
             *out = vk::Pipeline::null();
             spy.create($name, (out, 0), |real| (real.$function)(device, cache, count, info, allocator, out))
         })
@@ -56,6 +57,7 @@ macro_rules! builds {
 macro_rules! destroys {
     ($function:ident, $handle:ident) => {
         hook!(|spy, device: vk::Device, handle: vk::$handle, allocator: Allocator| {
+            let allocator = spy.check_callbacks(allocator);
             if spy.forget(handle) {
                 (spy.device.fp_v1_0().$function)(device, handle, allocator)
             }
@@ -126,6 +128,7 @@ fn ownership_hook(name: &str) -> Option<*const ()> {
 
         "vkCreateFramebuffer" => hook!(|spy, device: vk::Device, info: *const vk::FramebufferCreateInfo,
                                         allocator: Allocator, out: *mut vk::Framebuffer| -> vk::Result {
+            let allocator = spy.check_callbacks(allocator);
             let views = items((*info).p_attachments, (*info).attachment_count);
             let views: Vec<_> = views.iter().map(|&view| spy.real(view)).collect();
             let info = (*info).attachments(&views);
@@ -137,6 +140,7 @@ fn ownership_hook(name: &str) -> Option<*const ()> {
         }),
         "vkCreateRenderPass" => hook!(|spy, device: vk::Device, info: *const vk::RenderPassCreateInfo,
                                        allocator: Allocator, out: *mut vk::RenderPass| -> vk::Result {
+            let allocator = spy.check_callbacks(allocator);
             let result = spy.create("vkCreateRenderPass", (out, 0), |real| (real.create_render_pass)(device, info, allocator, out));
             if result == vk::Result::SUCCESS {
                 spy.render_passes.insert(*out, items((*info).p_attachments, (*info).attachment_count).to_vec());
@@ -145,6 +149,7 @@ fn ownership_hook(name: &str) -> Option<*const ()> {
         }),
         "vkCreateDescriptorSetLayout" => hook!(|spy, device: vk::Device, info: *const vk::DescriptorSetLayoutCreateInfo,
                                                 allocator: Allocator, out: *mut vk::DescriptorSetLayout| -> vk::Result {
+            let allocator = spy.check_callbacks(allocator);
             let result = spy.create("vkCreateDescriptorSetLayout", (out, 0), |real| {
                 (real.create_descriptor_set_layout)(device, info, allocator, out)
             });
@@ -156,6 +161,7 @@ fn ownership_hook(name: &str) -> Option<*const ()> {
         }),
         "vkAllocateMemory" => hook!(|spy, device: vk::Device, info: *const vk::MemoryAllocateInfo,
                                      allocator: Allocator, out: *mut vk::DeviceMemory| -> vk::Result {
+            let allocator = spy.check_callbacks(allocator);
             let bytes = (*info).allocation_size;
             spy.create("vkAllocateMemory", (out, bytes), |real| (real.allocate_memory)(device, info, allocator, out))
         }),
@@ -205,6 +211,9 @@ fn frame_hook(name: &str) -> Option<*const ()> {
             spy.commands += 1;
             let images: Vec<_> = items(images, image_count).iter().map(|barrier| barrier.image(spy.real(barrier.image))).collect();
             spy.device.cmd_pipeline_barrier(buffer, from, to, flags, items(memory, memory_count), items(buffers, buffer_count), &images)
+        }),
+        "vkGetImageMemoryRequirements" => hook!(|spy, _device: vk::Device, image: vk::Image, out: *mut vk::MemoryRequirements| {
+            *out = spy.device.get_image_memory_requirements(spy.real(image));
         }),
         "vkUpdateDescriptorSets" => hook!(|spy, _device: vk::Device, count: u32, writes: *const vk::WriteDescriptorSet,
                                            copy_count: u32, copies: *const vk::CopyDescriptorSet| {

@@ -42,6 +42,8 @@ pub struct Spy {
     fuse: Option<u32>,
     failing: Option<&'static str>,
     pub lost: bool,
+    /// The user data of the allocation callbacks that every call must have.
+    pub callbacks: Option<usize>,
     /// Makes up shader modules and pipelines, which are slow to build. Nothing may name or bind them.
     pub hollow: bool,
     /// Barriers, render passes and query commands: no pass begins with anything else.
@@ -82,6 +84,7 @@ pub fn wrap(
         fuse: None,
         failing: None,
         lost: false,
+        callbacks: None,
         hollow: false,
         commands: 0,
         offences: Vec::new(),
@@ -140,6 +143,20 @@ impl Spy {
         if !holds {
             self.offences.push(otherwise.into());
         }
+    }
+
+    /// Gives those for the driver.
+    ///
+    /// # Safety
+    /// `given` is null or valid.
+    unsafe fn check_callbacks<'a>(
+        &mut self,
+        given: *const vk::AllocationCallbacks,
+    ) -> *const vk::AllocationCallbacks<'a> {
+        // SAFETY: as the caller promises.
+        let user_data = unsafe { given.as_ref() }.map(|given| given.p_user_data.addr());
+        self.require(user_data == self.callbacks, "a call had other allocation callbacks than the host's");
+        std::ptr::null()
     }
 
     fn fallible(

@@ -1,5 +1,6 @@
 // The host's own images, buffers and passes.
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness.h"
@@ -102,6 +103,105 @@ static void ids_with_their_own_depth(void) {
     }
     OK(ash_outline_remove_target(renderer, with_depth));
     for (int index = 0; index < 3; index++) gpu_free_image(&gpu, images[index]);
+}
+
+// The left square is the engine's entity `hero`. The top left quarter of each image fills the target.
+static void an_engines_ids_in_its_own_memory(void) {
+    const uint32_t hero = 0x9d3f71c4, crate = 7;
+    GpuImage images[] = {two_squares(VK_FORMAT_R32_UINT, UINT32_MAX, hero, crate), two_depths(0.5f, 0.5f)};
+    AshOutlineImage lent[2];
+    for (int index = 0; index < 2; index++) {
+        ash_outline_image_init(&lent[index], sizeof *lent, images[index].image, images[index].view,
+                               VK_IMAGE_LAYOUT_GENERAL);
+    }
+    NEW(AshOutlineTargetFormat, target_format, format);
+    format.color = VK_FORMAT_R8G8B8A8_UNORM, format.depth = VK_FORMAT_D32_SFLOAT;
+    format.uses = ASH_OUTLINE_USES_SOLID_IDS | ASH_OUTLINE_USES_RENDER_SIZE;
+    AshOutlineTarget with_depth;
+    OK(ash_outline_add_target(renderer, &format, &with_depth));
+    AshOutlineStyle styles[] = {line(3, GREEN), line(6, RED)};
+    const AshOutlineEntity selected = {hero, 1};
+
+    for (uint32_t count = 0; count <= 1; count++) {
+        AshOutlineView view = begin();
+        view.target = with_depth, view.view_projection = CAMERA, view.depth = &lent[1];
+        view.ids = &lent[0], view.id_format = VK_FORMAT_R32_UINT;
+        view.styles = styles, view.style_count = 2;
+        view.has_entities = VK_TRUE, view.entities = count ? &selected : NULL, view.entity_count = count;
+        view.render_width = view.render_height = SIDE / 2, view.jitter[0] = 1;
+
+        VkMemoryRequirements needs;
+        OK(ash_outline_memory_needs(renderer, &view, NULL, &needs));
+        EXPECT((needs.size > 0) == count);
+        while (!(needs.memoryTypeBits >> view.memory_type & 1)) view.memory_type++;
+        VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size + 1, view.memory_type};
+        EXPECT(vkAllocateMemory(gpu.device, &info, NULL, &view.memory) == VK_SUCCESS);
+        if (count) FAILS(ash_outline_record(renderer, gpu.commands, &view, NULL), LIMIT, "the host's memory");
+        view.memory_size = needs.size, view.line_depth = VK_TRUE;
+        FAILS(ash_outline_record(renderer, gpu.commands, &view, NULL), INVALID, "depth_writes");
+        view.line_depth = VK_FALSE;
+
+        OK(ash_outline_prepare(renderer, &view, NULL));
+        FAILS(ash_outline_record_to(renderer, gpu.commands, 99), INVALID, "AshOutlineSyncPoint");
+        OK(ash_outline_record_to(renderer, gpu.commands, ASH_OUTLINE_SYNC_POINT_LINES));
+        AshOutlinePass next;
+        OK(ash_outline_next_pass(renderer, &next));
+        EXPECT(next == ASH_OUTLINE_PASS_NONE);
+        OK(ash_outline_finish(renderer, gpu.commands));
+        end();
+        // Less the jitter and doubled, the square runs from 14 to 46 across.
+        const uint32_t on_line = count ? RED : GROUND;
+        PIXEL(7, 58, GROUND), PIXEL(8, 58, on_line), PIXEL(30, 58, GROUND), PIXEL(51, 58, on_line), PIXEL(52, 58, GROUND);
+        vkFreeMemory(gpu.device, view.memory, NULL);
+    }
+    OK(ash_outline_remove_target(renderer, with_depth));
+    for (int index = 0; index < 2; index++) gpu_free_image(&gpu, images[index]);
+}
+
+// Each block has this just before it.
+typedef struct {
+    void *start;
+    size_t size;
+} Header;
+
+static VKAPI_ATTR void *VKAPI_CALL allocate(void *live, size_t size, size_t alignment, VkSystemAllocationScope scope) {
+    (void)scope;
+    Header header = {malloc(size + alignment + sizeof header), size};
+    char *block = (char *)header.start + sizeof header;
+    block += -(uintptr_t)block & (alignment - 1);
+    memcpy(block - sizeof header, &header, sizeof header);
+    ++*(int *)live;
+    return block;
+}
+
+static Header header_of(void *block) {
+    Header header = {NULL, 0};
+    if (block) memcpy(&header, (char *)block - sizeof header, sizeof header);
+    return header;
+}
+
+static VKAPI_ATTR void VKAPI_CALL release(void *live, void *block) {
+    *(int *)live -= block != NULL;
+    free(header_of(block).start);
+}
+
+static VKAPI_ATTR void *VKAPI_CALL reallocate(void *live, void *old, size_t size, size_t alignment,
+                                              VkSystemAllocationScope scope) {
+    void *block = size ? allocate(live, size, alignment, scope) : NULL;
+    if (block && old) memcpy(block, old, size < header_of(old).size ? size : header_of(old).size);
+    release(live, old);
+    return block;
+}
+
+static void allocation_callbacks(void) {
+    int live = 0;
+    AshOutlineDevice counted = device;
+    counted.allocation_callbacks = &(VkAllocationCallbacks){&live, allocate, reallocate, release, NULL, NULL};
+    AshOutlineRenderer *other;
+    OK(ash_outline_create(&counted, &other));
+    EXPECT(live > 0);
+    ash_outline_destroy(other);
+    EXPECT(live == 0);
 }
 
 static void key_color(void) {
@@ -267,6 +367,8 @@ static void pass_by_pass(void) {
 void test_embedding(void) {
     id_image();
     ids_with_their_own_depth();
+    an_engines_ids_in_its_own_memory();
+    allocation_callbacks();
     key_color();
     lending();
     surface_behind_a_wall();

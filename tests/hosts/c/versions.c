@@ -75,7 +75,12 @@ static void pass_numbers(void) {
     EXPECT(strcmp(ash_outline_pass_name(23), "key-color") == 0);
 }
 
+#if ASH_OUTLINE_VERSION < 1000 || ASH_OUTLINE_VERSION / 1000 % 1000 != ASH_OUTLINE_VERSION_MINOR
+#error "the preprocessor cannot read the version"
+#endif
+
 void test_versions(void) {
+    EXPECT(ash_outline_version() == ASH_OUTLINE_VERSION);
     older_structs();
     newer_structs();
     structs_without_init();

@@ -1,0 +1,52 @@
+// From the target's pixels to the texels of the host's ids and depth, which may be fewer, and jittered.
+#ifndef RENDER_GRID_GLSL
+#define RENDER_GRID_GLSL
+
+#include "depth.glsl"
+
+// In texels' worth of distance: neighbours that differ by more lie on different surfaces.
+const float STEEPEST = 8.0;
+
+// The 2x2 texels round a pixel's centre, in reading order.
+struct Square {
+    ivec2 first;
+    vec2 across;
+    vec4 weights;
+};
+
+Square squareRound(ivec2 pixel) {
+    vec2 place = (vec2(pixel) + 0.5) * view.renderScale + view.jitter - 0.5, across = fract(place);
+    vec2 x = vec2(1.0 - across.x, across.x), y = vec2(1.0 - across.y, across.y);
+    // None is 0, so that any choice of them can be normalised.
+    return Square(ivec2(floor(place)), across, x.xyxy * y.xxyy + 1e-6);
+}
+
+ivec2 texelAt(Square square, ivec2 offset) { return clamp(square.first + offset, view.renderArea.xy, view.renderArea.zw); }
+
+ivec2 cornerTexel(Square square, int corner) { return texelAt(square, ivec2(corner & 1, corner >> 1)); }
+
+float nearerByTexels(float far, float texels) { return nearer(far, texels / min(view.renderScale.x, view.renderScale.y)); }
+
+// 1 for each depth that can lie on one surface with `far`.
+vec4 adjoin(vec4 fars, float far) {
+    return step(vec4(nearerByTexels(far, STEEPEST)), fars) * step(fars, vec4(nearerByTexels(far, -STEEPEST)));
+}
+
+// Of these weights, those of the surface that has most, as shares of 1.
+vec4 mainSurface(vec4 fars, vec4 weights) {
+    vec4 best = vec4(0.0);
+    for (int corner = 0; corner < 4; corner++) {
+        vec4 own = weights * adjoin(fars, fars[corner]) * sign(weights[corner]);
+        if (dot(own - best, vec4(1.0)) > 0.0) best = own;
+    }
+    return best / max(dot(best, vec4(1.0)), 1e-12);
+}
+
+// Equal depths give exactly that depth, which flat art relies on.
+float blend(vec4 fars, vec4 shares) {
+    vec4 counted = mix(vec4(-NOTHING), fars, greaterThan(shares, vec4(0.0)));
+    float farthest = max(max(counted.x, counted.y), max(counted.z, counted.w));
+    return farthest + dot(fars - farthest, shares);
+}
+
+#endif
