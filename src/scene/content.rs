@@ -1,4 +1,4 @@
-//! What a scene file describes, with presets applied and art loaded. It never changes after loading.
+//! What a scene file describes, with presets applied and art loaded. Only its pictures can leave it.
 
 use glam::{Affine3A, Mat3A, Vec3A, Vec4};
 
@@ -51,7 +51,9 @@ impl Space {
 }
 
 pub(super) struct Texture {
-    pub picture: Picture,
+    pub size: [u32; 2],
+    /// `None` until it is decoded, and again once a renderer has taken it.
+    pub picture: Option<Picture>,
     pub premultiplied: bool,
 }
 

@@ -159,7 +159,7 @@ fn outline_of(content: &Content, meshes: &[Vec<Vec3A>], piece: &Piece) -> Vec<Ve
             (Some(track), _) => track.keys.iter().for_each(|key| hull.add_all(&key.value, &stretch)),
             (None, Some(mesh)) => hull.add_all(&meshes[mesh], &stretch),
             (None, None) => {
-                let [x, y] = cel.texture.map_or([1, 1], |texture| content.textures[texture].picture.size());
+                let [x, y] = cel.texture.map_or([1, 1], |texture| content.textures[texture].size);
                 let corners =
                     [[0, 0], [x, 0], [0, y], [x, y]].map(|[x, y]| Vec3A::new(x as f32, y as f32, 0.0));
                 hull.add_all(&corners, &stretch);

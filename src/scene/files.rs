@@ -2,14 +2,15 @@
 
 use std::{
     collections::BTreeSet,
-    fs, io,
+    fs,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use super::{
     builtin,
     error::{Error, Result},
-    limits,
+    kind, limits,
 };
 
 /// Where a scene's files come from, and which of them it has asked for.
@@ -31,23 +32,41 @@ impl Files {
             self.seen.insert(steps.iter().collect());
             return builtin::file(&steps.join("/")).map(Vec::from).ok_or(io::ErrorKind::NotFound.into());
         }
+        check_length(self.length(path)?, limit)?;
+        fs::read(path)
+    }
+
+    fn length(&mut self, path: &Path) -> io::Result<u64> {
         self.seen.insert(path.into());
         // A pipe or a device has no length to hold against the limit, and may never end.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        check_length(metadata.len(), limit)?;
-        fs::read(path)
+        Ok(metadata.len())
+    }
+
+    /// Enough of a file's beginning to tell its format.
+    pub fn head(&mut self, path: &Path) -> Result<Vec<u8>> {
+        if self.builtin {
+            return self.bytes(path, limits::FILE_BYTES);
+        }
+        let mut head = Vec::new();
+        let read = self.length(path).and_then(|_| fs::File::open(path)?.take(4096).read_to_end(&mut head));
+        read.map(|_| head).map_err(|error| Error::new(error).in_file(path))
     }
 
     pub fn bytes(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>> {
         self.read(path, limit).map_err(|error| Error::new(error).in_file(path))
     }
 
-    pub fn text(&mut self, path: &Path) -> Result<String> {
-        String::from_utf8(self.bytes(path, limits::TEXT_BYTES)?)
-            .map_err(|error| Error::new(format!("it is not UTF-8 text ({error})")).in_file(path))
+    /// `expected` names the kind of text, for a file that is something else.
+    pub fn text(&mut self, path: &Path, expected: &str) -> Result<String> {
+        String::from_utf8(self.bytes(path, limits::TEXT_BYTES)?).map_err(|error| {
+            let cause = kind::describe(path, error.as_bytes(), expected)
+                .unwrap_or_else(|| format!("it is not UTF-8 text ({error}): save {expected} as UTF-8"));
+            Error::new(cause).in_file(path)
+        })
     }
 }
 

@@ -7,8 +7,18 @@ pub const TEXT_BYTES: u64 = 32 << 20;
 pub const TABLES: usize = 1 << 20;
 /// Bytes in an image, a model or a model's buffer.
 pub const FILE_BYTES: u64 = 1 << 30;
-/// Texels in all of a scene's images, regions and frames.
+/// Texels in all of a scene's images, regions and frames, and in all the frames of one animation or atlas.
 pub const TEXELS: u64 = 1 << 29;
+/// Frames in an animated picture or an Aseprite file, and in an atlas that is repacked.
+pub const FRAMES: usize = 1 << 16;
+/// Layers in an Aseprite file.
+pub const LAYERS: usize = 4096;
+/// Groups round one layer of an Aseprite file.
+pub const LAYER_DEPTH: usize = 32;
+/// Texels in the visible layers of all an Aseprite file's frames.
+pub const LAYER_TEXELS: u64 = 1 << 30;
+/// Triangles in the polygon of one frame of an atlas.
+pub const POLYGON_TRIANGLES: usize = 4096;
 /// Characters in a scene, each instance counted.
 pub const CHARACTERS: usize = 1 << 20;
 /// Vertices and triangles in all of a scene's custom meshes and their keyframes.

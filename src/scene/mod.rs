@@ -23,6 +23,7 @@ mod extent;
 mod fields;
 mod file;
 mod files;
+mod kind;
 mod lights;
 pub mod limits;
 mod model;
@@ -39,10 +40,12 @@ use std::{
     sync::Arc,
 };
 
+pub use atlas::Sheet;
 pub use camera::Navigation;
 pub use error::Error;
 pub use fields::{FieldKind, FieldValue, OutlineField};
-pub use picture::Picture;
+pub use kind::FileKind;
+pub use picture::{Flipbook, Picture};
 pub use stage::Stage;
 pub use style::LineMethod;
 
@@ -66,7 +69,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Loads a scene file, a glTF model or an image, by its extension. A bare model or image is framed on a
+    /// Loads a scene file, a glTF model or an image, as [`FileKind::of`] tells them apart. A bare model or image is framed on a
     /// transparent background, and outlined.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         file::open(path.as_ref(), Files::default())

@@ -92,7 +92,11 @@ impl Mesh {
     }
 }
 
-fn for_each_pixel([a, b, c]: [Vec2; 3], [width, height]: [u32; 2], mut visit: impl FnMut(u32, u32)) {
+pub(super) fn for_each_pixel(
+    [a, b, c]: [Vec2; 3],
+    [width, height]: [u32; 2],
+    mut visit: impl FnMut(u32, u32),
+) {
     let pixels = |from: f32, to: f32, side: u32| from.round() as u32..(to.round() as u32).min(side);
     for y in pixels(a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y), height) {
         let middle = y as f32 + 0.5;

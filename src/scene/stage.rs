@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::{
-    Scene,
+    Picture, Scene,
     content::{Cel, Content, Details, Figure, Finish, Instance, Piece, model_transform},
     fields::longest,
     lights::studio,
     model::{self, Model, ModelAssets, Pose, Scratch},
+    picture::area,
     style::{Line, Style},
     track::Timeline,
 };
@@ -17,6 +18,9 @@ use crate::{
     Assets, Character, CharacterId, ClipId, Color, DrawList, Error, Geometry, MeshId, Part, Result, Shading,
     TextureData, TextureId, Vertex,
 };
+
+/// So many waiting texels are worth a frame of their own.
+const FLUSH_TEXELS: u64 = 4 << 20;
 
 /// A scene's textures and meshes in one renderer's [`Assets`], from [`Scene::upload`].
 /// They stay there until [`remove`](Self::remove), or the renderer's end.
@@ -46,6 +50,35 @@ struct PiecePose<'a> {
 impl Scene {
     /// Copies the scene's art to a renderer. On failure, none of it stays there.
     pub fn upload(&self, assets: &mut Assets) -> Result<Stage> {
+        let pictures = self.content.textures.iter().map(|texture| texture.picture.clone());
+        self.stage(pictures, assets, |assets| assets, |_| Ok(()))
+    }
+
+    /// As [`upload`](Self::upload), for art too large to hold several times over. Each picture leaves the scene
+    /// as the renderer gets it, so only a clone made before this call can be uploaded again.
+    ///
+    /// `assets` finds the renderer's in `host`. `flush` is called whenever much art is waiting: it should draw a
+    /// frame, which may be empty, and wait for it, so that the copies on their way to the GPU are freed.
+    pub fn hand_over<H, E: From<Error>>(
+        &mut self,
+        host: &mut H,
+        assets: impl Fn(&mut H) -> &mut Assets,
+        flush: impl FnMut(&mut H) -> Result<(), E>,
+    ) -> Result<Stage, E> {
+        let pictures: Vec<_> = match Arc::get_mut(&mut self.content) {
+            Some(content) => content.textures.iter_mut().map(|texture| texture.picture.take()).collect(),
+            None => self.content.textures.iter().map(|texture| texture.picture.clone()).collect(),
+        };
+        self.stage(pictures.into_iter(), host, assets, flush)
+    }
+
+    fn stage<H, E: From<Error>>(
+        &self,
+        pictures: impl Iterator<Item = Option<Picture>>,
+        host: &mut H,
+        assets: impl Fn(&mut H) -> &mut Assets,
+        mut flush: impl FnMut(&mut H) -> Result<(), E>,
+    ) -> Result<Stage, E> {
         let content = &self.content;
         let is_shaded = |figure: &Figure| {
             figure.model_is_lit && figure.model.is_some_and(|model| content.models[model].is_lit())
@@ -63,9 +96,21 @@ impl Scene {
             vertices: Vec::new(),
             scratch: Scratch::default(),
         };
-        match stage.fill(assets) {
+        let filled = (|| {
+            let mut waiting = 0;
+            for (texture, picture) in content.textures.iter().zip(pictures) {
+                stage.add_texture(assets(host), picture, texture.premultiplied)?;
+                waiting += area(texture.size);
+                if waiting >= FLUSH_TEXELS {
+                    waiting = 0;
+                    flush(host)?;
+                }
+            }
+            Ok(stage.add_geometry(assets(host))?)
+        })();
+        match filled {
             Ok(()) => Ok(stage),
-            Err(error) => stage.remove(assets).and(Err(error)),
+            Err(error) => stage.remove(assets(host)).map_err(E::from).and(Err(error)),
         }
     }
 }
@@ -108,11 +153,18 @@ impl Style {
 }
 
 impl Stage {
-    fn fill(&mut self, assets: &mut Assets) -> Result<()> {
-        for texture in &self.content.textures {
-            let data = TextureData { premultiplied: texture.premultiplied, ..texture.picture.texture_data() };
-            self.textures.push(assets.add_texture(&data)?);
-        }
+    fn add_texture(
+        &mut self,
+        assets: &mut Assets,
+        picture: Option<Picture>,
+        premultiplied: bool,
+    ) -> Result<()> {
+        let picture = picture.ok_or_else(|| Error::Invalid("this scene has handed over its art".into()))?;
+        self.textures.push(assets.add_texture(&TextureData { premultiplied, ..picture.texture_data() })?);
+        Ok(())
+    }
+
+    fn add_geometry(&mut self, assets: &mut Assets) -> Result<()> {
         for mesh in &self.content.meshes {
             self.meshes.push(assets.add_mesh(&mesh.vertices, &mesh.indices)?);
         }

@@ -127,6 +127,31 @@ fn libgdx_and_spine_frames_draw_as_their_originals() {
 }
 
 #[test]
+fn sparrow_frames_draw_as_their_originals() {
+    let folder = Folder::new();
+    for seed in 0..4 {
+        let (frames, mut text) =
+            (pack(&folder, &mut Rng::with_seed(seed), imageops::rotate90), String::new());
+        for page in 0..PAGES {
+            text += &format!("<TextureAtlas imagePath='page{page}.png'>");
+            for Frame {
+                name, at: [x, y], kept, offset: [left, top], whole: [across, down], rotated, ..
+            } in frames.iter().filter(|frame| frame.page == page)
+            {
+                let (w, h) = if *rotated { (kept.height(), kept.width()) } else { kept.dimensions() };
+                text += &format!(
+                    "<SubTexture name='{name}.png' x='{x}' y='{y}' width='{w}' height='{h}' rotated='{rotated}' \
+                     frameX='-{left}' frameY='-{top}' frameWidth='{across}' frameHeight='{down}'/>"
+                );
+            }
+            text += "</TextureAtlas>";
+        }
+        folder.write("packed.xml", text);
+        assert_frames_match(&folder, "packed.xml", &format!("seed {seed}"));
+    }
+}
+
+#[test]
 fn a_premultiplied_page_draws_as_the_straight_picture() {
     let folder = Folder::new();
     folder.paint("straight.png", [8, 8], |_, _| [255, 0, 255, 102]);
@@ -134,6 +159,10 @@ fn a_premultiplied_page_draws_as_the_straight_picture() {
     folder.write("pma.atlas", "page.png\npma: true\nglass\nbounds: 0, 0, 8, 8");
     let expected = render(&folder.parts("{ image = 'straight.png' }"));
     assert_same(&render(&folder.parts("{ atlas = 'pma.atlas', frame = 'glass' }")), &expected, "pma");
+    let json =
+        r#"{"frames": [{"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}], "meta": {"premultipliedAlpha": true}}"#;
+    folder.write("page.json", json);
+    assert_same(&render(&folder.parts("{ atlas = 'page.json', frame = 0 }")), &expected, "JSON");
     assert_same(&render(&folder.parts("{ image = 'page.png', premultiplied = true }")), &expected, "the key");
 }
 

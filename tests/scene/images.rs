@@ -1,23 +1,16 @@
 //! Decoding pictures.
 
-use std::{fs, io::Cursor};
+use std::fs;
 
 use ash_outline::scene::Picture;
-use image::{
-    DynamicImage, ImageBuffer, ImageEncoder, ImageFormat, LumaA, Rgb, RgbImage, codecs::jpeg::JpegEncoder,
-};
+use image::{ImageBuffer, ImageEncoder, ImageFormat, LumaA, Rgb, RgbImage, codecs::jpeg::JpegEncoder};
 
-use crate::support::*;
-
-fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    image.into().write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
-}
+use crate::{samples::encoded, support::*};
 
 #[test]
 fn every_format_gives_rgba_and_says_whether_it_had_alpha() {
-    for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Jpeg] {
+    for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::Bmp]
+    {
         let picture = Picture::decode(&encoded(RgbImage::from_pixel(3, 2, Rgb([128; 3])), format)).unwrap();
         assert_eq!((picture.size(), picture.has_alpha()), ([3, 2], false), "{format:?}");
         assert_eq!(picture.into_rgba(), [128, 128, 128, 255].repeat(6), "{format:?}");
@@ -44,7 +37,8 @@ fn a_photo_is_turned_as_its_exif_says() {
 fn a_cut_off_picture_is_an_error_that_names_the_file() {
     let folder = Folder::new();
     let noise = RgbImage::from_fn(64, 64, |x, y| Rgb([(x * y) as u8, (x * 31) as u8, (y * 57) as u8]));
-    for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Jpeg] {
+    for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::Bmp]
+    {
         let bytes = encoded(noise.clone(), format);
         for length in [0, 5, 30, bytes.len() / 2, bytes.len() * 9 / 10] {
             let path = folder.write("cut.img", &bytes[..length]);

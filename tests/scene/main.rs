@@ -1,17 +1,23 @@
 //! Scene files, atlases and images: what they load as, and what they draw.
-#![cfg(all(feature = "scene", feature = "standalone"))]
+#![cfg(feature = "cli")]
 
+mod animations;
+mod aseprite;
+mod atlas_fields;
 mod atlases;
 mod cameras;
 mod editing;
 mod errors;
 mod every_key;
 mod fields;
+mod formats;
 mod images;
 mod motion;
 mod mutation;
 mod order;
 mod parts;
+mod repacking;
+mod samples;
 mod stacks;
 mod support;
 mod viewpoints;

@@ -1,10 +1,13 @@
 //! Seeded damage to good files. Each result must be an error that names a file, or a scene that poses.
 //! `MUTATIONS=100000` runs a longer campaign.
 
-use ash_outline::{DrawList, scene::Scene};
+use ash_outline::{
+    DrawList,
+    scene::{Flipbook, Scene, Sheet},
+};
 use fastrand::Rng;
 
-use crate::{every_key, support::*};
+use crate::{every_key, repacking, samples, support::*};
 
 #[rustfmt::skip]
 const TOKENS: &[&str] = &[
@@ -36,9 +39,13 @@ fn mutate(rng: &mut Rng, text: &str) -> String {
     lines.join("\n")
 }
 
+fn rounds() -> u64 {
+    std::env::var("MUTATIONS").map_or(400, |rounds| rounds.parse().unwrap())
+}
+
 fn campaign(folder: &Folder, victim: &str, scene: &str) {
     let good = std::fs::read_to_string(folder.path(victim)).unwrap();
-    let rounds = std::env::var("MUTATIONS").map_or(400, |rounds| rounds.parse().unwrap());
+    let rounds = rounds();
     let (mut loaded, mut list) = (0, DrawList::new());
     for seed in 0..rounds {
         let text = mutate(&mut Rng::with_seed(seed), &good);
@@ -79,11 +86,63 @@ fn damaged_scene_files_never_panic() {
 #[test]
 fn damaged_atlases_never_panic() {
     let folder = Folder::new();
-    for atlas in ["sheet.json", "sheet.atlas"] {
+    for atlas in ["sheet.json", "sheet.atlas", "sheet.xml"] {
         folder.write(
             "scene.toml",
             format!("character = [{{ part = [{{ atlas = '{atlas}', frames = '' }}] }}]"),
         );
         campaign(&folder, atlas, "scene.toml");
+    }
+}
+
+#[test]
+fn a_damaged_atlas_is_refused_or_repacks_to_the_same_frames() {
+    let folder = Folder::new();
+    for (name, good) in repacking::RICH {
+        let mut repacked = 0;
+        for seed in 0..rounds() {
+            let text = mutate(&mut Rng::with_seed(seed), good);
+            let path = folder.write(name, &text);
+            let outcome = std::panic::catch_unwind(|| match Sheet::open(&path) {
+                Ok(sheet) if sheet.pictures().unwrap().iter().all(|picture| picture.size() < [99, 99]) => {
+                    repacking::grown(&folder, &sheet, &format!("out/{name}")).is_some()
+                }
+                Ok(_) => false,
+                Err(error) => error.file().map(|_| false).unwrap(),
+            });
+            repacked += u64::from(outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{text}")));
+        }
+        assert!((rounds() / 50..rounds()).contains(&repacked), "{repacked} damaged copies of {name} repack");
+    }
+}
+
+fn damage(rng: &mut Rng, good: &[u8]) -> Vec<u8> {
+    let mut bytes = good.to_vec();
+    for _ in 0..rng.usize(1..4) {
+        let at = rng.usize(..bytes.len());
+        match rng.u8(..12) {
+            0 => bytes.truncate(at + 1),
+            1 => bytes.insert(at, rng.u8(..)),
+            2..6 => bytes[at] = rng.u8(..),
+            _ => bytes[at] = rng.choice([0, 1, 2, 3, 0x7f, 0x80, 0xff]).unwrap(),
+        }
+    }
+    samples::with_right_checksums(bytes)
+}
+
+#[test]
+fn damaged_pictures_never_panic() {
+    let folder = Folder::new();
+    for (name, good) in samples::every_reader() {
+        let mut loaded = 0;
+        for seed in 0..rounds() {
+            let path = folder.write(name, damage(&mut Rng::with_seed(seed), &good));
+            let outcome = std::panic::catch_unwind(|| match Flipbook::open(&path, None) {
+                Ok(book) => book.frames().iter().all(|(frame, _)| frame.size() == book.frames()[0].0.size()),
+                Err(error) => error.file().map(|_| false).unwrap(),
+            });
+            loaded += u64::from(outcome.unwrap_or_else(|_| panic!("{name}, seed {seed}")));
+        }
+        assert!((rounds() / 50..rounds()).contains(&loaded), "{loaded} damaged copies of {name} load");
     }
 }

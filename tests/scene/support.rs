@@ -50,11 +50,17 @@ pub const SHEET_JSON: &str = r#"{"frames": {
 pub const SHEET_ATLAS: &str = "art/quarters.png\nsize: 16, 16\npma: false\nred\n  bounds: 0, 0, 8, 8\n\
                                green\n  rotate: true\n  xy: 8, 0\n  size: 8, 4\n  orig: 8, 8\n  offset: 0, 4\n  index: 3\n";
 
+pub const SHEET_XML: &str = "<?xml version='1.0' encoding='UTF-8'?>
+<TextureAtlas imagePath='art/quarters.png'>
+  <SubTexture name='red' x='0' y='0' width='8' height='8' pivotX='4' pivotY='6'/>
+  <SubTexture name='green' x='8' y='0' width='8' height='4' rotated='true' frameX='-1' frameY='0' frameWidth='8' frameHeight='8'/>
+</TextureAtlas>";
+
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     /// With, in `art/`: 16x16 pictures `white`, `disc` and `quarters` (red, green; blue, white), and `solid.gltf`.
-    /// `sheet.json` and `sheet.atlas` cut up `quarters`.
+    /// `sheet.json`, `sheet.atlas` and `sheet.xml` cut up `quarters`.
     pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.paint("art/white.png", [16, 16], |_, _| WHITE);
@@ -72,6 +78,7 @@ impl Folder {
         folder.write("art/solid.gltf", MODEL);
         folder.write("sheet.json", SHEET_JSON);
         folder.write("sheet.atlas", SHEET_ATLAS);
+        folder.write("sheet.xml", SHEET_XML);
         folder
     }
 

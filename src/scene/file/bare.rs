@@ -15,9 +15,8 @@ use crate::scene::{
 /// The longest side of a hard-edged picture that is taken for pixel art, and enlarged without blur.
 const PIXEL_ART_SIDE: u32 = 256;
 
-fn is_pixel_art(picture: &Picture) -> bool {
-    picture.size().iter().all(|&side| side <= PIXEL_ART_SIDE)
-        && picture.image.pixels().all(|pixel| matches!(pixel[3], 0 | u8::MAX))
+fn has_hard_edges(picture: &Picture) -> bool {
+    picture.image.pixels().all(|pixel| matches!(pixel[3], 0 | u8::MAX))
 }
 
 /// The file's name, and the character's.
@@ -44,9 +43,9 @@ pub(super) fn model(path: &Path, library: &mut Library) -> Result<Source> {
 }
 
 pub(super) fn image(path: &Path, library: &mut Library) -> Result<Source> {
-    let ((file, name), picture) = (names(path)?, Picture::read(path, &mut library.files)?);
-    let filter = if is_pixel_art(&picture) { "nearest" } else { "linear" };
-    library.add_picture(beside(path, file), picture);
+    let (file, name) = names(path)?;
+    let is_small = library.header(&beside(path, file), None)?.size.iter().all(|&side| side <= PIXEL_ART_SIDE);
+    let filter = if is_small && has_hard_edges(&Picture::open(path)?) { "nearest" } else { "linear" };
     let part = format!("\n[[character.part]]\nimage = {}\nfilter = \"{filter}\"", Value::from(file));
     Ok(scene(path, "fit = \"frame\"", name, &part))
 }

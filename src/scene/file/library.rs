@@ -1,24 +1,16 @@
-//! The art that a scene refers to: each file loaded once, each texture made once, all within the limits.
+//! The art that a scene refers to: each file loaded once, and all within the limits.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     rc::Rc,
 };
 
-use image::RgbaImage;
-
-use super::value::Value;
+use super::{textures::Orders, value::Value};
 use crate::{
     limits::PARTS,
     scene::{
-        Picture,
-        atlas::{Atlas, Cut},
-        content::Texture,
-        error::Result,
-        files::Files,
-        limits,
-        model::Model,
+        atlas::Atlas, content::Texture, error::Result, files::Files, limits, model::Model, picture::Format,
         shapes::Mesh,
     },
 };
@@ -53,15 +45,6 @@ pub(super) struct Budgets {
     pub texels: Budget,
 }
 
-/// A texture, by what it is made from.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Recipe {
-    pub image: PathBuf,
-    pub cut: Option<Cut>,
-    pub premultiplied: bool,
-    pub opaque: bool,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Shape {
     Box,
@@ -75,15 +58,12 @@ pub(super) struct Library {
     pub meshes: Vec<Mesh>,
     pub models: Vec<Model>,
     pub warnings: Vec<String>,
-    pictures: HashMap<PathBuf, Picture>,
+    pub orders: Orders,
+    warned: HashSet<String>,
     atlases: HashMap<PathBuf, Rc<Atlas>>,
-    texture_indices: HashMap<Recipe, usize>,
+    pictures: HashMap<PathBuf, Rc<Atlas>>,
     model_indices: HashMap<PathBuf, usize>,
     shape_indices: HashMap<Shape, usize>,
-}
-
-fn area([width, height]: [u32; 2]) -> u64 {
-    u64::from(width) * u64::from(height)
 }
 
 impl Library {
@@ -101,20 +81,21 @@ impl Library {
             meshes: Vec::new(),
             models: Vec::new(),
             warnings: Vec::new(),
-            pictures: HashMap::new(),
+            orders: Orders::default(),
+            warned: HashSet::new(),
             atlases: HashMap::new(),
-            texture_indices: HashMap::new(),
+            pictures: HashMap::new(),
             model_indices: HashMap::new(),
             shape_indices: HashMap::new(),
         }
     }
 
-    pub fn add_picture(&mut self, path: PathBuf, picture: Picture) {
-        if picture.is_animated() {
-            self.warnings
-                .push(format!("{}: it is animated, and only its first frame is used", path.display()));
+    /// Says each thing of a file once.
+    pub fn warn(&mut self, file: &Path, warning: &str) {
+        let warning = format!("{}: {warning}", file.display());
+        if self.warned.insert(warning.clone()) {
+            self.warnings.push(warning);
         }
-        self.pictures.insert(path, picture);
     }
 
     pub fn add_model(&mut self, path: PathBuf, model: Model) -> usize {
@@ -140,56 +121,29 @@ impl Library {
 
     pub fn atlas(&mut self, value: Value) -> Result<Rc<Atlas>> {
         let path = value.path()?;
-        if !self.atlases.contains_key(&path) {
-            let atlas = value.blame(Atlas::read(&path, &mut self.files))?;
-            self.atlases.insert(path.clone(), Rc::new(atlas));
+        if let Some(atlas) = self.atlases.get(&path) {
+            return Ok(atlas.clone());
+        } else if self.pictures.contains_key(&path)
+            || Format::of(&value.blame(self.files.head(&path))?).is_some()
+        {
+            let frames = self.frames_of_picture(value)?;
+            let is_animation = frames.is_animation;
+            return is_animation
+                .then_some(frames)
+                .ok_or_else(|| value.error("it is a still picture, not an atlas"));
         }
-        Ok(self.atlases[&path].clone())
+        let atlas = Rc::new(value.blame(Atlas::read(&path, &mut self.files))?);
+        atlas.warnings.values().for_each(|warning| self.warn(&path, warning));
+        self.atlases.insert(path, atlas.clone());
+        Ok(atlas)
     }
 
-    /// `file` takes the blame for a bad image, and `selection` for a bad cut.
-    pub fn texture(&mut self, recipe: Recipe, file: Value, selection: Value) -> Result<usize> {
-        if let Some(&index) = self.texture_indices.get(&recipe) {
-            return Ok(index);
-        }
-        if !self.pictures.contains_key(&recipe.image) {
-            let picture = file.blame(Picture::read(&recipe.image, &mut self.files))?;
-            self.add_picture(recipe.image.clone(), picture);
-            if recipe.cut.is_some() {
-                self.budgets.texels.spend(file, area(self.pictures[&recipe.image].size()))?;
-            }
-        }
-        let page = &self.pictures[&recipe.image];
-        let mut picture = match recipe.cut {
-            Some(cut) => {
-                let holder = file.path()?;
-                selection.blame(cut.check(&page.image).map_err(|error| error.in_file(&holder)))?;
-                self.budgets.texels.spend(selection, area(cut.untrimmed))?;
-                Picture::new(cut.restore(&page.image))
-            }
-            None => {
-                self.budgets.texels.spend(file, area(page.size()))?;
-                page.clone()
-            }
-        };
-        if recipe.opaque {
-            picture.make_opaque();
-        }
-        self.textures.push(Texture { picture, premultiplied: recipe.premultiplied });
-        self.texture_indices.insert(recipe, self.textures.len() - 1);
-        Ok(self.textures.len() - 1)
-    }
-
-    /// Adds a texture that `paint` makes, once the budget has allowed for it.
-    pub fn painted(
-        &mut self,
-        value: Value,
-        size: [u32; 2],
-        paint: impl FnOnce(&Self) -> RgbaImage,
-    ) -> Result<usize> {
-        self.budgets.texels.spend(value, area(size))?;
-        self.textures.push(Texture { picture: Picture::new(paint(self)), premultiplied: false });
-        Ok(self.textures.len() - 1)
+    pub fn frames_of_picture(&mut self, value: Value) -> Result<Rc<Atlas>> {
+        let path = value.path()?;
+        let header = self.header(&path, Some(value))?;
+        let frames =
+            self.pictures.entry(path).or_insert_with_key(|path| Rc::new(Atlas::of_picture(path, &header)));
+        Ok(frames.clone())
     }
 
     pub fn add_mesh(&mut self, mesh: Mesh) -> usize {

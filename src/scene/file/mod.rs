@@ -11,6 +11,7 @@ mod part;
 mod pictures;
 mod presets;
 mod table;
+mod textures;
 mod value;
 mod warnings;
 
@@ -30,12 +31,13 @@ use self::{
     warnings::{Written, idle_settings},
 };
 use super::{
-    Scene,
+    FileKind, Scene,
+    atlas::Atlas,
     camera::Fit,
     content::{Content, Space},
     error::{Error, Result},
     extent::Extent,
-    files::{Files, check_length, has_extension},
+    files::{Files, check_length},
     limits::TEXT_BYTES,
     style::Style,
 };
@@ -89,15 +91,16 @@ fn samples(value: Value) -> Result<u32> {
 
 pub(super) fn open(path: &Path, files: Files) -> Result<Scene> {
     let mut library = Library::new(files);
-    let source = if has_extension(path, &["gltf", "glb"]) {
-        bare::model(path, &mut library)?
-    } else if image::ImageFormat::from_path(path).is_ok() {
-        bare::image(path, &mut library)?
-    } else if has_extension(path, &["json", "atlas"]) {
-        let cause = "an atlas is not a scene: name it in a scene file's part, with `atlas` and `frame`";
-        return Err(Error::new(cause).in_file(path));
-    } else {
-        Source::new(path.into(), &library.files.text(path)?)
+    let source = match FileKind::find(path, &mut library.files)? {
+        FileKind::Model => bare::model(path, &mut library)?,
+        FileKind::Picture => bare::image(path, &mut library)?,
+        FileKind::Scene => Source::new(path.into(), &library.files.text(path, "a scene file")?),
+        FileKind::Atlas => {
+            Atlas::read(path, &mut library.files)?;
+            let cause = "an atlas is not a scene: name it in a scene file's part, with `atlas` and `frame`, \
+                         or outline all its frames with `ash-outline image`";
+            return Err(Error::new(cause).in_file(path));
+        }
     };
     read(source, library)
 }
@@ -141,6 +144,7 @@ fn read(source: Source, mut library: Library) -> Result<Scene> {
     let (figures, styles, written): (Vec<_>, Vec<_>, Vec<_>) = characters.collect::<Result<_>>()?;
     let camera = table.optional("camera", |camera| reader.camera(camera, &figures))?;
 
+    reader.library.decode_textures(&included.iter().chain([&source]).collect::<Vec<_>>())?;
     let Library { files, textures, meshes, models, mut warnings, .. } = reader.library;
     let watched = files.seen.iter().chain(&line_function).filter(|_| !files.builtin).cloned().collect();
     #[rustfmt::skip]

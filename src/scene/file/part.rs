@@ -8,6 +8,7 @@ use super::{
     library::{Library, Shape},
     pictures,
     table::Table,
+    textures::Mask,
     value::Value,
 };
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
     scene::{
         content::{Cel, Details, Finish, Motion, Space, Stretch},
         error::Result,
+        limits::NUMBER,
         shapes::Mesh,
         track::Track,
     },
@@ -103,18 +105,38 @@ fn custom_mesh(value: Value, texel: Vec2, library: &mut Library) -> Result<Mesh>
     Ok(Mesh { vertices: vertices.collect(), indices: triangles.into_flattened() })
 }
 
+/// Where a frame has none it keeps the one before, as Animate writes a pivot only where it changes.
+fn atlas_pivots(key: Value, textures: &[(usize, Option<Vec2>)], form: Option<Value>) -> Result<Vec<Vec2>> {
+    let first = textures.first().and_then(|(_, pivot)| *pivot).filter(|_| form.is_none());
+    let mut pivot =
+        first.ok_or_else(|| key.error("it needs a quad that shows a frame with a pivot in its atlas"))?;
+    let pivots = textures.iter().map(|(_, own)| {
+        pivot = own.unwrap_or(pivot);
+        pivot.clamp(Vec2::splat(-NUMBER), Vec2::splat(NUMBER))
+    });
+    Ok(pivots.collect())
+}
+
 impl Reader {
     fn texture_size(&self, texture: Option<usize>) -> Vec2 {
-        let size = texture.map_or([1, 1], |index| self.library.textures[index].picture.size());
+        let size = texture.map_or([1, 1], |index| self.library.textures[index].size);
         Vec2::from(size.map(|side| side as f32))
     }
 
     /// Gives each picture its geometry.
-    fn cels(&mut self, table: &Table, textures: &[usize], wrap: [Wrap; 2]) -> Result<Vec<Cel>> {
+    fn cels(
+        &mut self,
+        table: &Table,
+        textures: &[(usize, Option<Vec2>)],
+        wrap: [Wrap; 2],
+    ) -> Result<Vec<Cel>> {
         let form = table.one_of(&["shape", "mesh"])?;
         let size = table.optional("size", |size| size.triple(Value::positive, Vec2::min_element))?;
-        let pivot = table.or("pivot", Vec3A::ZERO, Value::point)?;
-        let mut textures: Vec<_> = textures.iter().copied().map(Some).collect();
+        let from_atlas = table.get("pivot").filter(|pivot| pivot.is_word("atlas"));
+        let pivot =
+            if from_atlas.is_some() { Vec3A::ZERO } else { table.or("pivot", Vec3A::ZERO, Value::point)? };
+        let pivots = from_atlas.map(|key| atlas_pivots(key, textures, form)).transpose()?;
+        let mut textures: Vec<_> = textures.iter().map(|&(texture, _)| Some(texture)).collect();
         if textures.is_empty() && (form.is_some() || size.is_some()) {
             textures.push(None);
         }
@@ -133,12 +155,14 @@ impl Reader {
             }
             None => None,
         };
-        let cels = textures.into_iter().map(|texture| {
+        let cels = textures.into_iter().enumerate().map(|(index, texture)| {
             if let Some((mesh, scale)) = shared {
                 return Cel { texture, mesh: Some(mesh), stretch: Stretch { scale, offset: -pivot } };
             }
             let natural = self.texture_size(texture);
             let size = size.map_or(natural, Vec3A::xy);
+            let pivot =
+                pivots.as_ref().map_or(pivot, |pivots| (pivots[index] * size / natural).extend(0.0).into());
             let tiles = texture.is_some() && size != natural && wrap != [Wrap::Clamp; 2];
             let repeats =
                 [0, 1].map(|axis| if wrap[axis] == Wrap::Clamp { 1.0 } else { (size / natural)[axis] });
@@ -198,7 +222,7 @@ impl Reader {
             visible: keyed.track("visible", true, Value::flag)?,
             vertices: self.moving_vertices(table, &keyed, &cels)?,
             cels,
-            shown: pictures.shown,
+            shown: Track { keys: pictures.shown, ..Track::fixed(0) },
             cel_timeline: pictures.timeline,
             clip: None,
             masks: Vec::new(),
@@ -218,10 +242,8 @@ impl Reader {
             let longest = (shown.max_element() * 2.0).clamp(256.0, 1024.0);
             let texels = (shown / shown.max_element() * longest).round().max(Vec2::ONE);
             let size = texels.as_uvec2().to_array();
-            let texture = self.library.painted(clip, size, |library| {
-                let picture = cel.texture.map(|texture| &*library.textures[texture].picture.image);
-                library.meshes[mesh].bake_alpha(picture, clipper.finish.wrap, size)
-            })?;
+            let mask = Mask { mesh, texture: cel.texture, wrap: clipper.finish.wrap };
+            let texture = self.library.mask(mask, size, clip)?;
             let stretch = Stretch {
                 scale: cel.stretch.scale * Vec3A::from((extent / texels).extend(1.0)),
                 offset: cel.stretch.offset + cel.stretch.scale * Vec3A::from(Vec3::from((low, 0.0))),

@@ -39,7 +39,7 @@ fn add_included(
             return Err(value.error(format!("the limit is {REFERENCES} included files")));
         }
         wanted.push(identity);
-        let text = value.blame(files.text(&path))?;
+        let text = value.blame(files.text(&path, "a scene file"))?;
         let source = Source::new(path, &text);
         let root = source.parse()?;
         let table = super::top_level(Value::new(&source, "an included file", &root), INCLUDED_KEYS)?;

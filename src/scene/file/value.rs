@@ -97,6 +97,22 @@ fn quoting_advice(line: &str) -> Option<&'static str> {
     None
 }
 
+/// A value's place, for a fault that shows only after the scene is read.
+pub(super) struct Blame {
+    file: PathBuf,
+    offset: usize,
+    subject: String,
+}
+
+impl Blame {
+    pub fn error(&self, sources: &[&Source], cause: Error) -> Error {
+        match sources.iter().find(|source| source.path == self.file) {
+            Some(source) => source.error(self.offset, format!("{}: {cause}", self.subject)),
+            None => cause,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
     pub source: &'a Source,
@@ -122,16 +138,23 @@ impl<'a> Value<'a> {
         (self.raw().is_table() && written.starts_with('[')).then_some(written)
     }
 
-    pub fn error(self, cause: impl Display) -> Error {
+    fn subject(self) -> String {
         let (key, whole, item) = (self.key, self.whole.span(), self.node.span());
         let is_brief = whole.len() <= LONGEST_QUOTE
             && self.source.text.get(whole.clone()).is_some_and(|text| !text.contains('\n'));
-        let subject = match self.source.quote(item.clone()) {
+        match self.source.quote(item.clone()) {
             header if self.raw().is_table() && !header.starts_with('{') => header,
             _ if is_brief || whole == item => format!("{key} = {}", self.source.quote(whole)),
             quote => format!("{quote} in {key}"),
-        };
-        self.source.error(item.start, format!("{subject}: {cause}"))
+        }
+    }
+
+    pub fn error(self, cause: impl Display) -> Error {
+        self.source.error(self.node.span().start, format!("{}: {cause}", self.subject()))
+    }
+
+    pub fn blame_later(self) -> Blame {
+        Blame { file: self.source.path.clone(), offset: self.node.span().start, subject: self.subject() }
     }
 
     pub fn expected(self, what: impl Display) -> Error {

@@ -163,8 +163,11 @@ impl Warnings {
 
 /// Each names its file, line, key and value.
 pub(super) fn idle_settings(content: &Content, styles: &[Style], written: &[Written]) -> Vec<String> {
-    let alphas: Vec<_> =
-        content.textures.iter().map(|texture| texture_alpha(texture.picture.rgba())).collect();
+    let alphas: Vec<_> = content
+        .textures
+        .iter()
+        .map(|texture| texture.picture.as_ref().map_or(1.0, |picture| texture_alpha(picture.rgba())))
+        .collect();
     let outlined =
         styles.iter().zip(&content.figures).zip(written).filter_map(|((style, figure), written)| {
             let line = style.line.as_ref().filter(|line| line.drawn().is_some())?;

@@ -1,0 +1,90 @@
+//! Where a picture lies on a page, and how to restore it.
+
+use std::sync::Arc;
+
+use glam::IVec2;
+use image::{GenericImageView, RgbaImage, imageops};
+
+use crate::scene::{
+    error::{Error, Result},
+    picture::check_size,
+    shapes::for_each_pixel,
+};
+
+/// Of a texel, in a polygon's corners.
+pub(super) const POLYGON_STEPS: f32 = 16.0;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::scene) struct Cut {
+    /// Its top left on the page.
+    pub origin: [u32; 2],
+    /// Upright, after trimming.
+    pub size: [u32; 2],
+    /// Clockwise quarter turns that set it upright.
+    pub turns: u8,
+    /// From the top left of the untrimmed picture.
+    pub offset: [i64; 2],
+    pub untrimmed: [u32; 2],
+    /// Where the rectangle holds parts of other frames too: the triangles that are this one's, from `origin`.
+    pub polygon: Option<Arc<[[IVec2; 3]]>>,
+}
+
+impl Cut {
+    pub fn region([x, y, width, height]: [u32; 4]) -> Self {
+        let size = [width, height];
+        Self { origin: [x, y], size, turns: 0, offset: [0, 0], untrimmed: size, polygon: None }
+    }
+
+    pub(super) fn size_on_page(&self) -> [u32; 2] {
+        let [width, height] = self.size;
+        if self.turns % 2 == 1 { [height, width] } else { [width, height] }
+    }
+
+    pub(super) fn is_trimmed(&self) -> bool {
+        self.size != self.untrimmed || self.offset != [0, 0]
+    }
+
+    /// Whether some of it lies outside the untrimmed picture.
+    pub(super) fn is_cropped(&self) -> bool {
+        let room = |axis: usize| i64::from(self.untrimmed[axis]) - i64::from(self.size[axis]);
+        (0..2).any(|axis| !(0..=room(axis)).contains(&self.offset[axis]))
+    }
+
+    pub fn check(&self, [across, down]: [u32; 2]) -> Result<()> {
+        check_size("its size", self.untrimmed)?;
+        let ([x, y], [width, height]) = (self.origin, self.size_on_page());
+        if x.saturating_add(width) <= across && y.saturating_add(height) <= down {
+            return Ok(());
+        }
+        Err(Error::new(format!("{width}x{height} texels at {x}, {y} lie outside the {across}x{down} image")))
+    }
+
+    /// The picture as it was before packing. The cut must have passed `check`.
+    pub fn restore(&self, page: &RgbaImage) -> RgbaImage {
+        let ([x, y], [width, height]) = (self.origin, self.size_on_page());
+        let rectangle = page.view(x, y, width, height);
+        let packed = match &self.polygon {
+            None => rectangle.to_image(),
+            Some(triangles) => {
+                let mut own = RgbaImage::new(width, height);
+                for triangle in triangles.iter() {
+                    let corners = triangle.map(|corner| corner.as_vec2() / POLYGON_STEPS);
+                    for_each_pixel(corners, [width, height], |x, y| own[(x, y)] = rectangle.get_pixel(x, y));
+                }
+                own
+            }
+        };
+        let upright = match self.turns {
+            1 => imageops::rotate90(&packed),
+            2 => imageops::rotate180(&packed),
+            3 => imageops::rotate270(&packed),
+            _ => packed,
+        };
+        if !self.is_trimmed() {
+            return upright;
+        }
+        let mut whole = RgbaImage::new(self.untrimmed[0], self.untrimmed[1]);
+        imageops::replace(&mut whole, &upright, self.offset[0], self.offset[1]);
+        whole
+    }
+}
