@@ -66,6 +66,25 @@ fn an_output_keeps_its_permissions_and_its_link() {
 }
 
 #[test]
+fn an_interrupt_leaves_nothing_behind() {
+    let folder = Folder::with_scene(SQUARE_SCENE);
+    for signal in ["-INT", "-TERM"] {
+        // The test's own parent may have been told to ignore these.
+        let mut command = Command::new("env");
+        command.current_dir(folder.path("")).args(["--default-signal", BINARY, "--validate"]);
+        let mut child =
+            command.args("render scene.toml --duration 4000 -o new/deep/%d.png".split(' ')).spawn().unwrap();
+        while folder.path("new/deep").read_dir().map_or(0, Iterator::count) < 3 {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        finish(Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]), 0);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(folder.names(""), ["scene.toml", "square.png"]);
+    }
+}
+
+#[test]
 fn a_report_can_go_down_a_pipe() {
     let report = Folder::with_scene(SQUARE_SCENE).succeed("render scene.toml --stats /dev/stdout");
     assert_eq!(serde_json::from_str::<serde_json::Value>(&report).unwrap()["frames"], 1);
@@ -115,9 +134,29 @@ fn input_past_a_limit_is_refused_within_400_mb_and_5_seconds() {
         fs::File::create(folder.path(sparse)).unwrap().set_len(8 << 30).unwrap();
     }
     folder.save("sheet.png", &filled(256, 256, ART));
+    let mut vast = Vec::new();
+    let mut header = png::Encoder::new(&mut vast, 16_000, 16_000).write_header().unwrap();
+    header.write_chunk(png::chunk::IDAT, &[0x78, 0x9c]).unwrap();
+    drop(header);
+    (0..3).for_each(|copy| folder.write(&format!("vast{copy}.png"), &vast));
+    let parts = "{ image = 'vast0.png' }, { image = 'vast1.png' }, { image = 'vast2.png' }";
+    folder.write("vast.toml", format!("character = [{{ part = [{parts}] }}]"));
+    let mut gif = gif::Encoder::new(Vec::new(), 16_000, 16_000, &[0; 6]).unwrap();
+    (0..3).for_each(|_| gif.write_frame(&gif::Frame::from_indexed_pixels(1, 1, [0], None)).unwrap());
+    folder.write("vast.gif", gif.into_inner().unwrap());
+    let frame =
+        "<SubTexture name='a' x='0' y='0' width='1' height='1' frameWidth='16000' frameHeight='16000' frameX";
+    folder.write(
+        "sheet.xml",
+        format!("<TextureAtlas>{frame}='0'/>{frame}='-1'/>{frame}='-2'/></TextureAtlas>"),
+    );
     let cases = [
         ("render scene.toml", "100000"),
         ("render crowd.toml", "900000000"),
+        ("render vast.toml", "768000000 texels"),
+        ("render vast.gif", "768000000 texels"),
+        ("image vast.gif", "768000000 texels"),
+        ("image sheet.xml", "limits"),
         ("render bomb.png", "60000"),
         ("image bomb.png", "60000"),
         ("render huge.toml", "limit"),

@@ -113,6 +113,41 @@ fn a_picture_with_no_alpha_is_keyed_by_colour() {
 }
 
 #[test]
+fn a_keyed_photo_has_no_fringe_between_art_and_line() {
+    let photo = RgbaImage::from_fn(48, 48, |x, y| {
+        let inside = (16.5 - (x as f32 - 23.5).hypot(y as f32 - 23.5)).clamp(0.0, 1.0);
+        let [r, g, b] = [60.0, 80.0, 220.0].map(|art| (255.0 + (art - 255.0) * inside) as u8);
+        Rgba([r, g, b, 255])
+    });
+    let folder = with_input(&photo);
+    folder.save("in.jpg", &photo);
+    for flags in ["in.jpg --bias 0.1 --transparent", "in.jpg --bias 0.1", "in.png --transparent"] {
+        let out = folder.draw(&format!("image {flags} --key corner --color 000 --no-pad"));
+        for (x, y, pixel) in out.enumerate_pixels() {
+            match (x as f32 - 23.5).hypot(y as f32 - 23.5) {
+                ..19.0 => assert!(pixel[0] < 100 && pixel[3] == 255, "{flags}: {pixel:?} at ({x}, {y})"),
+                22.0.. => assert!(pixel[3] == 0 || pixel[0] > 220, "{flags}: {pixel:?} at ({x}, {y})"),
+                _ => {}
+            }
+        }
+    }
+}
+
+#[test]
+fn a_folder_says_what_it_skipped_and_knows_pictures_by_their_contents() {
+    let folder = Folder::new();
+    folder.save("art/a.png", &filled(8, 8, ART));
+    folder.write("art/nameless", folder.read("art/a.png"));
+    folder.save("art/b.tga", &filled(8, 8, ART));
+    folder.write("art/layers.psd", b"8BPS\0\x01");
+    folder.write("art/notes.txt", "no picture");
+    let [_, notes] = finish(&mut folder.command("image art -o out"), 0);
+    assert_mentions(&notes, &["skipped art/layers.psd: it is a Photoshop", "skipped art/notes.txt"]);
+    assert_eq!(folder.names("out"), ["a.png", "b.png", "nameless.png"]);
+    assert_eq!(folder.draw("render art/nameless --size 32x32"), folder.draw("render art/a.png --size 32x32"));
+}
+
+#[test]
 fn pixel_art_gets_hard_lines_with_either_corner() {
     let folder = with_input(&filled(2, 2, ART));
     for (flags, corner) in [("", CLEAR), ("--corners square", WHITE)] {

@@ -86,15 +86,14 @@ fn numbered_files_from_another_run_are_pointed_out() {
 }
 
 #[test]
-fn an_animated_picture_never_loses_its_frames_unsaid() {
+fn an_animated_picture_plays_as_an_input() {
     let folder = moving_square();
     for name in ["walk.png", "walk.gif"] {
         folder.succeed(&format!("render scene.toml --fps 4 -o {name}"));
-        let [_, notes] = finish(&mut folder.command(&format!("render {name} --size 64x64 -o first.png")), 0);
-        assert_mentions(&notes, &[name, "first frame"]);
-        folder.fail(&format!("image {name} -o walk.png --overwrite"), 1, &[name, "animated", "--grid"]);
+        let [first, held, second] =
+            [0.0, 0.2, 0.3].map(|time| folder.draw(&format!("render {name} --size 64x64 --time {time}")));
+        assert!(first == held && first != second, "{name}");
     }
-    assert!(PngDecoder::new(Cursor::new(folder.read("walk.png"))).unwrap().is_apng().unwrap());
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl SceneFlags {
         }
         scene.override_outlines(self.line.method, self.line.width, self.line.color)?;
         for warning in scene.warnings() {
-            output::note(format_args!("warning: {warning}"));
+            output::warn(warning);
         }
         Ok(scene)
     }
@@ -85,17 +85,30 @@ pub fn settings(scene: &Scene, seconds: f32) -> Settings {
 /// A scene whose art is on a renderer of its own.
 pub struct Player<'a> {
     pub offscreen: Offscreen,
-    scene: &'a Scene,
+    pub scene: &'a Scene,
     stage: Stage,
     list: DrawList,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(gpu: &Gpu, scene: &'a Scene) -> Result<Self> {
+    fn offscreen(gpu: &Gpu, scene: &Scene) -> Result<Offscreen> {
         let mut offscreen = Offscreen::new(gpu)?;
         offscreen.renderer().set_shaders(&shading::compile(scene.line_function(), None)?)?;
+        Ok(offscreen)
+    }
+
+    pub fn new(gpu: &Gpu, scene: &'a Scene) -> Result<Self> {
+        let mut offscreen = Self::offscreen(gpu, scene)?;
         let stage = scene.upload(offscreen.assets())?;
         Ok(Self { offscreen, scene, stage, list: DrawList::new() })
+    }
+
+    /// Needs half the memory, but no other player can have the scene afterwards.
+    pub fn taking_art(gpu: &Gpu, scene: &'a mut Scene) -> Result<Self> {
+        let (mut offscreen, list) = (Self::offscreen(gpu, scene)?, DrawList::new());
+        let flush = |offscreen: &mut Offscreen| offscreen.render(&Settings::new([1, 1]), &list).map(drop);
+        let stage = scene.hand_over(&mut offscreen, Offscreen::assets, flush)?;
+        Ok(Self { offscreen, scene, stage, list })
     }
 
     /// Poses the scene and hands it to one of [`Offscreen`]'s drawing calls.

@@ -6,10 +6,13 @@ mod painter;
 mod plan;
 mod source;
 mod style;
+mod unmix;
+mod work;
 
 use std::{
+    collections::HashSet,
     num::NonZero,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -19,29 +22,30 @@ use std::{
 };
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use ash_outline::{scene::Picture, standalone};
+use ash_outline::standalone;
 
 use self::{
-    layout::{Layout, Pixel},
+    layout::Pixel,
     painter::Painter,
     plan::{Job, Plan},
-    source::{KeyFlags, Source},
+    source::KeyFlags,
     style::Style,
+    work::Work,
 };
 use crate::{
     options::{Global, size},
     output,
 };
 
-/// Of each kind. Each holds a whole picture, so this bounds the memory.
+/// Of each kind. Each holds a whole input, so this bounds the memory.
 const MOST_THREADS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// PNG, JPEG, WebP or GIF files, or folders to search for them
+    /// Pictures (PNG, JPEG, WebP, GIF, TGA, BMP, Aseprite), atlases (JSON, .atlas, XML), or folders of pictures
     #[arg(required = true, value_name = "FILE_OR_FOLDER")]
     inputs: Vec<PathBuf>,
-    /// A PNG file for one input, else a folder
+    /// For one input a PNG, a GIF, or an atlas of the input's format; else a folder
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Keeps the size. By default the canvas grows on every side by the line's reach
@@ -50,6 +54,9 @@ pub struct Args {
     /// Outlines a sprite sheet cell by cell, with cells of this many pixels
     #[arg(long, value_name = "WxH", value_parser = size)]
     grid: Option<[u32; 2]>,
+    /// Takes only the frames of this tag from an Aseprite file
+    #[arg(long, value_name = "NAME")]
+    tag: Option<String>,
     /// Allows an output to replace an input
     #[arg(long)]
     overwrite: bool,
@@ -59,16 +66,15 @@ pub struct Args {
     key: KeyFlags,
 }
 
-struct Decoded<'a> {
-    job: &'a Job,
-    source: Source<'a>,
-    layout: Layout,
-}
+/// An input, and a canvas for each of its frames.
+type Painted<'a> = (Work<'a>, Vec<Vec<Pixel>>);
 
 struct Batch<'a> {
     args: &'a Args,
     style: Style,
     jobs: &'a [Job],
+    /// The identities that an atlas's pages may not take.
+    taken: Mutex<HashSet<PathBuf>>,
     started: AtomicUsize,
     progress: Mutex<Progress>,
 }
@@ -91,28 +97,16 @@ impl<'a> Batch<'a> {
         output::note(format_args!("[{done}/{}] {} {outcome}", progress.total, job.input.display()));
     }
 
-    fn decode(&self, job: &'a Job) -> Result<Decoded<'a>> {
-        let picture = Picture::open(&job.input)?;
-        ensure!(
-            !picture.is_animated(),
-            "{}: it is animated, and all but one frame would be lost; export a sprite sheet, and use --grid",
-            job.input.display()
-        );
-        let layout = Layout::new(picture.size(), self.args.grid, &self.style, !self.args.no_pad)
-            .with_context(|| job.input.display().to_string())?;
-        let source = Source::new(picture, &self.args.key);
-        if let Some(cutoff) = self.style.cutoff().filter(|&cutoff| !source.reaches(cutoff)) {
-            let name = job.input.display();
-            output::note(format_args!(
-                "warning: {name}: its alpha never reaches the --cutoff of {cutoff}, so it gets no line"
-            ));
-        }
-        Ok(Decoded { job, source, layout })
+    fn claim(&self, path: &Path) -> Result<()> {
+        let is_free =
+            self.taken.lock().unwrap_or_else(PoisonError::into_inner).insert(output::identity(path));
+        ensure!(is_free, "{} is another input, or the output of one", path.display());
+        Ok(())
     }
 
-    fn decode_all(&self, to_gpu: &SyncSender<Decoded<'a>>) {
+    fn decode_all(&self, to_gpu: &SyncSender<Work<'a>>) {
         while let Some(job) = self.jobs.get(self.started.fetch_add(1, Relaxed)) {
-            match self.decode(job).map(|decoded| to_gpu.send(decoded).is_ok()) {
+            match Work::open(job, self.args, &self.style).map(|work| to_gpu.send(work).is_ok()) {
                 Ok(true) => {}
                 Ok(false) => return,
                 Err(failure) => self.report(job, Err(failure)),
@@ -120,14 +114,13 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn encode_all(&self, from_gpu: &Mutex<Receiver<(Decoded, Vec<Pixel>)>>) {
+    fn encode_all(&self, from_gpu: &Mutex<Receiver<Painted>>) {
         let next = || from_gpu.lock().ok()?.recv().ok();
-        while let Some((Decoded { job, source, layout }, mut canvas)) = next() {
-            source.restore(&layout, &mut canvas, &self.style);
-            let png = |file: &mut dyn std::io::Write| {
-                output::write_png(file, layout.output_size(), canvas.as_flattened())
-            };
-            self.report(job, output::write_file(&job.output, png));
+        while let Some((work, mut canvases)) = next() {
+            for ((source, layout), canvas) in work.frames.iter().zip(&mut canvases) {
+                source.restore(layout, canvas, &self.style);
+            }
+            self.report(work.job, work.write(&canvases, self.args.overwrite, |path| self.claim(path)));
         }
     }
 
@@ -149,11 +142,11 @@ impl<'a> Batch<'a> {
             }
             global.with_gpu(|gpu| {
                 let mut painter = Painter::new(gpu, &self.style)?;
-                pictures.try_for_each(|decoded| {
-                    let (job, name) = (decoded.job, decoded.job.input.display().to_string());
-                    match painter.paint(&decoded.source, &decoded.layout) {
-                        Ok(canvas) => {
-                            to_encoders.send((decoded, canvas)).ok().context("the encoders have stopped")?
+                pictures.try_for_each(|work| {
+                    let (job, name) = (work.job, work.job.input.display().to_string());
+                    match work.frames.iter().map(|(source, layout)| painter.paint(source, layout)).collect() {
+                        Ok(canvases) => {
+                            to_encoders.send((work, canvases)).ok().context("the encoders have stopped")?
                         }
                         Err(standalone::Error::Renderer(refusal)) => {
                             self.report(job, Err(refusal).context(name))
@@ -169,9 +162,15 @@ impl<'a> Batch<'a> {
 
 pub fn run(args: &Args, global: &Global) -> Result<()> {
     let style = args.style.style()?;
-    let Plan { jobs, failures } = Plan::new(&args.inputs, &args.output, args.overwrite)?;
+    let grows = !args.no_pad && style.reach() > 0;
+    let Plan { jobs, failures, .. } = Plan::new(&args.inputs, &args.output, args.overwrite, grows)?;
+    let spared = jobs.iter().filter(|_| !args.overwrite).map(|job| &job.input);
+    let taken = Mutex::new(
+        jobs.iter().map(|job| &job.output).chain(spared).map(|path| output::identity(path)).collect(),
+    );
     let progress = Progress { written: 0, total: jobs.len() + failures.len(), failures };
-    let batch = Batch { args, style, jobs: &jobs, started: AtomicUsize::new(0), progress: progress.into() };
+    let batch =
+        Batch { args, style, jobs: &jobs, taken, started: AtomicUsize::new(0), progress: progress.into() };
     batch.run(global)?;
     let Progress { failures, total, .. } =
         batch.progress.into_inner().unwrap_or_else(PoisonError::into_inner);

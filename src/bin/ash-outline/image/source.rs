@@ -1,12 +1,13 @@
 //! A decoded picture: which of its pixels are art, and how they go back into the result.
 
-use std::str::FromStr;
+use std::{collections::HashMap, str::FromStr};
 
-use ash_outline::{Color, ParseColorError, scene::Picture};
+use ash_outline::{Color, Filter, ParseColorError, scene::Picture};
 
 use super::{
     layout::{Layout, Pixel},
     style::Style,
+    unmix,
 };
 use crate::options::number;
 
@@ -41,6 +42,8 @@ pub struct KeyFlags {
 pub struct Source<'a> {
     picture: Picture,
     key: Option<Pixel>,
+    /// The edge pixels that the key is taken out of, by index.
+    unmixed: HashMap<usize, Pixel>,
     flags: &'a KeyFlags,
 }
 
@@ -60,13 +63,20 @@ fn over(top: Pixel, bottom: Pixel) -> Pixel {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(picture: Picture, flags: &'a KeyFlags) -> Self {
+    pub fn new(picture: Picture, flags: &'a KeyFlags, style: &Style) -> Self {
         let key = flags.key.map(|key| match key {
             Key::Corner => picture.rgba().as_chunks().0[0],
             Key::Color(color) => color.to_srgb8(),
         });
         // A transparent corner's colour is not the background's: the picture has alpha for that.
-        Self { key: key.filter(|key| key[3] > 0), picture, flags }
+        let mut source = Self { key: key.filter(|key| key[3] > 0), picture, unmixed: HashMap::new(), flags };
+        // Pixel art mixes nothing, and only what goes behind the edge can show a fringe.
+        let backs_edge = flags.transparent || !style.outlines.is_empty();
+        if let Some(key) = source.key.filter(|_| backs_edge && style.filter == Filter::Linear) {
+            let pixels = source.picture.rgba().as_chunks().0;
+            source.unmixed = unmix::edge(pixels, source.picture.size(), key, flags.bias * 255.0);
+        }
+        source
     }
 
     fn pixel(&self, index: usize) -> Pixel {
@@ -82,7 +92,10 @@ impl<'a> Source<'a> {
 
     /// A pixel as the GPU gets it: transparent where it is keyed, so that every method can find the edge.
     pub fn art(&self, index: usize) -> Pixel {
-        Some(self.pixel(index)).filter(|pixel| !self.is_key(*pixel)).unwrap_or_default()
+        match self.pixel(index) {
+            pixel if self.is_key(pixel) => [0; 4],
+            pixel => self.unmixed.get(&index).copied().unwrap_or(pixel),
+        }
     }
 
     pub fn reaches(&self, cutoff: f32) -> bool {
@@ -93,9 +106,11 @@ impl<'a> Source<'a> {
     pub fn restore(&self, layout: &Layout, drawn: &mut [Pixel], style: &Style) {
         let keeps_art = style.has_art && !style.paints_on_art();
         for (drawn, index) in drawn.iter_mut().zip(layout.sources()) {
-            // Where the art is left out, the background takes its place.
-            let shown =
-                index.map(|index| self.pixel(index)).filter(|&pixel| style.has_art || self.is_key(pixel));
+            // The background lies behind a mixed pixel, and takes the place of art that is left out.
+            let shown = index
+                .filter(|index| !self.unmixed.contains_key(index))
+                .map(|index| self.pixel(index))
+                .filter(|&pixel| style.has_art || self.is_key(pixel));
             let Some(source) = shown.or(self.key) else { continue };
             if self.is_key(source) {
                 if !self.flags.transparent {

@@ -1,30 +1,24 @@
 //! Animations, as numbered PNGs, an animated PNG or a GIF.
 
-use std::{io::Write, path::Path};
+use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use ash_outline::{
     scene::{Scene, limits::NUMBER},
     standalone::{Offscreen, Picture},
 };
-use image::{
-    Delay, Frame, RgbaImage,
-    codecs::gif::{GifEncoder, Repeat},
-};
 
 use super::MOST_FRAMES;
 use crate::{
     input::Player,
     options::number,
-    output::{self, Outputs, has_extension},
+    output::{self, Outputs, has_extension, movie::Movie},
 };
 
 /// It divides a GIF's hundredths of a second.
 const DEFAULT_FPS: f32 = 25.0;
 /// Browsers play a GIF with shorter delays at ten frames a second.
 const MOST_GIF_FPS: f32 = 50.0;
-/// The palette samples every tenth pixel.
-const GIF_SPEED: i32 = 10;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -68,31 +62,10 @@ impl Clip<'_, '_> {
         Ok(())
     }
 
-    fn write_apng(&mut self, file: &mut dyn Write, size: [u32; 2]) -> Result<()> {
-        let mut encoder = output::png_encoder(file, size);
-        encoder.set_animated(self.count, 0)?;
-        encoder.set_frame_delay(100, (self.fps * 100.0).round() as u16)?;
-        let mut png = encoder.write_header()?;
-        self.play(|_, picture| Ok(png.write_image_data(picture.rgba())?))?;
-        Ok(png.finish()?)
-    }
-
-    fn write_gif(&mut self, file: &mut dyn Write) -> Result<()> {
-        let fps = self.fps;
-        ensure!(fps <= MOST_GIF_FPS, "--fps is {fps}, and a GIF plays at most {MOST_GIF_FPS}");
-        let mut gif = GifEncoder::new_with_speed(file, GIF_SPEED);
-        gif.set_repeat(Repeat::Infinite)?;
-        // Rounding each frame's start, not its length, keeps the whole at the right speed.
-        let hundredths = |index: u32| (f64::from(index) * 100.0 / f64::from(fps)).round() as u32;
-        self.play(|index, picture| {
-            let [width, height] = picture.size();
-            let image = RgbaImage::from_fn(width, height, |x, y| match picture.pixel(x, y) {
-                [r, g, b, 128..=255] => [r, g, b, 255].into(),
-                _ => [0; 4].into(),
-            });
-            let delay = Delay::from_numer_denom_ms((hundredths(index + 1) - hundredths(index)) * 10, 1);
-            Ok(gif.encode_frame(Frame::from_parts(image, 0, 0, delay))?)
-        })
+    fn write(&mut self, mut movie: Movie) -> Result<()> {
+        let delay = Duration::from_secs_f64(f64::from(self.fps).recip());
+        self.play(|_, picture| movie.add(picture.rgba(), delay))?;
+        movie.finish()
     }
 }
 
@@ -121,11 +94,12 @@ impl Flags {
         let mut clip = Clip { player, start, fps, count: count as u32 };
         let pattern = number_pattern(path);
         if has_extension(path, "gif") && pattern.is_none() {
-            return outputs.stage(path, |file| clip.write_gif(file));
+            ensure!(fps <= MOST_GIF_FPS, "--fps is {fps}, and a GIF plays at most {MOST_GIF_FPS}");
+            return outputs.stage(path, |file| clip.write(Movie::gif(file, scene.size(), None)?));
         }
         output::check_png_name(path)?;
         let Some((before, digits, after)) = pattern else {
-            return outputs.stage(path, |file| clip.write_apng(file, scene.size()));
+            return outputs.stage(path, |file| clip.write(Movie::png(file, scene.size(), clip.count, None)?));
         };
         clip.play(|index, picture| {
             let path = path.with_file_name(format!("{before}{index:0digits$}{after}"));

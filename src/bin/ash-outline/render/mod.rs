@@ -22,7 +22,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scene file, a glTF model, an image, or a built-in scene's name
+    /// A scene file, a glTF or VRM model, a picture, or a built-in scene's name
     input: PathBuf,
     /// The PNG to write. An animation goes to NAME.gif, NAME.apng, or numbered frames such as NAME-%03d.png
     #[arg(short, long, value_name = "OUT.png")]
@@ -55,13 +55,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<()> {
-    let scene = args.scene.open(&args.input)?;
+    let mut scene = args.scene.open(&args.input)?;
     let mut outputs = Outputs::sparing(scene.files());
     if let Some(path) = &args.capture {
         capture(&scene, args.scene.time, global, path, &mut outputs).context("--capture")?;
     }
     let table = global.with_gpu(|gpu| {
-        draw(args, &scene, gpu, &mut outputs).with_context(|| args.input.display().to_string())
+        draw(args, &mut scene, gpu, &mut outputs).with_context(|| args.input.display().to_string())
     })?;
     table.map(output::print).transpose()?;
     outputs.commit()
@@ -81,9 +81,10 @@ fn capture(scene: &Scene, seconds: f32, global: &Global, path: &Path, outputs: &
 }
 
 /// Stages every file but the capture, and gives the table to print.
-fn draw(args: &Args, scene: &Scene, gpu: &Gpu, outputs: &mut Outputs) -> Result<Option<String>> {
+fn draw(args: &Args, scene: &mut Scene, gpu: &Gpu, outputs: &mut Outputs) -> Result<Option<String>> {
     let seconds = args.scene.time;
-    let mut player = Player::new(gpu, scene)?;
+    let mut player = Player::taking_art(gpu, scene)?;
+    let scene = player.scene;
     match &args.output {
         Some(path) if args.timeline.animates(path) => {
             args.timeline.write(&mut player, scene, seconds, path, outputs)?;

@@ -1,5 +1,8 @@
 //! Everything that leaves the program: files, which appear whole or not at all, and text.
 
+pub mod movie;
+mod unfinished;
+
 use std::{
     collections::{BTreeMap, HashSet},
     ffi::OsStr,
@@ -28,6 +31,10 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+pub fn warn(text: impl Display) {
+    note(format_args!("warning: {text}"));
+}
+
 /// One spelling for all paths to the same file, even where it and its folders do not exist yet.
 pub fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| {
@@ -40,7 +47,8 @@ pub fn identity(path: &Path) -> PathBuf {
     })
 }
 
-/// Files that wait under temporary names until `commit`. Dropping them instead leaves the disk as it was.
+/// Files that wait under temporary names until `commit`. Dropping them instead, or an interrupt, leaves the
+/// disk as it was.
 #[derive(Default)]
 pub struct Outputs {
     staged: BTreeMap<PathBuf, TempPath>,
@@ -77,7 +85,9 @@ impl Outputs {
         ensure!(!self.inputs.contains(&path), "it is an input");
         ensure!(!self.staged.contains_key(&path), "two outputs have this name");
         let folder = path.parent().context("it has no folder")?;
+        let mut unfinished = unfinished::paths();
         self.new_folders.extend(folder.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from));
+        unfinished.extend(self.new_folders.iter().cloned());
         fs::create_dir_all(folder)?;
         let made =
             tempfile::Builder::new().prefix(".ash-outline").make_in(folder, |name| File::create_new(name));
@@ -86,6 +96,7 @@ impl Outputs {
             ensure!(!existing.permissions().readonly(), "it is read-only");
             file.set_permissions(existing.permissions())?;
         }
+        unfinished.insert(temporary.to_path_buf());
         self.staged.insert(path, temporary);
         Ok(file)
     }
@@ -95,13 +106,15 @@ impl Outputs {
         let paths = identity(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let fits = |path: &PathBuf| path.file_name().and_then(OsStr::to_str).is_some_and(&fits_series);
         if let Some(first) = paths.filter(|path| fits(path) && !self.staged.contains_key(path)).min() {
-            note(format_args!("warning: files from another run remain, starting with {}", first.display()));
+            warn(format_args!("files from another run remain, starting with {}", first.display()));
         }
     }
 
     /// Gives every file its name.
     pub fn commit(mut self) -> Result<()> {
+        let mut unfinished = unfinished::paths();
         while let Some((path, temporary)) = self.staged.pop_first() {
+            unfinished.remove(&*temporary);
             temporary
                 .persist(&path)
                 .map_err(|failure| failure.error)
