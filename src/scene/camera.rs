@@ -8,11 +8,10 @@ use glam::{
 };
 
 use super::{
-    Scene,
-    content::{Space, model_transform},
+    content::{Camera, Fit, Space, model_transform},
     extent::bounds,
-    model::{CameraId, Lens, Scratch},
-    track::{Timeline, Track},
+    loaded::Scene,
+    model::{Lens, Scratch},
 };
 use crate::{Matrix, View};
 
@@ -24,32 +23,6 @@ const THREE_QUARTERS: Vec3A = Vec3A::new(0.6, 0.36, 0.72);
 thread_local! {
     /// For posing a model's camera, so that asking for the view allocates nothing.
     static SCRATCH: RefCell<Scratch> = RefCell::default();
-}
-
-/// What a 2D scene does at a size other than its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Fit {
-    None,
-    Contain,
-    Cover,
-    Frame,
-}
-
-/// `[camera]`.
-pub(super) struct Camera {
-    /// Unless stated, a flat scene that is framed gets an orthographic view.
-    pub is_orthographic: Option<bool>,
-    pub timeline: Timeline,
-    pub position: Option<Track<Vec3A>>,
-    pub target: Option<Track<Vec3A>>,
-    pub up: Vec3A,
-    pub fov: Track<f32>,
-    pub height: Option<Track<f32>>,
-    pub near: Option<f32>,
-    pub far: Option<f32>,
-    pub orbit: f32,
-    /// A character, its model, and that model's camera.
-    pub borrowed: Option<(usize, usize, CameraId)>,
 }
 
 /// How someone has moved the view away from the scene's own.

@@ -3,10 +3,9 @@
 use glam::{Affine3A, Mat3A, Vec3A, Vec4};
 
 use super::{
-    Picture,
-    camera::{Camera, Fit},
     lights::Lamp,
-    model::Model,
+    model::{CameraId, Model},
+    picture::Picture,
     shapes::Mesh,
     track::{Timeline, Track},
 };
@@ -48,6 +47,32 @@ impl Space {
     pub fn axes_of(self, other: Self) -> Vec3A {
         if self == other { Vec3A::ONE } else { Vec3A::new(1.0, -1.0, -1.0) }
     }
+}
+
+/// What a 2D scene does at a size other than its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Fit {
+    None,
+    Contain,
+    Cover,
+    Frame,
+}
+
+/// `[camera]`.
+pub(super) struct Camera {
+    /// Unless stated, a flat scene that is framed gets an orthographic view.
+    pub is_orthographic: Option<bool>,
+    pub timeline: Timeline,
+    pub position: Option<Track<Vec3A>>,
+    pub target: Option<Track<Vec3A>>,
+    pub up: Vec3A,
+    pub fov: Track<f32>,
+    pub height: Option<Track<f32>>,
+    pub near: Option<f32>,
+    pub far: Option<f32>,
+    pub orbit: f32,
+    /// A character, its model, and that model's camera.
+    pub borrowed: Option<(usize, usize, CameraId)>,
 }
 
 pub(super) struct Texture {

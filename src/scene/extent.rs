@@ -5,8 +5,7 @@ use std::{collections::HashMap, f32::consts::TAU, sync::LazyLock};
 use glam::{Affine3A, IVec3, Mat3A, Vec3A};
 
 use super::{
-    camera::Fit,
-    content::{Content, Figure, Piece, model_transform},
+    content::{Content, Figure, Fit, Piece, model_transform},
     style::Style,
 };
 

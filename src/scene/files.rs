@@ -10,7 +10,7 @@ use std::{
 use super::{
     builtin,
     error::{Error, Result},
-    kind, limits,
+    limits,
 };
 
 /// Where a scene's files come from, and which of them it has asked for.
@@ -58,15 +58,6 @@ impl Files {
 
     pub fn bytes(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>> {
         self.read(path, limit).map_err(|error| Error::new(error).in_file(path))
-    }
-
-    /// `expected` names the kind of text, for a file that is something else.
-    pub fn text(&mut self, path: &Path, expected: &str) -> Result<String> {
-        String::from_utf8(self.bytes(path, limits::TEXT_BYTES)?).map_err(|error| {
-            let cause = kind::describe(path, error.as_bytes(), expected)
-                .unwrap_or_else(|| format!("it is not UTF-8 text ({error}): save {expected} as UTF-8"));
-            Error::new(cause).in_file(path)
-        })
     }
 }
 

@@ -10,13 +10,13 @@ use glam::Vec3A;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value, visit_mut::VisitMut};
 
 use super::{
-    Navigation, Scene,
-    camera::Viewpoint,
+    camera::{Navigation, Viewpoint},
     error::{Error, Result},
-    file::{usual_key, write_key_color, write_line},
+    file::{write_key_color, write_line},
     files::beside,
     limits::{FILE_BYTES, NUMBER},
-    style::{Line, LineMethod, Style},
+    loaded::Scene,
+    style::{Line, LineMethod, Style, usual_key},
 };
 use crate::{Color, KeyColor, Outline};
 

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::{
-    Picture, Scene,
     content::{Cel, Content, Details, Figure, Finish, Instance, Piece, model_transform},
     fields::longest,
     lights::studio,
-    model::{self, Model, ModelAssets, Pose, Scratch},
-    picture::area,
+    loaded::Scene,
+    model::{self, ModelAssets, Scratch},
+    picture::{Picture, area},
     style::{Line, Style},
-    track::Timeline,
 };
 use crate::{
     Assets, Character, CharacterId, ClipId, Color, DrawList, Error, Geometry, MeshId, Part, Result, Shading,
@@ -116,18 +115,6 @@ impl Scene {
 }
 
 impl Style {
-    /// The model's pose when its character's clock reads `seconds`.
-    pub(super) fn pose(&self, model: &Model, figure: &Figure, seconds: f32) -> Pose {
-        Pose { animation: self.animation, seconds: self.model_timeline(model, figure).local(seconds) }
-    }
-
-    pub(super) fn model_timeline(&self, model: &Model, figure: &Figure) -> Timeline {
-        Timeline::new(
-            self.animation.map_or(0.0, |animation| model.duration(animation)),
-            figure.timeline.looping,
-        )
-    }
-
     #[inline]
     fn character(&self, figure: &Figure, instance: &Instance, time: f32, root: &Affine3A) -> Character {
         let mut outline = self.line.as_ref().and_then(|line| line.drawn());

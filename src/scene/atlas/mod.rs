@@ -19,15 +19,13 @@ use glam::Vec2;
 
 pub use self::sheet::Sheet;
 use self::tags::Numbering;
-pub(super) use self::{
-    cut::Cut,
-    tags::{Sequence, Tag},
-};
+pub(super) use self::{cut::Cut, tags::Sequence};
 use super::{
     error::{Error, Result, listing},
     files::{Files, has_extension, without_byte_order_mark},
-    kind,
-    picture::{Format, Header},
+    foreign::{self, expect_text},
+    format::Format,
+    picture::{Header, Tag},
 };
 
 /// Browsers show a frame this brief for a tenth of a second, and GIFs are made to look right there.
@@ -120,9 +118,9 @@ fn whole<T: TryFrom<i64>>(number: f64) -> Option<T> {
 
 impl Atlas {
     pub fn read(path: &Path, files: &mut Files) -> Result<Self> {
-        let text = files.text(path, "an atlas")?;
+        let text = expect_text(files, path, "an atlas")?;
         let text = without_byte_order_mark(&text);
-        if let Some(cause) = kind::foreign(path, text.as_bytes()) {
+        if let Some(cause) = foreign::file(path, text.as_bytes()) {
             return Err(Error::new(cause).in_file(path));
         }
         let syntax = match text.trim_start().chars().next() {

@@ -6,20 +6,8 @@ use super::Frame;
 use crate::scene::{
     error::{Error, Result},
     limits::FRAMES,
+    picture::Tag,
 };
-
-/// Aseprite's.
-#[derive(Clone, Debug)]
-pub(in crate::scene) struct Tag {
-    pub name: String,
-    /// The first and the last frame, as the source sprite numbers them.
-    pub from: u32,
-    pub to: u32,
-    pub reverse: bool,
-    pub ping_pong: bool,
-    /// How many times it plays, where each way of a ping-pong counts. 0 is for ever.
-    pub repeat: u32,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::scene) struct Sequence {

@@ -5,11 +5,12 @@ use std::{ffi::OsStr, path::Path};
 
 use toml_edit::Value;
 
-use super::{Library, Source};
+use super::library::Library;
 use crate::scene::{
-    Picture,
     error::{Error, Result},
     files::beside,
+    origin::Source,
+    picture::Picture,
 };
 
 /// The longest side of a hard-edged picture that is taken for pixel art, and enlarged without blur.

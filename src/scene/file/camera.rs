@@ -6,8 +6,7 @@ use super::{Reader, keyframes::Keyed, table::Table, value::Value};
 use crate::{
     limits::LIGHTS,
     scene::{
-        camera::Camera,
-        content::{Figure, Space},
+        content::{Camera, Figure, Space},
         error::{Result, listing},
         lights::{Lamp, LampKind},
         model::CameraId,

@@ -12,8 +12,7 @@ use crate::{
         error::{Result, listing},
         fields::longest,
         limits::{PART_DEPTH, REFERENCES},
-        model::{AnimationId, Model, ModelError},
-        style::Style,
+        style::{Style, find_animation},
     },
 };
 
@@ -25,14 +24,6 @@ pub(super) const KEYS: &[&str] = &[
 ];
 const KEYED: &[&str] =
     &["position", "z", "scale", "rotation", "tint", "opacity", "outline_width", "outline_color"];
-
-/// The animation of that name, or `None` for the rest pose.
-pub(in crate::scene) fn find_animation(model: &Model, name: &str) -> Result<Option<AnimationId>, ModelError> {
-    match model.animation(name) {
-        Err(_) if name.eq_ignore_ascii_case("none") => Ok(None),
-        found => found.map(Some),
-    }
-}
 
 /// How many parents lie above each part.
 fn depths(parents: &[Option<usize>], tables: &[Table]) -> Result<Vec<usize>> {

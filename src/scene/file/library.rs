@@ -10,7 +10,7 @@ use super::{textures::Orders, value::Value};
 use crate::{
     limits::PARTS,
     scene::{
-        atlas::Atlas, content::Texture, error::Result, files::Files, limits, model::Model, picture::Format,
+        atlas::Atlas, content::Texture, error::Result, files::Files, format::Format, limits, model::Model,
         shapes::Mesh,
     },
 };

@@ -15,33 +15,32 @@ mod textures;
 mod value;
 mod warnings;
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashMap, path::Path};
 
-pub(super) use character::find_animation;
-pub(super) use outline::{usual_key, write_key_color, write_line};
+pub(super) use outline::{write_key_color, write_line};
 
 use self::{
     library::Library,
     presets::Presets,
     table::Table,
-    value::{Source, Value},
+    value::Value,
     warnings::{Written, idle_settings},
 };
 use super::{
-    FileKind, Scene,
     atlas::Atlas,
-    camera::Fit,
-    content::{Content, Space},
-    error::{Error, Result},
+    builtin,
+    content::{Content, Fit, Space},
+    error::{Error, Result, listing},
     extent::Extent,
     files::{Files, check_length},
+    foreign::expect_text,
+    kind::FileKind,
     limits::TEXT_BYTES,
-    style::Style,
+    loaded::Scene,
+    origin::{Origin, Source},
+    style::same_word,
 };
-use crate::{Color, Encoding, KeyColor, limits::IMAGE_SIDE};
+use crate::{Color, Encoding, limits::IMAGE_SIDE};
 
 const VERSION: u32 = 1;
 #[rustfmt::skip]
@@ -52,18 +51,6 @@ const KEYS: &[&str] = &[
 const FITS: &[(&str, Fit)] =
     &[("none", Fit::None), ("contain", Fit::Contain), ("cover", Fit::Cover), ("frame", Fit::Frame)];
 const ENCODINGS: &[(&str, Encoding)] = &[("linear", Encoding::Linear), ("gamma", Encoding::Gamma)];
-
-/// Where a scene came from and what it said there, for watching and saving.
-pub(super) struct Origin {
-    pub source: Source,
-    pub files: Files,
-    pub watched: Vec<PathBuf>,
-    pub line_function: Option<PathBuf>,
-    pub warnings: Vec<String>,
-    pub styles: Vec<Style>,
-    pub groups: HashMap<String, u32>,
-    pub key_color: Option<KeyColor>,
-}
 
 struct Reader {
     library: Library,
@@ -89,12 +76,41 @@ fn samples(value: Value) -> Result<u32> {
     count.ok_or_else(|| value.expected("1, 2, 4, 8 or 16"))
 }
 
-pub(super) fn open(path: &Path, files: Files) -> Result<Scene> {
+impl Scene {
+    /// Loads a scene file, a glTF model or an image, as [`FileKind::of`] tells them apart. A bare model or image is
+    /// framed on a transparent background, and outlined.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        open(path.as_ref(), Files::default())
+    }
+
+    /// Loads one of [`builtin_names`](Self::builtin_names).
+    pub fn builtin(name: &str) -> Result<Self> {
+        let Some((name, _)) = Self::builtin_names().find(|(known, _)| same_word(known, name)) else {
+            let names = listing(Self::builtin_names().map(|(name, _)| name));
+            return Err(Error::new(format!("there is no built-in scene {name:?}; there are {names}")));
+        };
+        open(Path::new(&format!("{name}.toml")), Files { builtin: true, ..Files::default() })
+    }
+
+    /// Each built-in scene's name and description. The first is the demo.
+    pub fn builtin_names() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
+        builtin::SCENES.iter().copied()
+    }
+
+    /// Loads a scene file's text, with paths relative to `folder`.
+    pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
+        let path = folder.as_ref().join("(text)");
+        check_length(text.len() as u64, TEXT_BYTES).map_err(|error| Error::new(error).in_file(&path))?;
+        read(Source::new(path, text), Library::new(Files::default()))
+    }
+}
+
+fn open(path: &Path, files: Files) -> Result<Scene> {
     let mut library = Library::new(files);
     let source = match FileKind::find(path, &mut library.files)? {
         FileKind::Model => bare::model(path, &mut library)?,
         FileKind::Picture => bare::image(path, &mut library)?,
-        FileKind::Scene => Source::new(path.into(), &library.files.text(path, "a scene file")?),
+        FileKind::Scene => Source::new(path.into(), &expect_text(&mut library.files, path, "a scene file")?),
         FileKind::Atlas => {
             Atlas::read(path, &mut library.files)?;
             let cause = "an atlas is not a scene: name it in a scene file's part, with `atlas` and `frame`, \
@@ -103,12 +119,6 @@ pub(super) fn open(path: &Path, files: Files) -> Result<Scene> {
         }
     };
     read(source, library)
-}
-
-pub(super) fn from_text(text: &str, folder: &Path) -> Result<Scene> {
-    let path = folder.join("(text)");
-    check_length(text.len() as u64, TEXT_BYTES).map_err(|error| Error::new(error).in_file(&path))?;
-    read(Source::new(path, text), Library::new(Files::default()))
 }
 
 fn read(source: Source, mut library: Library) -> Result<Scene> {

@@ -7,9 +7,9 @@ use crate::{
     Color, KeyColor, Outline, Unit,
     limits::{LINE_WIDTH, STACKED_LINES},
     scene::{
-        FieldKind, FieldValue, OutlineField,
         error::{Result, listing},
-        style::{Line, LineMethod},
+        fields::{FieldKind, FieldValue, OutlineField},
+        style::{Line, LineMethod, usual_key},
     },
 };
 
@@ -119,11 +119,6 @@ impl Reader {
         let (outline, behind) = (outline(front)?, behind.iter().map(outline).collect::<Result<_>>()?);
         Ok(Some(Line { method: method(front)?, outline, behind, group }))
     }
-}
-
-/// The key of a pass that names none.
-pub(in crate::scene) fn usual_key(background: Color) -> Option<Color> {
-    (background.alpha() > 0.0).then_some(background)
 }
 
 pub(super) fn key_color(value: Value, background: Color) -> Result<KeyColor> {

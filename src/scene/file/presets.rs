@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{
-    character, outline, part,
-    table::Table,
-    value::{Source, Value},
-};
+use super::{character, outline, part, table::Table, value::Value};
 use crate::scene::{
     error::{Result, listing},
     files::Files,
+    foreign::expect_text,
     limits::REFERENCES,
+    origin::Source,
 };
 
 pub(super) const INCLUDED_KEYS: &[&str] = &["version", "include", "preset"];
@@ -39,7 +37,7 @@ fn add_included(
             return Err(value.error(format!("the limit is {REFERENCES} included files")));
         }
         wanted.push(identity);
-        let text = value.blame(files.text(&path, "a scene file"))?;
+        let text = value.blame(expect_text(files, &path, "a scene file"))?;
         let source = Source::new(path, &text);
         let root = source.parse()?;
         let table = super::top_level(Value::new(&source, "an included file", &root), INCLUDED_KEYS)?;

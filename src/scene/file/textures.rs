@@ -9,17 +9,17 @@ use std::{
 
 use super::{
     library::Library,
-    value::{Blame, Source, Value},
+    value::{Blame, Value},
 };
 use crate::{
     Wrap,
     scene::{
-        Picture,
         atlas::Cut,
         content::Texture,
         error::{Error, Result},
         limits::FILE_BYTES,
-        picture::{Header, PictureFile, area},
+        origin::Source,
+        picture::{Header, Picture, PictureFile, area},
     },
 };
 

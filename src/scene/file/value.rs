@@ -13,8 +13,9 @@ use crate::{
     Color,
     scene::{
         error::{Error, Result},
-        files::{beside, without_byte_order_mark},
+        files::beside,
         limits::{NUMBER, TABLES},
+        origin::Source,
         style::same_word,
     },
 };
@@ -23,18 +24,7 @@ const LONGEST_QUOTE: usize = 80;
 const BACKSLASH_ADVICE: &str =
     "in double quotes a backslash starts an escape: write / or \\\\, or use 'single quotes'";
 
-/// A scene file's text.
-#[derive(Clone)]
-pub(in crate::scene) struct Source {
-    pub path: PathBuf,
-    pub text: String,
-}
-
 impl Source {
-    pub fn new(path: PathBuf, text: &str) -> Self {
-        Self { path, text: without_byte_order_mark(text).into() }
-    }
-
     pub(super) fn parse(&self) -> Result<Spanned<DeValue<'_>>> {
         let tables = self.text.matches('{').count() + self.text.matches("[[").count();
         if tables > TABLES {

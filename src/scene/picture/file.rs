@@ -13,14 +13,13 @@ use super::{
     Picture, area,
     aseprite::Sprite,
     check_size,
-    format::{Format, reaches_end_marker},
     profile::{Found, Profile},
-    timing::Timing,
+    timing::{Tag, Timing},
 };
 use crate::scene::{
-    atlas::Tag,
     error::{Error, Result},
-    kind,
+    foreign,
+    format::{Format, reaches_end_marker},
     limits::{FRAMES, TEXELS},
 };
 
@@ -106,7 +105,7 @@ impl<'a> PictureFile<'a> {
                 (header, Contents::Sprite(sprite.into()), profile)
             }
             None => {
-                let cause = kind::describe(path, bytes, "a picture");
+                let cause = foreign::describe(path, bytes, "a picture");
                 return Err(Error::new(cause.unwrap_or(format!("it is not a {} image", Format::NAMES))));
             }
         };

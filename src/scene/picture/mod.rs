@@ -2,8 +2,6 @@
 
 mod aseprite;
 mod file;
-mod flipbook;
-mod format;
 mod profile;
 mod timing;
 
@@ -11,10 +9,9 @@ use std::{path::Path, sync::Arc};
 
 use image::RgbaImage;
 
-pub use self::flipbook::Flipbook;
 pub(super) use self::{
     file::{Header, PictureFile},
-    format::Format,
+    timing::Tag,
 };
 use super::{
     error::{Error, Result},
@@ -75,7 +72,7 @@ impl Picture {
         self.has_alpha
     }
 
-    /// Whether the file holds an animation, of which this is only one picture. [`Flipbook`] reads them all.
+    /// Whether the file holds an animation, of which this is only one picture. [`Flipbook`](super::Flipbook) reads them all.
     pub fn is_animated(&self) -> bool {
         self.is_animated
     }

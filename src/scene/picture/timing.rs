@@ -4,8 +4,23 @@ use std::time::Duration;
 
 use image::ImageFormat;
 
-use super::format::{png_chunks, webp_chunks};
-use crate::scene::limits::FRAMES;
+use crate::scene::{
+    format::{png_chunks, webp_chunks},
+    limits::FRAMES,
+};
+
+/// Aseprite's name for a run of frames.
+#[derive(Clone, Debug)]
+pub(in crate::scene) struct Tag {
+    pub name: String,
+    /// The first and the last frame, as the source sprite numbers them.
+    pub from: u32,
+    pub to: u32,
+    pub reverse: bool,
+    pub ping_pong: bool,
+    /// How many times it plays, where each way of a ping-pong counts. 0 is for ever.
+    pub repeat: u32,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::scene) struct Timing {

@@ -13,7 +13,8 @@ use super::{Atlas, Cut, Frame, Numbering, Page, Tag, cut::POLYGON_STEPS, whole};
 use crate::scene::{
     error::{Error, Result},
     files::{Files, beside, without_byte_order_mark},
-    kind, limits,
+    foreign::{self, expect_text},
+    limits,
 };
 
 #[derive(Clone, Copy, Deserialize)]
@@ -128,7 +129,7 @@ pub(super) fn read(atlas: &mut Atlas, files: &mut Files) -> Result<()> {
                 let cause = format!("related_multi_packs passes the limit of {} files", limits::REFERENCES);
                 return Err(Error::new(cause).in_file(&pack));
             }
-            let text = files.text(&path, "an atlas")?;
+            let text = expect_text(files, &path, "an atlas")?;
             atlas.documents.push((path, without_byte_order_mark(&text).into()));
         }
         done += 1;
@@ -143,7 +144,7 @@ fn same_file(a: &Path, b: &Path) -> bool {
 /// Gives the names of the related packs.
 fn add_pack(atlas: &mut Atlas, root: Value, path: &Path) -> Result<Vec<String>> {
     if root.get("frames").or(root.get("textures")).is_none()
-        && let Some(cause) = kind::foreign_json(|key| root.get(key).is_some())
+        && let Some(cause) = foreign::json(|key| root.get(key).is_some())
     {
         return Err(Error::new(cause));
     }

@@ -22,10 +22,14 @@ use aseprite_loader::binary::{
     header::{self, parse_header},
 };
 
-use super::{Format, Header, area, check_size, file::damaged, timing::Timing};
+use super::{
+    Header, area, check_size,
+    file::damaged,
+    timing::{Tag, Timing},
+};
 use crate::scene::{
-    atlas::Tag,
     error::{Error, Result},
+    format::Format,
     limits::{LAYER_DEPTH, LAYER_TEXELS, LAYERS},
 };
 

@@ -2,12 +2,12 @@
 
 use std::{path::Path, time::Duration};
 
-use super::{Picture, PictureFile};
-use crate::scene::{
+use super::{
     atlas::Atlas,
     error::{Error, Result, listing},
     files::Files,
     limits::FILE_BYTES,
+    picture::{Picture, PictureFile},
 };
 
 /// The frames of an animated GIF, PNG or WebP or of an Aseprite file, whole and in sRGB. A still picture has one.

@@ -1,10 +1,10 @@
-//! The formats that we read, known by their first bytes, and the little of their containers that the decoders
+//! The formats of picture that we read, known by their first bytes, and the little of their containers that the decoders
 //! keep to themselves.
 
 use image::ImageFormat;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::scene) enum Format {
+pub(super) enum Format {
     Image(ImageFormat),
     Aseprite,
 }
