@@ -10,6 +10,7 @@ use super::mipmap::{Level, level_size};
 const FIRST_SIDE: i32 = 256;
 const LARGEST_SIDE: u32 = 8192;
 
+#[derive(Clone)]
 pub(crate) struct Atlas {
     allocator: AtlasAllocator,
     largest_side: i32,
@@ -60,6 +61,15 @@ impl Atlas {
                 return None;
             }
             self.allocator.grow(grown);
+        }
+    }
+
+    /// Grows as far as placing textures of these sizes, with all their levels, would make it.
+    pub fn reserve(&mut self, sizes: impl Iterator<Item = [u32; 2]>) {
+        let mut trial = self.clone();
+        sizes.for_each(|size| _ = trial.place(size, size[0].max(size[1]).ilog2() + 1));
+        if trial.size() != self.size() {
+            self.allocator.grow(trial.allocator.size());
         }
     }
 

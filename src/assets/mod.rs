@@ -60,6 +60,12 @@ impl Assets {
         (self.textures.has_pending, self.meshes.has_pending) = (false, false);
     }
 
+    /// Makes room for pictures of these sizes, which will be added over several frames. Without it the image that
+    /// they share is copied, and briefly held twice, each time that it grows.
+    pub fn reserve_textures(&mut self, sizes: &[[u32; 2]]) {
+        self.textures.reserve(sizes.iter().copied());
+    }
+
     /// Copies a picture and builds its mipmaps.
     pub fn add_texture(&mut self, data: &TextureData) -> Result<TextureId> {
         let texture = self.textures.store(data)?;

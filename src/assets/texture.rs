@@ -183,6 +183,11 @@ impl Textures {
         Ok(Texture { storage, size: data.size, levels, shown, fringe, has_field, pending: patches.collect() })
     }
 
+    pub fn reserve(&mut self, sizes: impl Iterator<Item = [u32; 2]>) {
+        let sides = 1..=limits::PACKED_TEXTURE_SIDE;
+        self.atlas.reserve(sizes.filter(|size| size.iter().all(|side| sides.contains(side))));
+    }
+
     pub fn release(&mut self, texture: Texture) {
         match texture.storage {
             TextureStorage::Packed { room, .. } => self.atlas.free(room),

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// So many waiting texels are worth a frame of their own.
-const FLUSH_TEXELS: u64 = 4 << 20;
+const FLUSH_TEXELS: u64 = 1 << 20;
 
 /// A scene's textures and meshes in one renderer's [`Assets`], from [`Scene::upload`].
 /// They stay there until [`remove`](Self::remove), or the renderer's end.
@@ -68,6 +68,8 @@ impl Scene {
             Some(content) => content.textures.iter_mut().map(|texture| texture.picture.take()).collect(),
             None => self.content.textures.iter().map(|texture| texture.picture.clone()).collect(),
         };
+        let sizes: Vec<_> = self.content.textures.iter().map(|texture| texture.size).collect();
+        assets(host).reserve_textures(&sizes);
         self.stage(pictures.into_iter(), host, assets, flush)
     }
 
