@@ -3,6 +3,8 @@
 
 use std::{fs, io::Read, process::Stdio};
 
+use ash_outline::limits::PACKED_TEXTURE_SIDE;
+
 use crate::support::*;
 
 /// The most bytes that `render` has held by the time that it writes its picture.
@@ -23,15 +25,18 @@ fn peak(folder: &Folder, images: u32) -> u64 {
 
 #[test]
 fn loading_peaks_at_two_and_a_half_times_the_textures() {
-    const SIDE: u32 = 2100;
     const IMAGES: u32 = 4;
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
     folder.save(
         "noise.png",
         &image::RgbaImage::from_fn(256, 256, |_, _| (random.u32(..) | 0xff << 24).to_le_bytes().into()),
     );
-    folder.save("0.png", &filled(SIDE, SIDE, ART));
-    (1..IMAGES).for_each(|copy| folder.write(&format!("{copy}.png"), folder.read("0.png")));
-    let times = (peak(&folder, IMAGES) - peak(&folder, 0)) as f64 / f64::from(IMAGES * SIDE * SIDE * 4);
-    assert!((1.0..=2.5).contains(&times), "{times}");
+    let idle = peak(&folder, 0);
+    // The first share the atlas, and the others have images of their own.
+    for side in [PACKED_TEXTURE_SIDE, PACKED_TEXTURE_SIDE + 1] {
+        folder.save("0.png", &filled(side, side, ART));
+        (1..IMAGES).for_each(|copy| folder.write(&format!("{copy}.png"), folder.read("0.png")));
+        let times = (peak(&folder, IMAGES) - idle) as f64 / f64::from(IMAGES * side * side * 4);
+        assert!((1.0..=2.5).contains(&times), "{times} for a side of {side}");
+    }
 }
