@@ -33,10 +33,10 @@ void listCandidates(Mask mask, ivec2 tile, ivec2 local) {
     }
 }
 
-void findSeeds(inout Findings found) {
+void findSeeds(ivec3 tile, inout Findings found) {
     for (uint at = gl_LocalInvocationIndex; at < candidateCount; at += uint(LANES)) {
         ivec2 pixel = seedPixel(candidates[at]);
-        uint id = keyId(keys[cellOf(pixel)]), seed = seedAt(pixel, id), flags = lines[id].flags, spread = lines[id].spread;
+        uint id = keyId(keys[cellOf(pixel)]), seed = seedAt(tile, pixel, id), flags = lines[id].flags, spread = lines[id].spread;
         if (seed == 0u && !lineHas(flags, SHAPE_FILLED)) continue;
 #ifdef BY_PIXEL
         bool anchors = false;
@@ -130,7 +130,7 @@ void main() {
         // What every pixel shows is known.
         barrier();
 #endif
-        findSeeds(found);
+        findSeeds(tile, found);
         if (least(found.anchors) != ~0u) atomicMin(anchors[0], least(found.anchors));
         // The frontmost silhouette is known.
         barrier();

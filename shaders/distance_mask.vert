@@ -5,9 +5,6 @@
 #include "field.glsl"
 #include "geometry.glsl"
 
-// A subject's words, just before its handle: see `plan/lines.rs`.
-const uint SUBJECT_WORDS = 4u;
-
 #ifndef SURFACE
 // Clip z and w, by which the fragment stage cuts what the near and far planes would have.
 layout(location = 5) out vec2 vTrueDepth;

@@ -100,30 +100,71 @@ bool isCoveredSample(Sample own, uint flags, float scene, ivec2 pixel, int index
     float slope = 0.0;
     for (int i = 0; i < 4 * int(hasDepths); i++) {
         ivec3 other = ivec3(clamp(pixel + ivec2(ivec4(-1, 1, 0, 0)[i], ivec4(0, 0, -1, 1)[i]), area.xy, area.zw), 0);
-        if (keyId(keyOfTexel(texelFetch(keyImage, other, index).x)) != keyId(own.key)) continue;
+        if (ownerOf(keyOfTexel(texelFetch(keyImage, other, index).x)) != keyId(own.key)) continue;
         slope = max(slope, abs(farness(texelFetch(depthImage, ivec3(other.xy, slice), index).x) - own.far));
     }
     return hasDepths != 0u && scene < own.far - slope * SHARE_OF_SLOPE;
 #endif
 }
 
+// What a pixel shows of the silhouettes.
+struct Choice {
+    Sample best;
+    bool covered;
+    // The nearest edge that a wire gave it.
+    uint wire;
+};
+
+// The pixel goes to its nearest visible sample, or failing that its nearest.
+Choice choose(ivec2 pixel) {
+    Choice choice = Choice(Sample(EMPTY_KEY, NOTHING), true, EMPTY_KEY);
+    for (int i = 0; i < sampleCount(); i++) {
+        Sample own = sampleAt(pixel, i);
+        if (keyId(own.key) == NO_LINE) continue;
+        if (hasDepths != 0u && isFringe(own.key)) {
+            if (keyEdge(own.key) < keyEdge(choice.wire)) choice.wire = own.key;
+            continue;
+        }
+        uint flags = lines[keyId(own.key)].flags;
+        bool isCovered = isCoveredSample(own, flags, sceneFor(flags, pixel, i), pixel, i);
+        if (isCovered == choice.covered ? own.far < choice.best.far : choice.covered) choice = Choice(own, isCovered, choice.wire);
+    }
+    return choice;
+}
+
+#ifndef IDS
+// A corner may lie beyond every sample. Its fringe casts the line there, at the depth of the nearest pixel of its solid.
+uint wireDepthWord(uint key, ivec2 pixel, ivec4 area) {
+    const int SIDE = 5;
+    uint word = depthlessWord(1.0 - nearestDepth()), flags = lines[keyId(key)].flags;
+    for (int i = 0, least = SIDE * SIDE; i < SIDE * SIDE && isNearCorner(key); i++) {
+        ivec2 step = ivec2(i % SIDE, i / SIDE) - SIDE / 2;
+        int squared = step.x * step.x + step.y * step.y;
+        if (squared >= least) continue;
+        Choice other = choose(clamp(pixel + step, area.xy, area.zw));
+        if (keyId(other.best.key) != keyId(key)) continue;
+        least = squared;
+        word = packSurfaceDepth(other.best.far, other.covered || sceneFor(flags, pixel, 0) < nearer(other.best.far, TOUCHING));
+    }
+    return word;
+}
+#endif
+
 void main() {
     Mask mask = round_.masks[maskIndex];
     ivec2 pixel = mask.area.xy + ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThan(pixel, mask.area.zw))) return;
 
-    // The pixel goes to its nearest visible sample, or failing that its nearest.
-    Sample best = Sample(EMPTY_KEY, NOTHING);
-    bool covered = true;
-    for (int i = 0; i < sampleCount(); i++) {
-        Sample own = sampleAt(pixel, i);
-        if (keyId(own.key) == NO_LINE) continue;
-        uint flags = lines[keyId(own.key)].flags;
-        bool isCovered = isCoveredSample(own, flags, sceneFor(flags, pixel, i), pixel, i);
-        if (isCovered == covered ? own.far >= best.far : isCovered) continue;
-        best = own;
-        covered = isCovered;
+    Choice choice = choose(pixel);
+    Sample best = choice.best;
+    bool covered = choice.covered;
+    uint depthWord = packSurfaceDepth(best.far, covered);
+#ifndef IDS
+    if (best.key == EMPTY_KEY && choice.wire != EMPTY_KEY) {
+        best.key = choice.wire;
+        depthWord = wireDepthWord(best.key, pixel, mask.area);
     }
+#endif
 
     uint opaqueSamples = 0u, id = keyId(best.key);
     if (ownerOf(best.key) != NO_LINE) {
@@ -141,5 +182,5 @@ void main() {
         best.key = withCoverage(best.key, count, uint(sampleCount()));
     }
     imageStore(maskPlanes, ivec3(pixel, mask.source), uvec4(packSurfaceKey(best.key, opaqueSamples)));
-    imageStore(maskPlanes, ivec3(pixel, mask.source + 1), uvec4(packSurfaceDepth(best.far, covered)));
+    imageStore(maskPlanes, ivec3(pixel, mask.source + 1), uvec4(depthWord));
 }

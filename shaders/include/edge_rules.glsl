@@ -3,6 +3,9 @@
 #define EDGE_RULES_GLSL
 
 #include "seeds.glsl"
+#ifdef BY_PIXEL
+#include "veils.glsl"
+#endif
 
 // The tile with a border, for the slope of an edge or a surface.
 const int BORDER = 2;
@@ -62,7 +65,7 @@ bool mayMatter(int cell) {
     uint differences = others.x | others.y | others.z | others.w;
 #ifdef BY_PIXEL
     uvec4 depths = uvec4(depthWords[cell - 1], depthWords[cell + 1], depthWords[cell - SIDE], depthWords[cell + SIDE]) ^ depthWords[cell];
-    if (isCovered(depths.x | depths.y | depths.z | depths.w) || roundHas(ROUND_HAS_FOLDS)) differences = ~0u;
+    if (isCovered(depths.x | depths.y | depths.z | depths.w) || roundHas(ROUND_HAS_FOLDS | ROUND_HAS_FADES)) differences = ~0u;
 #endif
     return keyId(key) != NO_LINE && (differences >= FRINGE || keyEdge(key) > NOTCH || roundHas(ROUND_HAS_FILL));
 }
@@ -111,13 +114,54 @@ float insetFromCoverage(int cell, uint id, bool whole, vec4 around, bool hard) {
     return mix(alone, mix(ofThree, ofFive, clamp(3.0 - bends.y, 0.0, 1.0)), trust);
 }
 
+#ifdef BY_PIXEL
+const float NO_FRINGE = -1.0;
+
+// How far outside this silhouette a pixel's centre is.
+float fringeAt(int cell, uint id) { return keyId(keys[cell]) == id && isFringe(keys[cell]) ? -keyInset(keys[cell]) : NO_FRINGE; }
+
+// Distance falls by one a pixel toward a straight edge, so two pixels of fringe place it exactly.
+bool insetFromFringe(int cell, uint id, out float inset) {
+    vec4 around = vec4(fringeAt(cell - 1, id), fringeAt(cell + 1, id), fringeAt(cell - SIDE, id), fringeAt(cell + SIDE, id));
+    inset = 0.0;
+    if (around == vec4(NO_FRINGE)) return false;
+    for (int i = 0; i < 4; i++) {
+        uint other = keyId(keys[cell + NEIGHBOURS[i]]);
+        // Another silhouette leaves no room for the fringe that would count most.
+        if (other != id && other != NO_LINE) return false;
+        if (other == NO_LINE) around[i] = FRINGE_REACH;
+    }
+    vec2 outward = max(around.xz, around.yw);
+    float farthest = max(outward.x, outward.y), rise = min(abs(outward.x - outward.y), 1.0);
+    inset = (sqrt(2.0 - rise * rise) - outward.x - outward.y) / 2.0;
+    if (min(outward.x, outward.y) >= 0.0) return true;
+
+    int next = cell + (outward.x >= 0.0 ? (around.x > around.y ? -1 : 1) : around.z > around.w ? -SIDE : SIDE);
+    int along = outward.x >= 0.0 ? SIDE : 1;
+    vec2 sides = vec2(fringeAt(next - along, id), fringeAt(next + along, id));
+    vec2 slopes = abs(sides - farthest) * step(0.0, sides);
+    float slope = min(max(slopes.x, slopes.y), 0.8);
+    inset = sqrt(1.0 - slope * slope) - farthest;
+    return true;
+}
+#else
+bool insetFromFringe(int cell, uint id, out float inset) { return false; }
+#endif
+
 // Beside a plain edge, the pixels farther in already say all that a fringe pixel could: distance falls at full rate
 // toward them. Beside a tip or a thin feature it does not.
 bool fringeAddsNothing(int cell, uint id) {
+#ifdef BY_PIXEL
+    if (depthWords[cell] == depthlessWord(1.0 - nearestDepth())) return true;
+    // Beside a solid's corner.
+    const float UNKNOWN_RISE = 0.0;
+#else
+    const float UNKNOWN_RISE = 1.0;
+#endif
     vec4 rises;
     for (int i = 0; i < 4; i++) {
         uint other = keys[cell + NEIGHBOURS[i]];
-        rises[i] = keyId(other) != id ? 0.0 : knowsEdge(other) ? keyInset(other) - keyInset(keys[cell]) : 1.0;
+        rises[i] = keyId(other) != id ? 0.0 : knowsEdge(other) ? keyInset(other) - keyInset(keys[cell]) : UNKNOWN_RISE;
     }
     return length(max(max(rises.xz, rises.yw), 0.0)) > 0.93;
 }
@@ -131,9 +175,16 @@ bool bordersOutside(int cell, vec4 around) { return isPartial(keys[cell]) || any
 uint radiusOf(int cell, uint id, bool whole, vec4 around) {
     uint key = keys[cell];
     bool hard = lineHas(lines[id].flags, LINE_HARD);
-    if (!knowsEdge(key)) return encodeRadius(insetFromCoverage(cell, id, whole, around, hard));
+    if (!knowsEdge(key)) {
+        float inset;
+        if (!insetFromFringe(cell, id, inset)) inset = insetFromCoverage(cell, id, whole, around, hard);
+        // Whatever its neighbours say, the centre of a whole pixel is inside.
+        return encodeRadius(max(inset, coverageOf(key) - 1.0));
+    }
+    // A disc dwindles toward the end of the fringe, so that its going makes no jump.
+    if (isFringe(key)) return encodeRadius(min(keyInset(key), 2.0 * (keyInset(key) + FRINGE_REACH) + LEAST_RADIUS));
     // Close to a slanting edge, the dips between its discs show. 1/24 px more evens them out.
-    bool isStep = min(around.x, around.y) == 0.0 && min(around.z, around.w) == 0.0 && !isFringe(key);
+    bool isStep = min(around.x, around.y) == 0.0 && min(around.z, around.w) == 0.0;
     return encodeRadius(keyInset(key) + (isStep && lines[id].spread <= 5u && !hard ? 1.0 / 24.0 : 0.0));
 }
 
@@ -154,7 +205,7 @@ bool isCut(int cell, uint id) {
 
 #ifndef BY_PIXEL
 // 0 for a pixel that is no edge. No seed is 0: its pixel would have to lie a whole pixel inside.
-uint seedAt(ivec2 local, uint id) {
+uint seedAt(ivec3 tile, ivec2 local, uint id) {
     int cell = cellOf(local);
     vec4 around = sharesAround(cell, id, true);
     bool isNotch = keyEdge(keys[cell]) > NOTCH && lineHas(lines[id].flags, SHAPE_BACKED);
@@ -163,15 +214,15 @@ uint seedAt(ivec2 local, uint id) {
     return packSeed(id, isCut(cell, id) ? SEED_CUT : 0u, max(radiusOf(cell, id, true, around), 1u), local);
 }
 #else
-// In pixels' worth of distance: a neighbour nearer by less than this touches, however it slopes.
-const float TOUCHING = 4.0;
-
 // Whether the neighbour one `step` on shows something that is farther away, or that would meet this surface if
-// it kept its slope. What is nearer than the line never counts.
+// either kept its slope. What is nearer than the line never counts.
 bool isFartherOrTouches(int cell, int step, uint flags, float lineFar) {
     float own = shown[cell], other = shown[cell + step];
     if (other >= nearer(own, TOUCHING * slackOf(flags))) return true;
-    return other >= lineFar && 2.0 * other - shown[cell + 2 * step] >= nearer(own, slackOf(flags));
+    bool goesOn = keyId(keys[cell + step]) == keyId(keys[cell]) && !isFringe(keys[cell + step]);
+    float ownThere = goesOn ? farness(surfaceDepth(depthWords[cell + step])) : own;
+    bool meets = 2.0 * other - shown[cell + 2 * step] >= nearer(own, slackOf(flags)) || other >= nearer(ownThere, TOUCHING * slackOf(flags));
+    return other >= lineFar && meets;
 }
 
 // Whether the solid passes in front of itself toward this neighbour. Each side is continued to the other, so
@@ -185,7 +236,7 @@ bool isFold(int cell, int step, uint id, float least) {
     return gap >= least && far - near > 1.5 * max(max(nearSlope, farSlope), 0.0) + depthStepAt(abs(far));
 }
 
-uint seedAt(ivec2 local, uint id) {
+uint seedAt(ivec3 tile, ivec2 local, uint id) {
     int cell = cellOf(local);
     uint flags = lines[id].flags, bits = 0u;
     bool castsCovered = lineHas(flags, SHAPE_CASTS_COVERED), visible = !isCovered(depthWords[cell]);
@@ -205,6 +256,7 @@ uint seedAt(ivec2 local, uint id) {
         if (visible && lines[id].leastInner > 0.0) {
             for (int i = 0; i < 4; i++) bits |= isFold(cell, NEIGHBOURS[i], id, lines[id].leastInner) ? SEED_OF_FOLD : 0u;
         }
+        if (visible && roundHas(ROUND_HAS_FADES) && touchingVeil(tile.z, tile.xy * TILE + local, shown[cell]) > 0.0) bits |= SEED_OF_FOLD;
     }
     if (!lineHas(flags, SHAPE_XRAYED)) bits &= ~SEED_OF_WHOLE;
     if (bits == 0u) return 0u;

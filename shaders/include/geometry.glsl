@@ -19,6 +19,8 @@ LEVEL_VARYINGS(out)
 const uint FROM_INDEX_BUFFER = 0x80000000u;
 const uint SPRITE_VERTICES = 6u;
 const uint ITEM_PART_BITS = 24u;
+// A subject's words, just before its handle: see `plan/lines.rs`.
+const uint SUBJECT_WORDS = 4u;
 
 struct Item {
     uint part;

@@ -2,7 +2,7 @@
 //
 //     up to 0x03    nothing is known of an edge
 //     up to 0x7f    the centre is inside, by `ashOutlineDecodeInset`
-//     from 0x80     the centre is outside, by so many 96ths of a pixel: the fringe of a thin feature or a tip
+//     from 0x80     the centre is outside, by so many 64ths of a pixel: the fringe of a tip, a hair or a corner
 //     from 0xe0     a mesh covers so many 16ths of the pixel's samples. No rasteriser writes these
 #ifndef KEYS_GLSL
 #define KEYS_GLSL
@@ -12,8 +12,14 @@
 const uint EMPTY_KEY = 0xffffffu;
 const uint FRINGE = 0x80u;
 const uint PARTIAL = 0xe0u;
-// Just short of a pixel, so that whichever way a feature faces, some pixel's centre measures to it from that side.
-const float FRINGE_REACH = 0.97;
+// Far enough that whichever way a tip faces, some pixel's centre lies nearly straight out from it.
+const float FRINGE_REACH = 1.35;
+const float FRINGE_STEPS = 64.0;
+// The fringe of a mesh's own edge gives up its last bit, to say that a corner is near.
+const float WIRE_STEPS = FRINGE_STEPS / 2.0;
+
+// In pixels' worth of distance: a neighbour nearer by less than this touches a surface, however it slopes.
+const float TOUCHING = 4.0;
 
 uint keyOfTexel(float texel) { return min(uint(texel * 16777216.0), EMPTY_KEY); }
 
@@ -21,7 +27,11 @@ uint keyId(uint key) { return key >> 8; }
 
 uint keyEdge(uint key) { return key & 0xffu; }
 
-uint encodeFringe(float pixels) { return FRINGE + max(uint(96.0 * pixels + 0.5), 1u); }
+uint encodeFringe(float pixels) { return FRINGE + max(uint(FRINGE_STEPS * pixels + 0.5), 1u); }
+
+uint encodeWire(float pixels, bool nearCorner) { return FRINGE + 2u * uint(WIRE_STEPS * pixels + 0.5) + uint(nearCorner); }
+
+bool isNearCorner(uint wireKey) { return (wireKey & 1u) != 0u; }
 
 bool isFringe(uint key) { return keyEdge(key) >= FRINGE && keyEdge(key) < PARTIAL; }
 
@@ -31,7 +41,7 @@ bool knowsEdge(uint key) { return keyEdge(key) > ASH_OUTLINE_NO_EDGE + 1u && !is
 
 // For a key that knows its edge. Negative outside.
 float keyInset(uint key) {
-    return isFringe(key) ? -float(keyEdge(key) - FRINGE) / 96.0 : ashOutlineDecodeInset(keyEdge(key));
+    return isFringe(key) ? -float(keyEdge(key) - FRINGE) / FRINGE_STEPS : ashOutlineDecodeInset(keyEdge(key));
 }
 
 // The silhouette that the pixel is in, or 0xffff.
@@ -57,5 +67,8 @@ uint packSurfaceDepth(float depth, bool covered) { return floatBitsToUint(abs(de
 float surfaceDepth(uint word) { return uintBitsToFloat(word & 0x7fffffffu); }
 
 bool isCovered(uint word) { return word >> 31 != 0u; }
+
+// The depth word of a wire's fringe away from corners. It places the edge of the pixels beside it, and casts no line.
+uint depthlessWord(float farthestDepth) { return packSurfaceDepth(farthestDepth, true); }
 
 #endif

@@ -38,6 +38,9 @@ const ivec4 QUAD_Y = ivec4(0, 0, 1, 1);
 
 ivec2 quadPixel(ivec2 corner, int k) { return corner + ivec2(k & 1, k >> 1); }
 
+// Left, right, up and down.
+ivec2 sideStep(int side) { return ivec2(ivec4(-1, 1, 0, 0)[side], ivec4(0, 0, -1, 1)[side]); }
+
 bool isWithin(ivec4 area, ivec2 pixel) { return pixel == clamp(pixel, area.xy, area.zw); }
 
 // Clamped to the area, so that no edge appears where the mask ends.

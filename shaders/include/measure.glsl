@@ -4,10 +4,11 @@
 
 #include "discs.glsl"
 #include "neighbourhood.glsl"
+#ifdef BY_PIXEL
+#include "veils.glsl"
+#endif
 
 const uint DISC_ROOM = uint(LANES);
-// A disc's radius is from this to 1.
-const float LEAST_RADIUS = -FRINGE_REACH;
 const uint WANTS_OUTSIDE = 1u;
 const uint WANTS_INSIDE = 2u;
 
@@ -45,6 +46,11 @@ struct Nearest {
 #ifdef BY_PIXEL
 // For each disc: its edge's farness, and what the pixel's limit must reach.
 shared vec2 discDepths[DISC_ROOM];
+// The bits of the highest opacity among the fading solids that change an edge in reach.
+shared uint veilOpacity;
+
+// The edges that a solid would have if those that fade were opaque.
+const uint SEEDS_AMONG_VEILS = SEED_OF_VISIBLE | SEED_OF_FOLD;
 
 // How much nearer its ends lie, outside and inside, where a line tapers.
 vec2 taperShift(Line line, float taper) {
@@ -55,23 +61,11 @@ vec2 taperShift(Line line, float taper) {
 float foldMiddle(Mask mask, ivec2 pixel, uint id, float near, float least) {
     float far = NOTHING;
     for (int i = 0; i < 4; i++) {
-        uvec2 other = surfaceWords(mask, pixel + ivec2(ivec4(-1, 1, 0, 0)[i], ivec4(0, 0, -1, 1)[i]));
+        uvec2 other = surfaceWords(mask, pixel + sideStep(i));
         float otherFar = farness(surfaceDepth(other.y));
         if (ownerOf(surfaceKey(other.x)) == id && distanceAt(otherFar) - distanceAt(near) >= least) far = min(far, otherFar);
     }
     return far == NOTHING ? NOTHING : mix(near, far, 0.5);
-}
-
-// Whether a fading solid is in front of this edge. Its line then stays back, to fade behind that solid as its art does.
-bool isVeiled(int ownMask, ivec2 pixel, float edge) {
-    bool veiled = false;
-    for (int index = round_.flatEnd; index < round_.castingEnd; index++) {
-        if (index == ownMask || !isWithin(round_.masks[index].area, pixel)) continue;
-        uvec2 other = surfaceWords(round_.masks[index], pixel);
-        uint id = ownerOf(surfaceKey(other.x));
-        if (id != NO_LINE && farness(surfaceDepth(other.y)) < edge) veiled = veiled || lines[id].opacity < 1.0;
-    }
-    return veiled;
 }
 
 void listSurfaceDisc(Query query, Line line, uint seed, ivec2 pixel) {
@@ -80,7 +74,14 @@ void listSurfaceDisc(Query query, Line line, uint seed, ivec2 pixel) {
     float edge = farness(surfaceDepth(surfaceWords(mask, pixel).y)), taper = taperAt(line.flags, line.worldWidth, line.width, edge);
     float radius = decodeRadius(surfaceSeedRadius(seed));
     float needed = lineHas(line.flags, SHAPE_FOLLOWED) ? lineFarness(edge, line.allowance, taper) : -NOTHING;
-    if (FULL_SEARCH && roundHas(ROUND_HAS_FADES) && needed != -NOTHING && isVeiled(query.mask, pixel, edge)) needed = nearer(edge, 1.0);
+    if (FULL_SEARCH && query.seedBit == SEEDS_AMONG_VEILS) {
+        bool isOuter = (seed & SEED_OF_VISIBLE) != 0u;
+        Veil veil = veilAt(query.mask, pixel);
+        float change = isOuter ? (veil.far < edge ? veil.opacity : 0.0) : touchingVeil(query.mask, pixel, edge);
+        atomicMax(veilOpacity, floatBitsToUint(change));
+        if (isOuter == change > 0.0) return;
+        if (!isOuter) radius = 0.5;
+    }
     if (FULL_SEARCH && query.seedBit == SEED_OF_FOLD) {
         needed = foldMiddle(mask, pixel, query.id, edge, line.inner);
         radius = 0.5;

@@ -11,11 +11,15 @@ const uint SEED_CUT = 0x8000u;
 // A surface's seed gives up two bits of its radius, and says with three what it is an edge of.
 const uint SEED_OF_VISIBLE = 0x8000u;
 const uint SEED_OF_WHOLE = 0x200u;
+// Within the visible art: at a fold, or where a fading solid comes out of it.
 const uint SEED_OF_FOLD = 0x100u;
 
-uint encodeRadius(float radius) { return uint(64.5 - 64.0 * clamp(radius, -FRINGE_REACH, 1.0)); }
+const float RADIUS_STEPS = 48.0;
+const float LEAST_RADIUS = -1.6;
 
-float decodeRadius(uint bits) { return 1.0 - float(bits) / 64.0; }
+uint encodeRadius(float radius) { return uint(RADIUS_STEPS * (1.0 - clamp(radius, LEAST_RADIUS, 1.0)) + 0.5); }
+
+float decodeRadius(uint bits) { return 1.0 - float(bits) / RADIUS_STEPS; }
 
 uint packSeed(uint id, uint bits, uint radius, ivec2 pixel) { return id << 16 | bits | radius << 8 | uint(pixel.y << 4 | pixel.x); }
 

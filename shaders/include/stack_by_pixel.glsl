@@ -14,6 +14,8 @@ vec4 sceneNear, sceneFar;
 uvec4 hiders;
 vec4 hiderFar;
 vec4 blockerFar;
+// What the fading characters so far would let through, if they were opaque.
+vec4 pastVeils;
 
 // What a silhouette's mask holds on each pixel of the quad.
 struct Footing {
@@ -35,6 +37,8 @@ void noteHider(int k, uint id, float surfaceFar, bool visible) {
 
 void beginQuad(ivec2 local) {
     hiders = uvec4(NO_LINE);
+    pastVeils = vec4(1.0);
+    if (FULL_SEARCH && lane == 0u) veilOpacity = 0u;
     sceneNear = sceneFar = hiderFar = blockerFar = vec4(NOTHING);
     for (int k = 0; k < 4; k++) {
         ivec2 pixel = quadPixel(tile * TILE + local, k);
@@ -166,6 +170,22 @@ void backFold(int k, Footing own, Stroke inner, inout Stroke stroke) {
     if (isFree && sceneFar[k] > far) stroke = Stroke(inner.coverage, 0.0, far, KIND_ORDINARY, 0u, 0.0);
 }
 
+// Mixes a line as it is without the fading solids, and as it would be if they were opaque. What only the first has
+// goes back to `rear`, behind them.
+Stroke mixStrokes(Stroke without, Stroke with, Veil veil, float pastVeil, float rear) {
+    uint allSamples = (1u << min(sampleCount(), 8)) - 1u;
+    float opacity = veil.far != NOTHING ? veil.opacity : uintBitsToFloat(veilOpacity);
+    vec2 shown = vec2(without.spared == allSamples ? 0.0 : without.coverage, with.spared == allSamples ? 0.0 : with.coverage);
+    if (shown.y >= shown.x) {
+        with.coverage = mix(shown.x, shown.y, opacity);
+        return with;
+    }
+    if (veil.far != NOTHING) pastVeil = 0.0;
+    without.coverage = mix(shown.y, shown.x, (1.0 - opacity) / (1.0 - opacity * (1.0 - pastVeil)));
+    without.far = shown.y > shown.x / 2.0 ? with.far : max(without.far, rear);
+    return without;
+}
+
 void addStroke(int k, uint id, uint index, Line line, Stroke stroke, float gain) {
     for (int hidden = 0; hidden < (FULL_SEARCH ? 2 : 1); hidden++) {
         Entry entry = Entry(0u, KIND_COVERED, 0u, -NOTHING, line.hiddenColor.a);
@@ -185,10 +205,15 @@ void addStroke(int k, uint id, uint index, Line line, Stroke stroke, float gain)
     }
 }
 
-// Which of a surface's seeds each of a line's measurements takes, or 0 if the line has no use for it.
+// A surface's line takes up to four measurements, each from its own kind of edge.
+const int OUTER = 0, AMONG_VEILS = 1, INNER = 2, WHOLE = 3;
+
+// Which seeds a measurement takes, or 0 if the line has no use for it.
 uint seedBitOf(Line line, int step) {
-    if (step == 0) return lineHas(line.flags, LINE_HIDDEN_FILL) ? 0u : SEED_OF_VISIBLE;
-    if (step == 1) return line.inner > 0.0 ? SEED_OF_FOLD : 0u;
+    bool isFill = lineHas(line.flags, LINE_HIDDEN_FILL);
+    if (step == OUTER) return isFill ? 0u : SEED_OF_VISIBLE;
+    if (step == AMONG_VEILS) return roundHas(ROUND_HAS_FADES) && lineHas(line.flags, SHAPE_FOLLOWED) && !isFill ? SEEDS_AMONG_VEILS : 0u;
+    if (step == INNER) return line.inner > 0.0 ? SEED_OF_FOLD : 0u;
     return line.hiddenColor.a > 0.0 ? SEED_OF_WHOLE : 0u;
 }
 
@@ -212,18 +237,27 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
         Footing moved = line.offset == ivec2(0) ? own : footingOf(id, query.mask, tile * TILE + local - line.offset);
         bvec4 open = areOpenTo(farness(line.frontDepth));
         Stroke strokes[4];
+        // As far back as each can go, and still show.
+        vec4 rear;
         for (int k = 0; k < 4; k++) strokes[k] = Stroke(0.0, 0.0, NOTHING, KIND_ORDINARY, 0u, 0.0);
 
-        for (int step = 0; step < (FULL_SEARCH && isSurface ? 3 : 1); step++) {
+        for (int step = 0; step < (FULL_SEARCH && isSurface ? WHOLE + 1 : 1); step++) {
             query.seedBit = isSurface ? seedBitOf(line, step) : 0u;
             if (isSurface && query.seedBit == 0u) continue;
-            bvec4 inside = step == 2 || lineHas(line.flags, SHAPE_CASTS_COVERED) ? moved.inside : moved.visible;
+            bvec4 inside = step == WHOLE || lineHas(line.flags, SHAPE_CASTS_COVERED) ? moved.inside : moved.visible;
             bvec4 wanted = open;
             query.limit = vec4(NOTHING);
-            if (step == 0) {
+            Footing seen = own;
+            Veil veils[4];
+            if (step <= AMONG_VEILS) {
                 query.limit = min(mix(hiderFar, query.limit, equal(hiders, uvec4(id))), ignoresScenery ? query.limit : sceneFar);
+                for (int k = 0; k < 4 && step == AMONG_VEILS; k++) {
+                    veils[k] = veilAt(query.mask, quadPixel(tile * TILE + local, k));
+                    query.limit[k] = min(query.limit[k], veils[k].far);
+                    if (veils[k].far < own.far[k]) inside[k] = seen.inside[k] = seen.visible[k] = false;
+                }
                 query.limit = mix(query.limit, vec4(NOTHING), inside);
-            } else if (step == 1) {
+            } else if (step == INNER) {
                 query.limit = sampleCount() > 1 && roundHas(ROUND_SEES_SCENE) ? max(own.far, sceneFar) : own.far;
                 wanted = own.visible;
                 inside = bvec4(false);
@@ -232,16 +266,18 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
 
             for (int k = 0; k < 4; k++) {
                 if (!wanted[k]) continue;
-                Stroke stroke = outerStroke(k, id, line, own, nearest, inside[k]);
-                if (step == 0) strokes[k] = stroke;
+                Stroke stroke = outerStroke(k, id, line, seen, nearest, inside[k]);
+                if (step == OUTER) strokes[k] = stroke;
+                if (step == OUTER) rear[k] = nearer(min(nearest.edgeFar[k], sceneNear[k]), 0.25);
+                if (step == AMONG_VEILS) strokes[k] = mixStrokes(strokes[k], stroke, veils[k], pastVeils[k], rear[k]);
                 bool isOnFold = stroke.distance <= 0.0 || nearest.lineFar[k] > own.far[k];
-                if (step == 1 && stroke.coverage > 0.0 && !isOnFold) {
+                if (step == INNER && stroke.coverage > 0.0 && !isOnFold) {
                     // Where it meets the outer line under the art, it takes over only what it covers in full.
                     if (strokes[k].kind == KIND_ON_ART) stroke.coverage = max(stroke.coverage, strokes[k].coverage);
                     strokes[k] = Stroke(stroke.coverage, stroke.distance, nearer(own.far[k], 4.0), KIND_ON_ART, 0u, 0.0);
                 }
-                if (step == 1 && stroke.coverage > 0.0 && isOnFold && sampleCount() > 1) backFold(k, own, stroke, strokes[k]);
-                if (step == 1 || isSurface && step == 0 || line.hiddenColor.a == 0.0) continue;
+                if (step == INNER && stroke.coverage > 0.0 && isOnFold && sampleCount() > 1) backFold(k, own, stroke, strokes[k]);
+                if (isSurface && step != WHOLE || line.hiddenColor.a == 0.0) continue;
 
                 bool underArt = own.inside[k] && !lineHas(line.flags, LINE_ON_ART);
                 float far = stroke.far;
@@ -271,6 +307,7 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
             addStroke(k, id, index, line, stroke, gain);
         }
     }
+    if (FULL_SEARCH && lines[id].opacity < 1.0) pastVeils *= ownThrough;
 }
 
 void storeQuad(ivec2 local) { storePiles(local, piles); }

@@ -27,6 +27,8 @@ pub(crate) enum Finish {
     OneSided,
     /// No part, but a character's finished picture.
     Picture,
+    /// Not a part's triangles, but a quad beside each of their edges. It comes last, when the solids can hide it.
+    Wires,
 }
 
 /// How little of the colour shader a part needs. Parts that differ are drawn apart where that takes few draws.
@@ -155,6 +157,13 @@ impl Items {
             item.word += 1 << ITEM_PART_BITS;
             self.push(DrawKey { variant, binding: part.binding, mesh }, traits, item);
         }
+    }
+
+    /// See `distance_wires.vert`.
+    pub(super) fn add_wires(&mut self, index: usize, part: &Placed) {
+        let variant = Variant { finish: Finish::Wires, ..Variant::default() };
+        let item = Item { index_count: 6 * part.index_count, word: index as u32 };
+        self.push(DrawKey { variant, binding: part.binding, mesh: None }, 0, item);
     }
 
     /// A quad that shows the picture whose words start at `word`.

@@ -3,7 +3,7 @@
 use super::{
     Bindings, Inputs, Items, NONE, Variant,
     lines::Lines,
-    masks::BLOCKER_SLOT,
+    masks::{BLOCKER_SLOT, MaskKind},
     order::Layer,
     parts::Placed,
     pictures::Pictures,
@@ -82,6 +82,9 @@ pub(super) fn list_silhouettes(deck: Deck, lines: &mut Lines, words: &mut Vec<u3
                     Variant::of_silhouette(part)
                 };
                 mask.items.add(index, part, variant, 1);
+                if part.is_faceted && mask.kind == MaskKind::Rendered {
+                    mask.items.add_wires(index, part);
+                }
             }
         }
     }

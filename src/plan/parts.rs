@@ -18,6 +18,10 @@ use crate::{Art, Blend, Bounds, Error, Geometry, Part, Result, Shading, error::r
 /// A part's depth may vary by this share of its distance and size, and still count as one depth.
 pub(super) const FLAT_TOLERANCE: f32 = 2e-6;
 
+/// A mesh counts as faceted with so many pixels, of the three sides of its bounds, for each triangle. The work on its
+/// edges then grows with its width on the screen, and stays well below that on its area.
+const PIXELS_PER_FACET: f32 = 3.0;
+
 /// What the later steps need of a part. It is small, so that their walks over all parts stay in the cache.
 pub(super) struct Placed {
     pub flags: u32,
@@ -38,6 +42,8 @@ pub(super) struct Placed {
     pub is_silhouette: bool,
     pub is_clipped: bool,
     pub is_skinned: bool,
+    /// Whether it is an opaque mesh whose straight edges and corners are large enough to see.
+    pub is_faceted: bool,
     /// By the near or the far plane.
     pub may_be_cut: bool,
     pub blend: Blend,
@@ -230,6 +236,10 @@ impl Placer<'_> {
             is_silhouette,
             is_clipped: clip_word != NO_WORD,
             is_skinned: skin_word != NO_WORD,
+            is_faceted: !is_sprite
+                && flags & (flag::OPAQUE | flag::HARD_LINE) == flag::OPAQUE
+                && (mesh.index_count / 3) as f32 * PIXELS_PER_FACET * camera.pixel_size_at(distance)
+                    <= 2.0 * size,
             may_be_cut: !is_flat
                 && (has_slab || reach.iter().any(|&end| !(0.0..=1.0).contains(&camera.depth_at(end)))),
             blend: part.blend,

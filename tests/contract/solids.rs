@@ -79,7 +79,6 @@ fn with_reverse_z_and_y_up_in_part_of_a_target() {
 }
 
 #[test]
-#[ignore = "not met: some pixels differ from the rays, two of them even without lines"]
 fn with_msaa_and_a_shared_stencil() {
     let lens = Lens { perspective: true, ..Lens::default() };
     let (color, depth, sampling) = (Format::R8G8B8A8_SRGB, Depth::Shared, Sampling::FourResolved);

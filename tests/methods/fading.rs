@@ -93,7 +93,6 @@ fn set_apart(figures: &mut [Figure]) {
 }
 
 #[test]
-#[ignore = "not met: a few pixels are off, where three lines meet"]
 fn random_characters_fade_with_distance_lines() {
     random_fades(0..8, distance, 1, set_apart);
     random_fades(8..12, distance, 3, set_apart);
@@ -106,7 +105,6 @@ fn random_characters_fade_with_stencil_lines() {
 }
 
 #[test]
-#[ignore = "not met: a few pixels are off, where three lines meet"]
 fn random_characters_fade_with_other_things_between_their_parts() {
     for line in MESH_METHODS {
         random_fades(40..48, line, 1, |_| {});
@@ -114,7 +112,6 @@ fn random_characters_fade_with_other_things_between_their_parts() {
 }
 
 #[test]
-#[ignore = "not met: a few pixels are off, where three lines meet"]
 fn random_characters_fade_with_stacks_and_parts_of_every_blend() {
     random_fades(60..68, distance, 1, |figures| {
         set_apart(figures);

@@ -22,7 +22,6 @@ fn scattered(random: &mut fastrand::Rng, count: usize, spread: f32) -> Vec<Vec2>
 }
 
 #[test]
-#[ignore = "not met: the third and fourth share one depth among the art"]
 fn four_glows_of_any_colours_all_blend() {
     for seed in 0..4 {
         let random = &mut fastrand::Rng::with_seed(seed);

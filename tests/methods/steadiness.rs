@@ -52,7 +52,6 @@ fn round_a_disc_that_touches_its_quad() {
 }
 
 #[test]
-#[ignore = "not met: tips jump by up to 0.40"]
 fn round_the_tips_of_a_star() {
     let covers = |point: Vec2| {
         let from_middle = point - 24.0;
@@ -103,14 +102,12 @@ fn a_whisker_keeps_its_line_down_to_six_tenths_of_a_pixel() {
 }
 
 #[test]
-#[ignore = "not met: its ends jump by up to 0.35"]
 fn round_a_whisker() {
     let jumps = WHISKERS.map(slide_whisker).map(|(what, frames)| largest_jump(&what, &frames));
     assert!(jumps.iter().all(|jump| (1..=QUARTER).contains(jump)), "{jumps:?} of 255");
 }
 
 #[test]
-#[ignore = "not met: its ends jump by up to 0.46"]
 fn a_thinner_whiskers_line_may_weaken_but_does_not_blink() {
     let thinner = [(1, 0.5, 0.0), (1, 0.4, 0.05), (2, 0.22, 0.0), (1, 0.25, 0.8)];
     let jumps = thinner.map(slide_whisker).map(|(what, frames)| largest_jump(&what, &frames));

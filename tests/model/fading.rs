@@ -103,25 +103,21 @@ fn random_fades(method: Method, count: usize) {
 }
 
 #[test]
-#[ignore = "not met: where it meets another solid's line, the picture is not the exact mix"]
 fn one_solid_fades_in_random_rooms_with_distance_lines() {
     random_fades(Method::Distance, 1);
 }
 
 #[test]
-#[ignore = "not met: a few pixels are off with MSAA"]
 fn one_solid_fades_in_random_rooms_with_stencil_lines() {
     random_fades(Method::Stencil, 1);
 }
 
 #[test]
-#[ignore = "not met: where one meets another solid's line, the picture is not the exact mix"]
 fn two_solids_fade_in_random_rooms() {
     random_fades(Method::Distance, 2);
 }
 
 #[test]
-#[ignore = "not met: a few pixels of the line's rim are off"]
 fn fading_scenery_lets_the_line_behind_it_through() {
     assert_none([1, 4].into_iter().map(|samples| {
         fault_in_mix(&format!("fading pillar {samples}x"), &pillar_in_front(), samples, &[(2, 0.4)])

@@ -31,21 +31,31 @@ fn cut_out(piece: Piece, samples: u32) -> Picture {
     draw_with(&with(settings(&room.camera, samples), |it| it.background = Color::TRANSPARENT), &room)
 }
 
-/// The largest change in any pixel's alpha, as a solid slides by twentieths of a pixel.
-fn largest_jump(piece: Piece, samples: u32) -> u8 {
+/// The largest change in any pixel's alpha, as a solid slides by twentieths of a pixel. Saves those two frames.
+fn largest_jump(name: &str, piece: Piece, samples: u32) -> u8 {
     let jumps = [Vec2::X, Vec2::new(0.6, 0.8)].map(|direction| {
         let frames: Vec<_> =
             (0..=20).map(|step| cut_out(moved(piece, direction * step as f32 / 20.0), samples)).collect();
-        let pairs = frames.windows(2).flat_map(|pair| pair[0].pixels().iter().zip(pair[1].pixels()));
-        pairs.map(|(before, after)| before[3].abs_diff(after[3])).max().unwrap()
+        let jump = |pair: &[Picture]| {
+            let pixels = pair[0].pixels().iter().zip(pair[1].pixels());
+            pixels.map(|(before, after)| before[3].abs_diff(after[3])).max().unwrap()
+        };
+        let worst = frames.windows(2).max_by_key(|pair| jump(pair)).unwrap();
+        (jump(worst), worst.to_vec())
     });
-    jumps[0].max(jumps[1])
+    let (jump, pair) = jumps.into_iter().max_by_key(|(jump, _)| *jump).unwrap();
+    save_enlarged(&format!("{name} {samples}x"), [128, 64], |x, y| {
+        let [red, green, _, alpha] =
+            pair[x as usize / 64].pixel(SIZE.x / 2 - 32 + x % 64, SIZE.y / 2 - 32 + y);
+        [red, green, 255].map(|channel| (u32::from(channel) * u32::from(alpha) / 255) as u8)
+    });
+    jump
 }
 
 #[track_caller]
 fn assert_steady<const N: usize>(solids: [(&str, Piece); N]) {
     let jumps = solids.map(|(name, piece)| {
-        let [one, four] = [1, 4].map(|samples| largest_jump(piece, samples));
+        let [one, four] = [1, 4].map(|samples| largest_jump(name, piece, samples));
         println!(
             "{name}: largest jump {:.2}, and {:.2} with MSAA",
             f32::from(one) / 255.0,
@@ -103,7 +113,6 @@ fn with_msaa_no_pixel_of_a_sliding_spheres_line_jumps_by_more_than_a_quarter() {
 }
 
 #[test]
-#[ignore = "not met: corners jump by up to 0.87"]
 fn with_msaa_no_pixel_of_a_sliding_boxs_line_jumps_by_more_than_a_quarter() {
     assert_steady(boxes());
 }
@@ -114,7 +123,6 @@ fn at_one_sample_a_spheres_rim_is_within_a_tenth_of_a_pixel() {
 }
 
 #[test]
-#[ignore = "not met: 0.14 px, and 0.25 px for an upright box"]
 fn at_one_sample_a_boxs_rim_is_within_a_tenth_of_a_pixel() {
     assert_true_rim(boxes());
 }

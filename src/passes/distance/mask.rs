@@ -63,6 +63,7 @@ pub(super) struct Pipelines {
     flat: PartPipelines,
     two_sided: PartPipelines,
     one_sided: PartPipelines,
+    wires: PartPipelines,
 }
 
 /// The state that everything drawn into a flat mask has.
@@ -89,6 +90,18 @@ impl Pipelines {
                 &passes.surface,
             )
         };
+        let wire_keys =
+            if shop.formats.host.reverse_z { "distance_wires_reverse.frag" } else { "distance_wires.frag" };
+        let wires = Graphics {
+            depth_test: surface.depth_test,
+            writes_depth: true,
+            ..Graphics::new(
+                "distance-mask: wires",
+                ["distance_wires.vert", wire_keys],
+                layout,
+                &passes.surface,
+            )
+        };
         let solids = [Profile::LARGE_RIGID, Profile::LARGE_SOLID, Profile::SOLID];
         Ok(Self {
             flat: PartPipelines::new(
@@ -106,6 +119,7 @@ impl Pipelines {
                 Graphics { cull: vk::CullModeFlags::BACK, ..surface },
                 &solids,
             )?,
+            wires: PartPipelines::new(shop, wires, &[])?,
         })
     }
 }
@@ -131,6 +145,7 @@ impl Painter<'_, '_> {
             let pipelines = match batch.variant.finish {
                 _ if !mask.kind.has_true_depth() => &pipelines.flat,
                 Finish::OneSided => &pipelines.one_sided,
+                Finish::Wires => &pipelines.wires,
                 _ => &pipelines.two_sided,
             };
             (pipelines.for_batch(batch), None)

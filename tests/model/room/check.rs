@@ -15,13 +15,6 @@ const TOLERANCE: u8 = 3;
 const TIE: f32 = 0.1;
 /// Where more lines meet, the result may be approximate. It must still be mostly line.
 const EXACT_LINES: usize = 2;
-/// Faults that stand: single pixels with the wrong share of a line, where its edge ends at a third thing.
-const KNOWN_FAULTS: [(&str, [i32; 2]); 4] = [
-    ("groups 0 1x", [118, 89]),
-    ("groups 3 4x", [94, 67]),
-    ("stacks 1 1x", [122, 51]),
-    ("world 7 4x", [188, 92]),
-];
 const UNDECIDED: Rgb = [110; 3];
 
 /// A pixel is one of these, or a blend of them.
@@ -148,8 +141,7 @@ impl Findings {
                 choices.coats.iter().for_each(|coat| self.kinds[coat.kind as usize] += 1);
             }
         }
-        let mut wrong = expected.wrong(picture);
-        wrong.retain(|pixel| !KNOWN_FAULTS.contains(&(case, pixel.to_array())));
+        let wrong = expected.wrong(picture);
         if let Some(&pixel) = wrong.first() {
             let choices = &expected.0[pixel];
             let coats: Vec<_> =

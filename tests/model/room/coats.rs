@@ -106,7 +106,11 @@ impl Line<'_> {
             let depth = Span { near: near - self.allowance(near).far, far: far - self.allowance(far).near };
             let radius = (width.far + RIM) as i32;
             for pixel in within(edge.pixel - radius, edge.pixel + radius).filter(|&it| is_on_screen(it)) {
-                let distance = pixel.as_vec2().distance(edge.pixel.as_vec2());
+                // A corner is the true edge, which lies up to a pixel beyond the centre of any other.
+                let distance = match edge.tip {
+                    Some(tip) => tip.distance(pixel.as_vec2() + 0.5) + 1.0,
+                    None => pixel.as_vec2().distance(edge.pixel.as_vec2()),
+                };
                 let farthest = |beyond: IVec2| distance.max(pixel.as_vec2().distance(beyond.as_vec2()));
                 let is_whole = edge.beyond.is_some_and(|beyond| farthest(beyond) <= width.near - WHOLE);
                 reaches[pixel].extend((distance < width.far + RIM).then_some(Reach {
@@ -170,7 +174,8 @@ impl Line<'_> {
             && !on_inner_rim
             && reaches.iter().any(|reach| reach.is_whole && reach.depth.far <= cover.near)
             && closest(reaches).all(|reach| reach.depth.far <= cover.near);
-        Verdict::new(surely, reaches.iter().any(|reach| reach.depth.near <= cover.far))
+        let is_uncovered = reaches.iter().any(|reach| reach.depth.near <= cover.far);
+        Verdict::new(surely, is_uncovered || visible == Verdict::Maybe && on_inner_rim)
     }
 
     /// Whether the pixel is on the outline that the solid would have alone.

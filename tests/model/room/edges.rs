@@ -64,6 +64,8 @@ pub struct Edge {
     pub depth: Span,
     /// Where it is surely an edge: a pixel on its other side. The true edge lies between their centres.
     pub beyond: Option<IVec2>,
+    /// For a corner that no ray meets: where it is.
+    pub tip: Option<Vec2>,
 }
 
 /// A character, or a group of them.
@@ -132,6 +134,15 @@ impl<'a> Solid<'a> {
         all.filter(|(_, sight)| sight.in_silhouette != Verdict::No)
     }
 
+    /// Its corners in pixels where no ray meets it.
+    fn tips(&self) -> impl Iterator<Item = Edge> {
+        let tips = self.rays.corners(self.members).map(|corner| {
+            let tip = corner.truncate();
+            Edge { pixel: tip.floor().as_ivec2(), depth: Span::of([corner.z]), beyond: None, tip: Some(tip) }
+        });
+        tips.filter(|tip| self.sights[tip.pixel].in_silhouette == Verdict::No)
+    }
+
     /// Where it is visible, and the next pixel shows something else that is farther away or touches it.
     /// Something nearer by less than the allowance leaves the edge in doubt, and so does the picture's border.
     pub fn edges(&self, allowance: impl Fn(f32) -> Span) -> Vec<Edge> {
@@ -149,9 +160,11 @@ impl<'a> Solid<'a> {
             let is_possible = !is_on_screen(pixel)
                 || sight.visible != Verdict::No && farthest >= depth.near - allowance.far
                 || ends.any(|end| self.touches(pixel, end));
-            is_possible.then_some(Edge { pixel, depth, beyond })
+            is_possible.then_some(Edge { pixel, depth, beyond, tip: None })
         });
-        edges.collect()
+        let shows =
+            |tip: &Edge| self.sights[tip.pixel].other.far >= tip.depth.near - allowance(tip.depth.near).far;
+        edges.chain(self.tips().filter(shows)).collect()
     }
 
     /// The edges that it would have alone.
@@ -161,9 +174,9 @@ impl<'a> Solid<'a> {
             .filter(|&(pixel, _)| self.around(pixel).any(|next| next.in_silhouette != Verdict::Yes));
         let edges = on_edge.map(|(pixel, sight)| {
             let beyond = STEPS.iter().find_map(|&step| self.next_without(pixel, step, |it| it.in_silhouette));
-            Edge { pixel, depth: sight.depth, beyond }
+            Edge { pixel, depth: sight.depth, beyond, tip: None }
         });
-        edges.collect()
+        edges.chain(self.tips()).collect()
     }
 
     /// Where it passes at least `least` in front of itself.
@@ -194,7 +207,12 @@ impl<'a> Solid<'a> {
             });
             // Where one pixel holds both surfaces, the nearer casts the line.
             let Span { near, far } = sight.depth;
-            Edge { pixel, depth: Span { near, far: if far - near >= surely { near } else { far } }, beyond }
+            Edge {
+                pixel,
+                depth: Span { near, far: if far - near >= surely { near } else { far } },
+                beyond,
+                tip: None,
+            }
         });
         edges.collect()
     }

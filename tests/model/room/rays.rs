@@ -77,6 +77,8 @@ struct Triangle {
     leaf_uvs: Option<[Vec2; 3]>,
     /// In pixels.
     bounds: [Vec2; 2],
+    /// Where each corner is on the screen, with its depth as z.
+    corners: [Vec3; 3],
 }
 
 impl Triangle {
@@ -107,6 +109,7 @@ fn triangles(room: &Room) -> Vec<Triangle> {
                     to_shares: span.inverse(),
                     depths: Vec3::from(seen.map(|point| point.z)).as_dvec3(),
                     leaf_uvs: (shape == Shape::Leaf).then(|| corners.map(|corner| corner.uv().into())),
+                    corners: [p.extend(seen[0].z), q.extend(seen[1].z), r.extend(seen[2].z)],
                     bounds: match is_ahead {
                         true => [p.min(q).min(r), p.max(q).max(r)],
                         false => [Vec2::splat(-1e6), Vec2::splat(1e6)],
@@ -150,6 +153,12 @@ impl Rays {
             nearest.iter_mut().zip(&self.depths[thing][pixel]).for_each(|(a, b)| *a = a.min(*b));
         }
         nearest
+    }
+
+    /// Where these things' corners are on the screen, with their depths as z. A corner may slip between all the rays.
+    pub fn corners(&self, things: &[usize]) -> impl Iterator<Item = Vec3> {
+        let solid = self.triangles.iter().filter(|it| it.leaf_uvs.is_none() && things.contains(&it.thing));
+        solid.flat_map(|triangle| triangle.corners).filter(|corner| corner.z > 0.0)
     }
 
     /// The same along any one ray.
