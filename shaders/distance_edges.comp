@@ -34,6 +34,8 @@ void listCandidates(Mask mask, ivec2 tile, ivec2 local) {
 }
 
 void findSeeds(ivec3 tile, inout Findings found) {
+    // What a tapered line keeps of its spread whatever its width: the rim, and the fringe of its seeds.
+    const uint UNTAPERED = 6u;
     for (uint at = gl_LocalInvocationIndex; at < candidateCount; at += uint(LANES)) {
         ivec2 pixel = seedPixel(candidates[at]);
         uint id = keyId(keys[cellOf(pixel)]), seed = seedAt(tile, pixel, id), flags = lines[id].flags, spread = lines[id].spread;
@@ -41,20 +43,20 @@ void findSeeds(ivec3 tile, inout Findings found) {
 #ifdef BY_PIXEL
         bool anchors = false;
         float taper = taperAt(flags, lines[id].worldWidth, lines[id].width, farness(surfaceDepth(depthWords[cellOf(pixel)])));
-        if (lines[id].lineCount == 1u && lines[id].offset == ivec2(0)) spread = min(spread, uint(float(spread) * taper) + 6u);
+        if (lines[id].lineCount == 1u && lines[id].offset == ivec2(0)) spread = min(spread, uint(float(spread) * taper) + UNTAPERED);
 #else
         bool anchors = seed != 0u && !((seed & SEED_CUT) != 0u && lineHas(flags, SHAPE_LINED_INSIDE));
 #endif
         found.seeds = uvec4(seed, found.seeds.xyz);
-        found.anchors = uvec4(anchors ? seed : id << 16 | NO_ANCHOR, found.anchors.xyz);
+        found.anchors = uvec4(anchors ? seed : withoutAnchor(id), found.anchors.xyz);
         found.spreads = uvec4(spread, found.spreads.xyz);
-        found.spans = uvec4(1u << pixel.x | 0x10000u << pixel.y, found.spans.xyz);
+        found.spans = uvec4(pixelSpan(pixel), found.spans.xyz);
     }
 }
 
 // Adds a thread's share to a run, and offers what is left to the next. The last run takes all that is left.
 void addToRun(uint run, uint firstSlot, ivec3 tile, inout Findings found) {
-    uvec4 ids = found.anchors >> 16;
+    uvec4 ids = seedIds(found.anchors);
     bvec4 own = equal(ids, uvec4(seedId(anchors[run])));
     bvec4 taken = run + 1u == RUNS ? notEqual(ids, uvec4(NO_LINE)) : own;
     found.anchors = mix(found.anchors, uvec4(~0u), own);
@@ -93,7 +95,7 @@ void queueTilesInReach(ivec2 tile, uint span, int spread) {
         if (atomicMax(tileWords[at], radius) != 0u) continue;
         uint band = index / BAND_TILES;
         uint slot = atomicAdd(tileWords[FIRST_BAND_WORD + 3u * band], 1u);
-        tileWords[round_.queueWord + band * BAND_TILES + slot] = uint(reached.y << 16 | reached.x);
+        tileWords[round_.queueWord + band * BAND_TILES + slot] = packTile(reached);
     }
 }
 

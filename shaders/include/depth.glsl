@@ -51,6 +51,9 @@ int sampleCount() {
 #endif
 }
 
+// A bit for each. Samples past the eighth share those of the first eight.
+uint allSamples() { return (1u << min(sampleCount(), 8)) - 1u; }
+
 bool isInViewport(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(view.size))); }
 
 // The pixel is in the viewport, or gets that of the viewport's nearest.

@@ -90,9 +90,11 @@ float heightAt(int cell, int across, uint id, bool whole) {
 float insetFromCoverage(int cell, uint id, bool whole, vec4 around, bool hard) {
     // An average cuts across a bend. This is what it loses on a curve some twelve pixels in radius.
     const float BEND_LOSS = 0.08;
+    // The mean distance from a pixel on a staircase to the diagonal edge that made it.
+    const float STEP_INSET = 0.354;
     float own = coverageOf(keys[cell]);
     bool isStep = min(around.x, around.y) == 0.0 && min(around.z, around.w) == 0.0;
-    float alone = own < 1.0 ? own - 0.5 : isStep ? 0.354 : 0.5;
+    float alone = own < 1.0 ? own - 0.5 : isStep ? STEP_INSET : 0.5;
     if (hard) return alone;
 
     vec2 diagonals = vec2(shareOf(cell + SIDE + 1, id, whole) - shareOf(cell - SIDE - 1, id, whole),
@@ -140,7 +142,9 @@ bool insetFromFringe(int cell, uint id, out float inset) {
     int along = outward.x >= 0.0 ? SIDE : 1;
     vec2 sides = vec2(fringeAt(next - along, id), fringeAt(next + along, id));
     vec2 slopes = abs(sides - farthest) * step(0.0, sides);
-    float slope = min(max(slopes.x, slopes.y), 0.8);
+    // A steeper edge would have fringe on the other axis too.
+    const float STEEPEST = 0.8;
+    float slope = min(max(slopes.x, slopes.y), STEEPEST);
     inset = sqrt(1.0 - slope * slope) - farthest;
     return true;
 }
@@ -158,12 +162,14 @@ bool fringeAddsNothing(int cell, uint id) {
 #else
     const float UNKNOWN_RISE = 1.0;
 #endif
+    // One a pixel, less what rounding the keys may cost.
+    const float FULL_RATE = 0.93;
     vec4 rises;
     for (int i = 0; i < 4; i++) {
         uint other = keys[cell + NEIGHBOURS[i]];
         rises[i] = keyId(other) != id ? 0.0 : knowsEdge(other) ? keyInset(other) - keyInset(keys[cell]) : UNKNOWN_RISE;
     }
-    return length(max(max(rises.xz, rises.yw), 0.0)) > 0.93;
+    return length(max(max(rises.xz, rises.yw), 0.0)) > FULL_RATE;
 }
 
 vec4 sharesAround(int cell, uint id, bool whole) {
@@ -183,9 +189,11 @@ uint radiusOf(int cell, uint id, bool whole, vec4 around) {
     }
     // A disc dwindles toward the end of the fringe, so that its going makes no jump.
     if (isFringe(key)) return encodeRadius(min(keyInset(key), 2.0 * (keyInset(key) + FRINGE_REACH) + LEAST_RADIUS));
-    // Close to a slanting edge, the dips between its discs show. 1/24 px more evens them out.
+    // Close to a slanting edge, the dips between its discs show. A little more radius evens them out.
+    const uint THIN_SPREAD = 5u;
+    const float DIP = 1.0 / 24.0;
     bool isStep = min(around.x, around.y) == 0.0 && min(around.z, around.w) == 0.0;
-    return encodeRadius(keyInset(key) + (isStep && lines[id].spread <= 5u && !hard ? 1.0 / 24.0 : 0.0));
+    return encodeRadius(keyInset(key) + (isStep && lines[id].spread <= THIN_SPREAD && !hard ? DIP : 0.0));
 }
 
 // Whether the silhouette goes on, unseen, under whatever lies beside this pixel in the mask.
@@ -229,11 +237,12 @@ bool isFartherOrTouches(int cell, int step, uint flags, float lineFar) {
 // that a smooth surface, however steep, has no step.
 bool isFold(int cell, int step, uint id, float least) {
     if (shareOf(cell + step, id, false) == 0.0 || shareOf(cell + 2 * step, id, false) == 0.0) return false;
+    const float LEAST_SLOPES = 1.5;
     float near = shown[cell], far = shown[cell + step];
     float nearSlope = shareOf(cell - step, id, false) > 0.0 ? near - shown[cell - step] : 0.0;
     float farSlope = shown[cell + 2 * step] - far;
     float gap = distanceAt(far) - distanceAt(near);
-    return gap >= least && far - near > 1.5 * max(max(nearSlope, farSlope), 0.0) + depthStepAt(abs(far));
+    return gap >= least && far - near > LEAST_SLOPES * max(max(nearSlope, farSlope), 0.0) + depthStepAt(abs(far));
 }
 
 uint seedAt(ivec3 tile, ivec2 local, uint id) {

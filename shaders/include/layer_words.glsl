@@ -21,9 +21,20 @@ const uint KIND_COVERED = 3u;
 // A layer is an id above 12 bits of coverage.
 uint packLayer(uint id, uint coverage) { return id << 12 | coverage; }
 
+uvec4 packLayers(uint id, uvec4 coverages) { return id << 12 | coverages; }
+
 uint layerId(uint layer) { return layer >> 12; }
 
 float layerCoverage(uint layer) { return float(layer & 0xfffu) / FULL_COVERAGE; }
+
+// Plane 0 has four bits to spare, which take the top of the back layer's coverage.
+uvec4 packFrontWords(uvec4 front, uvec4 back) { return front << 4 | back >> 8 & 15u; }
+
+// The rest of a quad's back layers: the ids of its upper row, those of its lower, and a byte of coverage each.
+uvec3 packBackWords(uvec4 back) {
+    uvec4 ids = back >> 12, low = (back & 0xffu) << uvec4(0, 8, 16, 24);
+    return uvec3(ids.x | ids.y << 16, ids.z | ids.w << 16, low.x | low.y | low.z | low.w);
+}
 
 // Depth is at most 1, which leaves two bits of its float free.
 uint packDepth(float depth, uint kind) { return floatBitsToUint(clamp(depth, 0.0, 1.0)) & 0x3fffffffu | kind << 30; }

@@ -31,12 +31,10 @@ uint storeLayers(ivec2 local, uvec4 front, uvec4 back, bvec4 hasTail) {
     if (layers == 0u) return 0u;
 
     ivec2 visible = tile - round_.guard, corner = visible * TILE + local;
-    storePlane(corner, 0, front << 4 | back >> 8 & 15u);
+    storePlane(corner, 0, packFrontWords(front, back));
     if (layers > BACK_LAYER) {
-        uvec4 ids = back >> 12, low = (back & 0xffu) << uvec4(0, 8, 16, 24);
-        imageStore(backLayer, ivec3(corner >> 1, 0), uvec4(ids.x | ids.y << 16));
-        imageStore(backLayer, ivec3(corner >> 1, 1), uvec4(ids.z | ids.w << 16));
-        imageStore(backLayer, ivec3(corner >> 1, 2), uvec4(low.x | low.y | low.z | low.w));
+        uvec3 words = packBackWords(back);
+        for (int plane = 0; plane < 3; plane++) imageStore(backLayer, ivec3(corner >> 1, plane), uvec4(words[plane]));
     }
     if (lane == 0u) {
         tileWords[round_.layersWord + visibleIndex(visible)] = layers;

@@ -27,6 +27,8 @@ uint packSurfaceSeed(uint id, uint bits, uint radius, ivec2 pixel) { return pack
 
 uint seedId(uint seed) { return seed >> 16; }
 
+uvec4 seedIds(uvec4 seeds) { return seeds >> 16; }
+
 uint seedRadius(uint seed) { return seed >> 8 & 0x7fu; }
 
 uint surfaceSeedRadius(uint seed) { return seedRadius(seed) & ~3u; }
@@ -45,6 +47,8 @@ const uint NO_ANCHOR = 0xffffu;
 const uint RUN_NO_ANCHOR = 0x100u;
 // Another silhouette follows: in the next run, or within the last.
 const uint RUN_MORE = 0x200u;
+
+uint withoutAnchor(uint id) { return id << 16 | NO_ANCHOR; }
 
 // Two words. The id and its box, or all ones for a tile with nothing. Then, from the bottom: the anchor, the
 // flags, 9 bits for the number of seeds, and the spread of the lines.
@@ -68,6 +72,8 @@ ivec4 runBox(ivec2 tile, uvec2 run) { return tile.xyxy * TILE + ivec4(uvec4(run.
 uint runCount(uvec2 run) { return run.y >> 10 & 0x1ffu; }
 
 int runSpread(uvec2 run) { return int(run.y >> 19); }
+
+uint pixelSpan(ivec2 pixel) { return 1u << pixel.x | 0x10000u << pixel.y; }
 
 // `spanBox` of this is the box round the chosen pixels of a quad.
 uint quadSpan(bvec4 chosen, ivec2 local) {

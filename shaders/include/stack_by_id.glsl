@@ -53,7 +53,7 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
         bvec4 open = greaterThan(idLimits(id), uvec4(lineHas(line.flags, LINE_SPARES_ART) ? id + 1u : id));
         Nearest nearest = signedDistances(query, line, bound, local, equal(owners, uvec4(id)), open, ++turn);
         vec4 coverage = lineCoverage(line.band, line.flags, nearest.distance) * vec4(open);
-        push(index << 12 | encodeCoverage(coverage), coverage * through * line.color.a);
+        push(packLayers(index, encodeCoverage(coverage)), coverage * through * line.color.a);
         through -= coverage * through * line.color.a;
     }
 }

@@ -2,208 +2,7 @@
 #ifndef STACK_BY_PIXEL_GLSL
 #define STACK_BY_PIXEL_GLSL
 
-#include "sorted_layers.glsl"
-
-layout(set = 1, binding = 8, std430) readonly buffer Boxes { vec4 boxes[]; };
-layout(set = 1, binding = 9) uniform sampler2D fadingArt;
-
-Pile piles[4];
-// The nearest and the farthest sample of the view's depth.
-vec4 sceneNear, sceneFar;
-// The frontmost silhouette that hides the lines behind it, and how far away.
-uvec4 hiders;
-vec4 hiderFar;
-vec4 blockerFar;
-// What the fading characters so far would let through, if they were opaque.
-vec4 pastVeils;
-
-// What a silhouette's mask holds on each pixel of the quad.
-struct Footing {
-    bvec4 inside;
-    bvec4 visible;
-    vec4 far;
-    uvec4 opaqueSamples;
-};
-
-void noteHider(int k, uint id, float surfaceFar, bool visible) {
-    if (id == NO_LINE) return;
-    uint flags = lines[id].flags;
-    float far = lineHas(flags, SHAPE_FOLLOWED) ? surfaceFar : farness(lines[id].depth);
-    if (FULL_SEARCH && lineHas(flags, SHAPE_BLOCKS_XRAY)) blockerFar[k] = min(blockerFar[k], far);
-    if (!visible || !lineHas(flags, SHAPE_HIDES) || far > hiderFar[k] || far == hiderFar[k] && id > hiders[k]) return;
-    hiders[k] = id;
-    hiderFar[k] = far;
-}
-
-void beginQuad(ivec2 local) {
-    hiders = uvec4(NO_LINE);
-    pastVeils = vec4(1.0);
-    if (FULL_SEARCH && lane == 0u) veilOpacity = 0u;
-    sceneNear = sceneFar = hiderFar = blockerFar = vec4(NOTHING);
-    for (int k = 0; k < 4; k++) {
-        ivec2 pixel = quadPixel(tile * TILE + local, k);
-        piles[k] = EMPTY_PILE;
-        if (roundHas(ROUND_SEES_SCENE)) {
-            vec2 span = sceneSpan(pixel - round_.guard * TILE);
-            sceneNear[k] = span.x;
-            sceneFar[k] = span.y;
-        }
-        for (int index = 0; index < round_.blockingEnd; index++) {
-            Mask mask = round_.masks[index];
-            if (!isWithin(mask.area, pixel)) continue;
-            if (FULL_SEARCH && index < round_.flatEnd) {
-                noteHider(k, ownerOf(flatKey(mask, pixel)), NOTHING, true);
-                continue;
-            }
-            uvec2 words = surfaceWords(mask, pixel);
-            uint key = surfaceKey(words.x);
-            float far = farness(surfaceDepth(words.y));
-            // The depth test shares out a pixel that is only partly covered.
-            if (index < round_.castingEnd) noteHider(k, ownerOf(key), far, !isCovered(words.y) && coverageOf(key) == 1.0);
-            else if (ownerOf(key) != NO_LINE) blockerFar[k] = min(blockerFar[k], far);
-        }
-    }
-}
-
-// Ids are in the order of `frontDepth`, so a pixel that is closed to one is closed to all that follow.
-bvec4 areOpenTo(float far) {
-    if (roundHas(ROUND_HAS_XRAY)) return bvec4(true);
-    vec4 closed = vec4(closedAt(piles[0]), closedAt(piles[1]), closedAt(piles[2]), closedAt(piles[3]));
-    return lessThanEqual(vec4(far), min(closed, hiderFar));
-}
-
-uvec4 idLimits(uint firstId) {
-    return firstId < uint(lines.length()) ? NO_LINE * uvec4(areOpenTo(farness(lines[firstId].frontDepth))) : uvec4(0u);
-}
-
-Footing footingOf(uint id, int index, ivec2 corner) {
-    Mask mask = round_.masks[index];
-    Footing footing = Footing(bvec4(false), bvec4(false), vec4(NOTHING), uvec4(0u));
-    if (FULL_SEARCH && index < round_.flatEnd) {
-        footing.inside = footing.visible = equal(flatOwners(mask, corner), uvec4(id));
-        return footing;
-    }
-    for (int k = 0; k < 4; k++) {
-        uvec2 words = surfaceWords(mask, quadPixel(corner, k));
-        if (!isWithin(mask.area, quadPixel(corner, k)) || ownerOf(surfaceKey(words.x)) != id) continue;
-        footing.inside[k] = true;
-        footing.visible[k] = !isCovered(words.y);
-        footing.far[k] = farness(surfaceDepth(words.y));
-        footing.opaqueSamples[k] = surfaceSamples(words.x);
-    }
-    return footing;
-}
-
-// The alpha of a fading character's own picture. Its boxes are its rectangle on the screen, and in `fadingArt`.
-vec4 fadingAlphas(Line line, ivec2 local) {
-    vec4 onScreen = boxes[line.firstBox + 2u], stored = boxes[line.firstBox + 3u], alphas;
-    for (int k = 0; k < 4; k++) {
-        vec2 share = (vec2(quadPixel((tile - round_.guard) * TILE + local, k)) + 0.5 - onScreen.xy) / onScreen.zw;
-        bool within = all(greaterThan(share, vec2(0.0))) && all(lessThan(share, vec2(1.0)));
-        alphas[k] = within ? texelFetch(fadingArt, ivec2(stored.xy + share * stored.zw), 0).a : 0.0;
-    }
-    return clamp(alphas, 0.0, 1.0);
-}
-
-// Turns what `measure` found into true distance, and gives the line's coverage there.
-float taperedCoverage(Line line, float edgeFar, inout float distance) {
-    vec4 band = line.band;
-    if (FULL_SEARCH && lineHas(line.flags, LINE_TAPERS) && edgeFar != NOTHING) {
-        float taper = taperAt(line.flags, line.worldWidth, line.width, edgeFar);
-        vec2 shift = taperShift(line, taper);
-        distance = distance < 0.0 ? distance + shift.y : distance - shift.x;
-        band.z -= shift.x;
-        band.x += band.x > -0.5 ? (taper - 1.0) * (band.x + 0.5) : shift.y;
-        band.yw = mix(band.yw, min(band.yw / taper, 1.0), lessThan(band.yw, vec2(1.0)));
-    }
-    return lineCoverage(band, line.flags, vec4(distance)).x;
-}
-
-// Whether another silhouette hides a line this far away. A group has no line across its own members.
-bool isBehindHider(int k, uint id, Line line, float far) {
-    if (hiders[k] == id || hiders[k] == NO_LINE) return false;
-    if (FULL_SEARCH && line.opacity < 1.0 && lines[hiders[k]].family == line.family) return true;
-    return hiderFar[k] < far || hiderFar[k] == far && hiders[k] < id;
-}
-
-// What share of a pixel something covers, for a line this far away. Nothing shows through a blocker.
-float coveredShare(int k, uint id, Line line, float far) {
-    if (blockerFar[k] < far) return 0.0;
-    return sceneFar[k] < far || isBehindHider(k, id, line, far) ? 1.0 : sceneNear[k] < far ? 0.5 : 0.0;
-}
-
-// One line on one pixel, as its measurements come in.
-struct Stroke {
-    float coverage;
-    float distance;
-    float far;
-    uint kind;
-    uint spared;
-    float hiddenCoverage;
-};
-
-// The ordinary line: that of a flat silhouette, or that which a surface's visible edges cast.
-Stroke outerStroke(int k, uint id, Line line, Footing own, Nearest nearest, bool inside) {
-    Stroke stroke = Stroke(0.0, nearest.distance[k], farness(line.depth), KIND_XRAYED, 0u, 0.0);
-    stroke.coverage = taperedCoverage(line, nearest.edgeFar[k], stroke.distance);
-    bool onArt = lineHas(line.flags, LINE_ON_ART), follows = lineHas(line.flags, SHAPE_FOLLOWED);
-    if (follows) {
-        stroke.far = min(nearest.frontFar[k], nearest.lineFar[k]);
-        if (stroke.far == NOTHING && inside) stroke.far = farness(line.artDepth);
-    }
-    if (own.visible[k] && lineHas(line.flags, LINE_UNDER_ART)) {
-        stroke.spared = own.opaqueSamples[k];
-        if (follows && stroke.spared == 0u && stroke.distance < -1.0) stroke.far = nearer(own.far[k], -1.0);
-    } else if (own.visible[k] && follows) {
-        stroke.far = min(stroke.far, nearer(own.far[k], 4.0));
-    }
-    if (own.inside[k] && lineHas(line.flags, LINE_SPARES_ART)) stroke.coverage = 0.0;
-    if (own.inside[k] && !onArt) stroke.kind = KIND_ORDINARY;
-    if (onArt && (follows || line.opacity < 1.0)) stroke.kind = KIND_ON_ART;
-    return stroke;
-}
-
-// A fold's own pixel may have samples of the farther surface. Just behind the nearer one, the line gets only those.
-void backFold(int k, Footing own, Stroke inner, inout Stroke stroke) {
-    float far = nearer(own.far[k], -2.0);
-    bool isFree = stroke.coverage == 0.0 || stroke.spared == (1u << min(sampleCount(), 8)) - 1u;
-    if (isFree && sceneFar[k] > far) stroke = Stroke(inner.coverage, 0.0, far, KIND_ORDINARY, 0u, 0.0);
-}
-
-// Mixes a line as it is without the fading solids, and as it would be if they were opaque. What only the first has
-// goes back to `rear`, behind them.
-Stroke mixStrokes(Stroke without, Stroke with, Veil veil, float pastVeil, float rear) {
-    uint allSamples = (1u << min(sampleCount(), 8)) - 1u;
-    float opacity = veil.far != NOTHING ? veil.opacity : uintBitsToFloat(veilOpacity);
-    vec2 shown = vec2(without.spared == allSamples ? 0.0 : without.coverage, with.spared == allSamples ? 0.0 : with.coverage);
-    if (shown.y >= shown.x) {
-        with.coverage = mix(shown.x, shown.y, opacity);
-        return with;
-    }
-    if (veil.far != NOTHING) pastVeil = 0.0;
-    without.coverage = mix(shown.y, shown.x, (1.0 - opacity) / (1.0 - opacity * (1.0 - pastVeil)));
-    without.far = shown.y > shown.x / 2.0 ? with.far : max(without.far, rear);
-    return without;
-}
-
-void addStroke(int k, uint id, uint index, Line line, Stroke stroke, float gain) {
-    for (int hidden = 0; hidden < (FULL_SEARCH ? 2 : 1); hidden++) {
-        Entry entry = Entry(0u, KIND_COVERED, 0u, -NOTHING, line.hiddenColor.a);
-        float coverage = stroke.hiddenCoverage * line.opacity;
-        if (hidden == 0) {
-            bool blocked = blockerFar[k] < stroke.far || line.hiddenColor.a == 0.0;
-            uint kind = stroke.kind == KIND_XRAYED && blocked ? KIND_ORDINARY : stroke.kind;
-            // A line function may give any alpha, and spared samples stay open.
-            float alpha = line.effect != 0u || stroke.spared != 0u ? 0.5 : line.color.a;
-            entry = Entry(0u, kind, packDetail(stroke.distance, stroke.spared), stroke.far, alpha);
-            coverage = stroke.coverage * gain;
-        }
-        if (coverage <= FAINTEST) continue;
-        entry.layer = packLayer(index, encodeCoverage(vec4(coverage)).x);
-        entry.alpha *= coverage;
-        insert(piles[k], entry);
-    }
-}
+#include "strokes.glsl"
 
 // A surface's line takes up to four measurements, each from its own kind of edge.
 const int OUTER = 0, AMONG_VEILS = 1, INNER = 2, WHOLE = 3;
@@ -223,7 +22,6 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
     query.mask = int(lines[id].mask);
     bool isSurface = !FULL_SEARCH || query.mask >= round_.flatEnd;
     Footing own = footingOf(id, query.mask, tile * TILE + local);
-    uint allSamples = (1u << min(sampleCount(), 8)) - 1u;
     // A stack keeps its order, and fades as one picture with its art.
     vec4 stackFar = vec4(-NOTHING), ownThrough = vec4(1.0);
     bool passedArt = false;
@@ -299,7 +97,7 @@ void addSilhouette(uint id, float bound, ivec2 local, inout uint turn) {
         for (int k = 0; k < 4; k++) {
             Stroke stroke = strokes[k];
             bool behindScenery = !ignoresScenery && stroke.far > sceneFar[k];
-            if (behindScenery || stroke.spared == allSamples || isBehindHider(k, id, line, stroke.far)) stroke.coverage = 0.0;
+            if (behindScenery || stroke.spared == allSamples() || isBehindHider(k, id, line, stroke.far)) stroke.coverage = 0.0;
             if (follows && stroke.coverage > 0.0 && !isFill) stackFar[k] = stroke.far = max(stroke.far, stackFar[k]);
             // Drawn behind the rest of its character at `opacity`, this leaves its share of the whole picture.
             float gain = !FULL_SEARCH || line.opacity == 1.0 ? 1.0 : line.opacity * ownThrough[k] / (1.0 - line.opacity * (1.0 - ownThrough[k]));

@@ -2,8 +2,9 @@
 #ifndef TILES_GLSL
 #define TILES_GLSL
 
-const int TILE = 16;
+// A pixel's place in its tile takes 4 bits each way in the words of `seeds.glsl`.
 const int TILE_SHIFT = 4;
+const int TILE = 1 << TILE_SHIFT;
 // A dispatch takes 65,535 groups at most, so the queue has a band for each run of this many tiles.
 const uint BAND_TILES = 65535u;
 // The table starts with the composite's draw arguments, then each band's dispatch arguments.
@@ -60,6 +61,8 @@ layout(set = TILE_SET, binding = 2, std430) readonly buffer Lines { Line lines[]
 bool roundHas(uint flag) { return (round_.flags & flag) != 0u; }
 
 uint visibleIndex(ivec2 tile) { return uint(tile.y * round_.visibleTiles.x + tile.x); }
+
+uint packTile(ivec2 tile) { return uint(tile.y << 16 | tile.x); }
 
 // The first and the last pixel, from a bit for each column of a tile, and above them one for each row.
 ivec4 spanBox(uint bits) {
