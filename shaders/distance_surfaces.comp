@@ -56,6 +56,13 @@ vec2 crossingOf(ivec2 pixel, vec3 low, vec3 high) {
         int axis = side >> 1;
         vec2 along = vec2(start[axis], step[axis]), w = vec2(start.w, step.w);
         vec2 inside = (side & 1) == 0 ? along - low[axis] * w : high[axis] * w - along;
+#ifdef MULTISAMPLED
+        // The samples lie anywhere in the pixel, which on a steep side is far in depth.
+        for (int across = 0; across < 2; across++) {
+            vec4 halfPixel = view.clipToWorld[across] / float(view.size[across]);
+            inside.x += abs(halfPixel[axis] - ((side & 1) == 0 ? low : high)[axis] * halfPixel.w);
+        }
+#endif
         if (inside.y > 0.0) span.x = max(span.x, -inside.x / inside.y);
         if (inside.y < 0.0) span.y = min(span.y, -inside.x / inside.y);
     }

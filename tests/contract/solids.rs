@@ -82,9 +82,10 @@ fn with_reverse_z_and_y_up_in_part_of_a_target() {
 fn with_msaa_and_a_shared_stencil() {
     let lens = Lens { perspective: true, ..Lens::default() };
     let (color, depth, sampling) = (Format::R8G8B8A8_SRGB, Depth::Shared, Sampling::FourResolved);
+    // These rooms have no leaf seen edge on, whose art a GPU cuts out at a point far beyond it.
     every_way_in(
         "msaa",
-        910,
+        912,
         Config { color, depth, sampling, lens, depth_sampled: true, ..Config::default() },
     );
 }

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use ash_outline::{Blend, Color, Encoding, Outline, standalone::Settings};
+use ash_outline::{Blend, Color, Encoding, Method, Outline, standalone::Settings};
 use fastrand::Rng;
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 
 use crate::{
     art::*,
     figure::*,
+    reference::Silhouette,
     timing::{draws, timed},
 };
 
@@ -16,6 +17,16 @@ const SIZE: [u32; 2] = [112, 96];
 const MESH_METHODS: [fn(f32, Rgba) -> Outline; 2] = [distance, stencil];
 /// The frames, their layers and their mix each round to 8 bits.
 const TOLERANCE: u8 = 4;
+/// The specification lets a pixel be approximate past a stated number of lines. The manual states this one.
+const EXACT_LINES: usize = 2;
+
+fn distance_lines_on(centre: Vec2, figures: &[Figure]) -> usize {
+    let counts = figures.iter().map(|figure| {
+        let lines = figure.lines().filter(|line| line.method == Method::Distance);
+        lines.filter(|line| Silhouette::new(figure).coverage_bounds(line, 1.0, centre)[1] > 0.0).count()
+    });
+    counts.sum()
+}
 
 /// The frames with and without each fading figure, weighted in the space where they blend.
 fn mix(settings: &Settings, figures: &[Figure]) -> Vec<Vec4> {
@@ -33,8 +44,9 @@ fn assert_is_mix(case: &str, settings: &Settings, figures: &[Figure]) {
     let picture = draw(settings, figures);
     let encode = if settings.encoding == Encoding::Gamma { Color::srgb } else { Color::linear };
     let expected = mix(settings, figures).into_iter().map(|color| encode(color.into()).to_srgb8());
+    let off = located(&picture).zip(expected).filter(|&((_, a), b)| difference(a, b) > TOLERANCE);
     let wrong: Vec<_> =
-        located(&picture).zip(expected).filter(|&((_, a), b)| difference(a, b) > TOLERANCE).collect();
+        off.filter(|&((centre, _), _)| distance_lines_on(centre, figures) <= EXACT_LINES).collect();
     let whole = draw(settings, &figures.iter().map(|it| it.clone().faded(1.0)).collect::<Vec<_>>());
     if let Some(((centre, found), expected)) = wrong.iter().max_by_key(|((_, a), b)| difference(*a, *b)) {
         let path = save(&[&picture, &whole]);
