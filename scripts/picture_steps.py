@@ -61,11 +61,15 @@ class Capture:
         every = actions(controller.GetRootActions())
         search = [action for action in every if action.flags & rd.ActionFlags.Dispatch][-1]
         controller.SetFrameEvent(search.eventId, True)
-        self.resources = {resource.name: resource.resourceId for resource in controller.GetResources()}
+        # An image shares its name with its views.
+        kinds = (rd.ResourceType.Texture, rd.ResourceType.Buffer)
+        self.resources = {it.name: it.resourceId for it in controller.GetResources() if it.type in kinds}
         table = controller.GetBufferData(self.resources["distance tile tables"], 0, 0)
         self.table = memoryview(table).cast("I")
         bound = controller.GetVulkanPipelineState().compute.descriptorSets[1].bindings[0].binds[0]
-        words = struct.unpack("25i", controller.GetBufferData(bound.resourceResourceId, bound.byteOffset, 100))
+        words = struct.unpack(
+            "25i", controller.GetBufferData(bound.resourceResourceId, bound.byteOffset, 100)
+        )
         runs_word = controller.GetBufferData(bound.resourceResourceId, bound.byteOffset + 100, 4)
         self.round = Round(words[:4], words[4:6], *words[6:10], words[12], *struct.unpack("I", runs_word))
 
