@@ -68,10 +68,10 @@ class Capture:
         self.table = memoryview(table).cast("I")
         bound = controller.GetVulkanPipelineState().compute.descriptorSets[1].bindings[0].binds[0]
         words = struct.unpack(
-            "25i", controller.GetBufferData(bound.resourceResourceId, bound.byteOffset, 100)
+            "26i", controller.GetBufferData(bound.resourceResourceId, bound.byteOffset, 104)
         )
-        runs_word = controller.GetBufferData(bound.resourceResourceId, bound.byteOffset + 100, 4)
-        self.round = Round(words[:4], words[4:6], *words[6:10], words[12], *struct.unpack("I", runs_word))
+        guard, across, radius, layers, runs_word = *words[6:10], words[25]
+        self.round = Round(words[:4], words[4:6], guard, across, radius, layers, words[12], runs_word)
 
     def rows(self, name: str) -> list[list[int]]:
         """An image's first layer, as 32-bit words."""

@@ -69,11 +69,23 @@ vec2 crossingOf(ivec2 pixel, vec3 low, vec3 high) {
     return span;
 }
 
+// At a cut-out's edge, the art may fall on the other side of its cutoff, and leave a hole in the seam. The depth tells.
+bool lacksArt(Sample own, ivec2 pixel, int index) {
+    const float DOUBTFUL_INSET = 0.25;
+    if (viewHas(VIEW_RESAMPLES) || !knowsEdge(own.key) || isFringe(own.key) || keyInset(own.key) > DOUBTFUL_INSET) return false;
+    uint flags = lines[keyId(own.key)].flags;
+    float scene = sceneFor(flags, pixel, index);
+    return lineHas(flags, SHAPE_ALL_OPAQUE) && isInViewport(inViewport(pixel)) && scene != NOTHING && scene > nearer(own.far, -slackOf(flags));
+}
+
 Sample sampleAt(ivec2 pixel, int index) {
     uint key = keyOfTexel(texelFetch(keyImage, ivec3(pixel, hasDepths != 0u ? 0 : slice), index).x), id = keyId(key);
     // A host may write any id.
     if (id >= min(uint(lines.length()), NO_LINE)) return Sample(EMPTY_KEY, NOTHING);
-    if (hasDepths != 0u) return Sample(key, farness(texelFetch(depthImage, ivec3(pixel, slice), index).x));
+    if (hasDepths != 0u) {
+        Sample own = Sample(key, farness(texelFetch(depthImage, ivec3(pixel, slice), index).x));
+        return lacksArt(own, pixel, index) ? Sample(EMPTY_KEY, NOTHING) : own;
+    }
     float far = farness(lines[id].artDepth);
     if (lineHas(lines[id].flags, SHAPE_HAS_DEPTH)) {
         // The scene's depth where some part's bounds hold it. Or else a part behind that, or else the nearest's back.
@@ -96,21 +108,25 @@ Sample sampleAt(ivec2 pixel, int index) {
 #endif
 
 // Two rasterisations of one surface differ by a small share of its slope. That matters only where it is steep.
+// Where something cuts into the solid at the next pixel, a near tie goes to that thing, or it would show in the seam.
 bool isCoveredSample(Sample own, uint flags, float scene, ivec2 pixel, int index) {
-    const float LEAST_SLACK = 1.0 / 32.0, SHARE_OF_SLOPE = 1.0 / 256.0;
-    if (scene >= nearer(own.far, slackOf(flags) * LEAST_SLACK)) return false;
+    const float ROUNDING = 1.0 / 1024.0, LEAST_SLACK = 1.0 / 32.0, SHARE_OF_SLOPE = 1.0 / 256.0, CLEAR_CUT = 1.0 / 8.0;
+    if (scene >= nearer(own.far, slackOf(flags) * ROUNDING)) return false;
     if (scene < nearer(own.far, slackOf(flags))) return true;
+    bool isTie = scene >= nearer(own.far, slackOf(flags) * LEAST_SLACK);
 #ifdef IDS
-    return true;
+    return !isTie;
 #else
     ivec4 area = round_.masks[maskIndex].area;
-    float slope = 0.0;
+    float slope = 0.0, cut = 0.0;
     for (int i = 0; i < 4 * int(hasDepths); i++) {
         ivec3 other = ivec3(clamp(pixel + ivec2(ivec4(-1, 1, 0, 0)[i], ivec4(0, 0, -1, 1)[i]), area.xy, area.zw), 0);
         if (ownerOf(keyOfTexel(texelFetch(keyImage, other, index).x)) != keyId(own.key)) continue;
-        slope = max(slope, abs(farness(texelFetch(depthImage, ivec3(other.xy, slice), index).x) - own.far));
+        float far = farness(texelFetch(depthImage, ivec3(other.xy, slice), index).x), front = sceneFor(flags, other.xy, index);
+        slope = max(slope, abs(far - own.far));
+        if (front < nearer(far, CLEAR_CUT) && front > nearer(far, TOUCHING)) cut = max(cut, far - front);
     }
-    return hasDepths != 0u && scene < own.far - slope * SHARE_OF_SLOPE;
+    return hasDepths != 0u && (!isTie && scene < own.far - slope * SHARE_OF_SLOPE || cut > slope * LEAST_SLACK);
 #endif
 }
 

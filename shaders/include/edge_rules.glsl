@@ -229,10 +229,7 @@ bool isFartherOrTouches(int cell, int step, uint flags, float lineFar) {
     if (other >= nearer(own, TOUCHING * slackOf(flags))) return true;
     bool goesOn = keyId(keys[cell + step]) == keyId(keys[cell]) && !isFringe(keys[cell + step]);
     float ownThere = goesOn ? farness(surfaceDepth(depthWords[cell + step])) : own;
-    // A round thing grows steeper toward its rim.
-    const float STEEPENING = 2.0;
-    float otherHere = other + STEEPENING * (other - shown[cell + 2 * step]);
-    bool meets = otherHere >= nearer(own, slackOf(flags)) || other >= nearer(ownThere, TOUCHING * slackOf(flags));
+    bool meets = 2.0 * other - shown[cell + 2 * step] >= nearer(own, slackOf(flags)) || other >= nearer(ownThere, TOUCHING * slackOf(flags));
     return other >= lineFar && meets;
 }
 
