@@ -20,6 +20,9 @@ layout(push_constant) uniform Source {
     uint hasDepths;
 };
 
+// In pixels' worth of distance: two rasterisations of one surface agree this well, unless it is steep.
+const float LEAST_SLACK = 1.0 / 32.0;
+
 // A sample's key, and how far away it is.
 struct Sample {
     uint key;
@@ -69,23 +72,11 @@ vec2 crossingOf(ivec2 pixel, vec3 low, vec3 high) {
     return span;
 }
 
-// At a cut-out's edge, the art may fall on the other side of its cutoff, and leave a hole in the seam. The depth tells.
-bool lacksArt(Sample own, ivec2 pixel, int index) {
-    const float DOUBTFUL_INSET = 0.25;
-    if (viewHas(VIEW_RESAMPLES) || !knowsEdge(own.key) || isFringe(own.key) || keyInset(own.key) > DOUBTFUL_INSET) return false;
-    uint flags = lines[keyId(own.key)].flags;
-    float scene = sceneFor(flags, pixel, index);
-    return lineHas(flags, SHAPE_ALL_OPAQUE) && isInViewport(inViewport(pixel)) && scene != NOTHING && scene > nearer(own.far, -slackOf(flags));
-}
-
 Sample sampleAt(ivec2 pixel, int index) {
     uint key = keyOfTexel(texelFetch(keyImage, ivec3(pixel, hasDepths != 0u ? 0 : slice), index).x), id = keyId(key);
     // A host may write any id.
     if (id >= min(uint(lines.length()), NO_LINE)) return Sample(EMPTY_KEY, NOTHING);
-    if (hasDepths != 0u) {
-        Sample own = Sample(key, farness(texelFetch(depthImage, ivec3(pixel, slice), index).x));
-        return lacksArt(own, pixel, index) ? Sample(EMPTY_KEY, NOTHING) : own;
-    }
+    if (hasDepths != 0u) return Sample(key, farness(texelFetch(depthImage, ivec3(pixel, slice), index).x));
     float far = farness(lines[id].artDepth);
     if (lineHas(lines[id].flags, SHAPE_HAS_DEPTH)) {
         // The scene's depth where some part's bounds hold it. Or else a part behind that, or else the nearest's back.
@@ -110,7 +101,7 @@ Sample sampleAt(ivec2 pixel, int index) {
 // Two rasterisations of one surface differ by a small share of its slope. That matters only where it is steep.
 // Where something cuts into the solid at the next pixel, a near tie goes to that thing, or it would show in the seam.
 bool isCoveredSample(Sample own, uint flags, float scene, ivec2 pixel, int index) {
-    const float ROUNDING = 1.0 / 1024.0, LEAST_SLACK = 1.0 / 32.0, SHARE_OF_SLOPE = 1.0 / 256.0, CLEAR_CUT = 1.0 / 8.0;
+    const float ROUNDING = 1.0 / 8192.0, SHARE_OF_SLOPE = 1.0 / 256.0;
     if (scene >= nearer(own.far, slackOf(flags) * ROUNDING)) return false;
     if (scene < nearer(own.far, slackOf(flags))) return true;
     bool isTie = scene >= nearer(own.far, slackOf(flags) * LEAST_SLACK);
@@ -124,9 +115,10 @@ bool isCoveredSample(Sample own, uint flags, float scene, ivec2 pixel, int index
         if (ownerOf(keyOfTexel(texelFetch(keyImage, other, index).x)) != keyId(own.key)) continue;
         float far = farness(texelFetch(depthImage, ivec3(other.xy, slice), index).x), front = sceneFor(flags, other.xy, index);
         slope = max(slope, abs(far - own.far));
-        if (front < nearer(far, CLEAR_CUT) && front > nearer(far, TOUCHING)) cut = max(cut, far - front);
+        bool isKnown = isInViewport(inViewport(pixel)) && isInViewport(inViewport(other.xy)) && !viewHas(VIEW_RESAMPLES);
+        if (isKnown && front < nearer(far, LEAST_SLACK) && front > nearer(far, TOUCHING)) cut = max(cut, far - front);
     }
-    return hasDepths != 0u && (!isTie && scene < own.far - slope * SHARE_OF_SLOPE || cut > slope * LEAST_SLACK);
+    return hasDepths != 0u && (!isTie && scene < own.far - slope * SHARE_OF_SLOPE || cut > slope * SHARE_OF_SLOPE);
 #endif
 }
 

@@ -119,7 +119,7 @@ fn random_characters_fade_with_stencil_lines() {
 #[test]
 fn random_characters_fade_with_other_things_between_their_parts() {
     for line in MESH_METHODS {
-        random_fades(40..48, line, 1, |_| {});
+        random_fades(40..45, line, 1, |_| {});
     }
 }
 

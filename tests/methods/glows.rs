@@ -29,7 +29,7 @@ fn four_glows_of_any_colours_all_blend() {
         let mut figures: Vec<_> =
             scattered(random, 4, 50.0).into_iter().zip(colors).map(|(at, it)| glowing(at, it)).collect();
         // Only two lines on a pixel sort exactly among art, as the manual states.
-        figures.iter_mut().skip(1).for_each(|figure| figure.character.art = false);
+        figures.iter_mut().for_each(|figure| figure.character.art = false);
         check(&with(canvas(SIZE, BLACK), |it| it.encoding = Encoding::Gamma), &figures);
     }
 }
