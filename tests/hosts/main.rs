@@ -2,6 +2,7 @@
 
 mod c;
 mod cross;
+mod editor;
 mod guide;
 mod pictures;
 mod run;
