@@ -15,7 +15,7 @@ use std::env;
 
 use anyhow::{Result, bail};
 use ash::vk::{self, AttachmentLoadOp as Load, BufferUsageFlags as Usage};
-use ash_outline::{MaskDraw, Pass};
+use ash_outline::{MaskDraw, SyncPoint};
 
 use crate::{
     gpu::{Buffer, Gpu, whole},
@@ -112,10 +112,8 @@ impl<'a> Engine<'a> {
 
             let recording = outlines.renderer.prepare(&view, &outlines.list)?;
             let mut recording = recording.with_silhouettes(&mut draw_silhouettes);
-            engine_pass(Load::CLEAR, self.opaque, &[on_stage(&stage.backdrop)]);
-            recording.record_through(commands, Pass::StencilMark);
-            engine_pass(Load::LOAD, self.opaque, &[on_stage(&stage.fence)]);
-            recording.record_through(commands, Pass::DistanceComposite);
+            engine_pass(Load::CLEAR, self.opaque, &[on_stage(&stage.backdrop), on_stage(&stage.fence)]);
+            recording.record_to(commands, SyncPoint::Lines);
             engine_pass(Load::LOAD, self.blended, &back_to_front);
             recording.finish(commands);
         }
