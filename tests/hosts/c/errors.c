@@ -118,7 +118,7 @@ static void bad_values(void) {
     BAD_PART(blend = 6, "blend is 6");
     BAD_PART(filter = 2, "filter is 2");
     BAD_PART(wrap[1] = 3, "wrap[1] is 3");
-    BAD_PART(shading = 3, "shading is 3");
+    BAD_PART(shading = 4, "shading is 4");
     BAD_PART(struct_size = 0, "parts[1]");
     NEW(AshOutlineLight, light, light);
     light.kind = 3;
