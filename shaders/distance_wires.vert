@@ -4,6 +4,7 @@
 // Coverage cannot tell where in a pixel a straight edge or a corner lies. These quads give the empty pixels round
 // a solid their true distance to it, as a texture's fringe does.
 
+#define POSITIONS_ONLY
 #include "geometry.glsl"
 #include "wires.glsl"
 

@@ -12,8 +12,10 @@ layout(set = 1, binding = 0, std430) readonly buffer Parts { StoredPart parts[];
 layout(set = 1, binding = 2, std430) readonly buffer MeshQuads { uvec4 meshQuads[]; };
 layout(set = 1, binding = 3, std430) readonly buffer IndexWords { uint indexWords[]; };
 
+#ifndef POSITIONS_ONLY
 PART_VARYINGS(out)
 LEVEL_VARYINGS(out)
+#endif
 
 // Marks a vertex number that the index buffer gave.
 const uint FROM_INDEX_BUFFER = 0x80000000u;
@@ -173,6 +175,7 @@ void trimSprite(Part part, inout Corner corner) {
     corner.uv = corner.position.xy / regionSize(part);
 }
 
+#ifndef POSITIONS_ONLY
 // Gives the position in the fine level and in the coarse one, each from its `low`.
 vec4 emitLevels(Part part, vec2 texel, mat2 texelsPerPixel) {
     float lod = levelOfDetail(part.flags, texelsPerPixel);
@@ -205,5 +208,6 @@ void emitPart(Part part, Corner corner, float w, uint extra) {
     vTexelsPerPixel = vec4(steps[0], steps[1]);
     if (SPRITE_RUN) emitLevels(part, corner.position.xy, steps);
 }
+#endif
 
 #endif
