@@ -74,6 +74,7 @@ impl Assets {
 
     /// As [`lend_texture_unchecked`](Self::lend_texture_unchecked), whose rules hold here too. Only an image that one
     /// off-screen target lends to another is checked, and kept alive.
+    // The compiler warns and clippy does not, so that a released program whose lints deny warnings still passes them.
     #[cfg_attr(
         not(clippy),
         deprecated(note = "nothing can check a raw handle: use the unsafe `lend_texture_unchecked`")

@@ -110,6 +110,7 @@ fn the_finished_image_can_be_lent_to_another_renderer() {
         let settings = Settings::new([24, 24]);
         offscreen.draw(&settings, list).unwrap();
         let mut window = Offscreen::new(offscreen.gpu()).unwrap();
+        #[cfg_attr(not(clippy), expect(deprecated, reason = "released programs make this call"))]
         let texture = window.assets().lend_texture(&offscreen.texture().unwrap()).unwrap();
         let mut shown = DrawList::new();
         let scenery = shown.add_character(Character::scenery());
