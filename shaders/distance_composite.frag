@@ -27,11 +27,14 @@ void main() {
     Paint paint = NO_PAINT;
     if (!gl_HelperInvocation) paint = readPaint(viewportPixel() - ivec2(0, firstRow), vLayer);
     outColor = show == SHOW_HIDDEN ? paint.hiddenColor : paint.color;
-    if (outColor == vec4(0.0)) discard;
+    bool isEmpty = outColor == vec4(0.0);
+    if (isEmpty) discard;
 
     bool untested = lineHas(paint.flags, LINE_IGNORES_SCENERY) || paint.kind == KIND_COVERED;
 #ifdef TESTS_DEPTH
-    for (int i = 0; i < sampleCount() && !untested && hasDepth != 0u; i++) {
+    // Workaround: discard.
+    bool readsScene = !isEmpty && !untested && hasDepth != 0u;
+    for (int i = 0; i < sampleCount() && readsScene; i++) {
         if (sceneSample(viewportPixel(), i) < farness(paint.depth)) paint.sparedSamples |= 1u << i;
     }
     if (sampleCount() == 1 && paint.sparedSamples != 0u) discard;

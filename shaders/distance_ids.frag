@@ -12,7 +12,7 @@ void main() {
     SmoothId id;
     if (viewHas(VIEW_RESAMPLES)) id = smoothIdIn(squareRound(pixel), true);
     else id = SmoothId(styleAt(pixel, vSample), ASH_OUTLINE_NO_EDGE, vec4(0.0));
-    // Metal runs on after `discard`, so it cannot guard the read.
+    // Workaround: discard.
     gl_FragDepth = ashOutlineMaskValue(sightings[min(id.style, view.styleCount - 1u)].rank, id.edge);
     if (id.style >= view.styleCount) discard;
 #ifdef MULTISAMPLED_IDS

@@ -51,7 +51,7 @@ void main() {
     }
     float front = sightings[style].frontFar;
     uint rank = firstRank, last = view.styleCount - 1u;
-    // Four at a time, since lavapipe ends a shader's loops after 65,535 turns.
+    // Four at a time. Workaround: long loops.
     for (uint first = 0u; first <= last; first += 4u) {
         uvec4 others = first + uvec4(0, 1, 2, 3), at = min(others, last);
         vec4 fronts = vec4(sightings[at.x].frontFar, sightings[at.y].frontFar, sightings[at.z].frontFar, sightings[at.w].frontFar);

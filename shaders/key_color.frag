@@ -65,7 +65,7 @@ void main() {
         outColor = shadeLine(rule.color, rule.effect, 0.0, float(rule.size));
         return;
     }
-    // Fetches are what this pass costs. A flag would not save the fifth: compilers hoist it above the branch.
+    // Fetches are what this pass costs, and this saves the fifth. Workaround: hoisted fetches.
 #ifdef LINES_ONLY
     discard;
 #else

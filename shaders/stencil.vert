@@ -7,9 +7,6 @@
 
 STENCIL_VARYINGS(out)
 
-// Both passes must cover the same pixels.
-invariant gl_Position;
-
 // The z-bias changes depth alone, and never takes the line past the far plane.
 float lineZ(Part part, vec4 clip) {
     if (has(part.flags, PART_FLAT_LINE)) return part.lineDepth * clip.w;

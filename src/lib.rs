@@ -80,6 +80,7 @@ pub mod standalone;
 mod target;
 mod timing;
 mod view;
+mod workarounds;
 
 pub use ash;
 pub use assets::{Assets, Bounds, LentMesh, LentTexture, MeshId, TextureData, TextureId, Vertex};

@@ -16,6 +16,8 @@ layout(location = 2) in vec4 color;
 layout(location = 3) in float sway;
 layout(location = 0) out vec2 vUv;
 layout(location = 1) out vec4 vColor;
+// The mask's depth is held against the picture's.
+invariant gl_Position;
 
 void main() {
     vec3 bent = position + sway * vec3(wind, -0.2 * wind * wind, 0.0);

@@ -16,6 +16,8 @@ layout(set = 1, binding = 3, std430) readonly buffer IndexWords { uint indexWord
 PART_VARYINGS(out)
 LEVEL_VARYINGS(out)
 #endif
+// Pipelines meet at equal depth: art of two profiles in one plane, a surface and its art, the two stencil passes.
+invariant gl_Position;
 
 // Marks a vertex number that the index buffer gave.
 const uint FROM_INDEX_BUFFER = 0x80000000u;
@@ -193,7 +195,7 @@ vec2 cornerTexel(Part part, Corner corner) {
     return has(part.flags, PART_SPRITE) ? corner.position.xy : corner.uv * regionSize(part);
 }
 
-// All that a part needs where its texture does not matter. An output that nothing reads still costs some drivers.
+// All that a part needs where its texture does not matter. Workaround: unread outputs.
 void emitFlags(Part part, uint extra) { vPart = uvec4(part.flags, part.own.thresholdAndOpacity, part.line, extra); }
 
 void emitPart(Part part, Corner corner, float w, uint extra) {

@@ -61,7 +61,7 @@ float depthStepAt(float depth) { return max(view.depthStep.x, view.depthStep.y *
 // How much depth changes when a point with this clip w moves `bias` world units away from the camera.
 float depthShift(float w, float bias) {
     float inPerspective = view.depthCurve / max(w + bias * view.wSlope, view.wNear) - view.depthCurve / w;
-    // Not an `if`: lavapipe 22 recompiles a vertex shader at every draw if it branches on a uniform.
+    // Not an `if`. Workaround: uniform branches.
     return mix(inPerspective, bias * view.depthSlope, view.wSlope == 0.0);
 }
 

@@ -21,12 +21,9 @@ use crate::{
         premultiplied,
         records::{flag_if, shared_layout},
     },
+    workarounds::{SRGB_ROUNDING, SRGB_STRAIGHT_TOE},
 };
 
-/// How far rounding to 8 bits, a driver's sRGB curve and an alpha a hair from 1 can move a colour.
-const ROUNDING: f32 = 0.006;
-/// Up to here the sRGB curve is a straight line, which drivers get right.
-const STRAIGHT_TOE: f32 = 0.04;
 const BY_ALPHA: u32 = 1;
 const TRANSPARENT: u32 = 2;
 
@@ -57,11 +54,12 @@ impl KeyRule {
         let holds_saved_bytes = match source {
             Some(Format::R8G8B8A8_UNORM | Format::B8G8R8A8_UNORM) => encoding == Encoding::Gamma,
             Some(Format::R8G8B8A8_SRGB | Format::B8G8R8A8_SRGB) => {
-                encoding == Encoding::Linear && encoded.max_element() + bias < STRAIGHT_TOE
+                encoding == Encoding::Linear && encoded.max_element() + bias < SRGB_STRAIGHT_TOE
             }
             _ => false,
         };
-        let slack = if holds_saved_bytes { ROUNDING / 32.0 } else { ROUNDING };
+        // Workaround: sRGB curves.
+        let slack = if holds_saved_bytes { SRGB_ROUNDING / 32.0 } else { SRGB_ROUNDING };
         let slopes = 2.0 * (bias + slack) / (store(encoded + bias + slack) - store(encoded - bias - slack));
         // The curve is convex: a step down from the key spans the least light, and a step up the most.
         let least = (slopes * (stored - store(encoded - (bias - slack).max(0.0)))).min_element();

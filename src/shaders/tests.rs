@@ -39,15 +39,34 @@ fn every_listed_program_is_built_in() {
     assert_eq!(listed, COMMITTED.iter().map(|(name, _)| *name).collect::<Vec<_>>());
 }
 
-/// The member offsets of each struct in a program, and its stride if there is an array of it.
-fn layouts(program: &str) -> Vec<(Vec<usize>, Option<usize>)> {
+/// Each one's operation and operands.
+fn instructions(program: &str) -> Vec<(Option<Op>, Vec<u32>)> {
     let code = Shaders::default().spirv(program).unwrap();
-    let (mut offsets, mut strides, mut elements) =
-        (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new(), BTreeMap::new());
-    let mut rest = &code[5..];
+    let (mut rest, mut all) = (&code[5..], Vec::new());
     while let Some(&first) = rest.first() {
         let (words, after) = rest.split_at((first >> 16) as usize);
-        match (Op::from_u32(first & 0xffff), &words[1..]) {
+        all.push((Op::from_u32(first & 0xffff), words[1..].to_vec()));
+        rest = after;
+    }
+    all
+}
+
+#[test]
+fn programs_that_place_parts_have_an_invariant_position() {
+    for program in ["color.vert", "stencil.vert", "distance_mask.vert", "distance_surface.vert"] {
+        let is_invariant = instructions(program).iter().any(|(op, operands)| {
+            *op == Some(Op::MemberDecorate) && operands[1..] == [0, Decoration::Invariant as u32]
+        });
+        assert!(is_invariant, "{program}");
+    }
+}
+
+/// The member offsets of each struct in a program, and its stride if there is an array of it.
+fn layouts(program: &str) -> Vec<(Vec<usize>, Option<usize>)> {
+    let (mut offsets, mut strides, mut elements) =
+        (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new(), BTreeMap::new());
+    for (op, operands) in instructions(program) {
+        match (op, &operands[..]) {
             (Some(Op::MemberDecorate), &[id, _, kind, offset]) if kind == Decoration::Offset as u32 => {
                 offsets.entry(id).or_default().push(offset as usize)
             }
@@ -59,7 +78,6 @@ fn layouts(program: &str) -> Vec<(Vec<usize>, Option<usize>)> {
             }
             _ => {}
         }
-        rest = after;
     }
     let stride = |id| strides.get(elements.get(&id)?).copied();
     offsets.into_iter().map(|(id, offsets)| (offsets, stride(id))).collect()

@@ -120,7 +120,7 @@ impl Offscreen {
         settings: &Settings,
         record: impl FnOnce(&mut Frame) -> Result<()>,
     ) -> Result<()> {
-        // These are the frames that get timed, and a software driver bins its draws as a tile-based GPU does.
+        // These are the frames that get timed. Workaround: binned draws.
         let is_software = self.gpu.info().properties.device_type == vk::PhysicalDeviceType::CPU;
         self.run_frame(
             &Settings { split_passes: settings.split_passes || is_software, ..*settings },
@@ -204,7 +204,7 @@ impl Offscreen {
         }
         let target = self.target.as_mut().expect("a target that suits is kept, and any other replaced");
 
-        // Not before `begin_frame`: lavapipe waits for the whole device when timestamps are read.
+        // Not before `begin_frame`. Workaround: waiting timestamps.
         let started = Instant::now();
         // SAFETY: the command buffer has begun, and `leave` and the submission follow whatever `record` says.
         unsafe { target.enter(gpu, slot.cmd) };
