@@ -76,7 +76,7 @@ Paint readPaint(ivec2 pixel, uint index) {
     return paint;
 }
 
-// Distance lines are on the target before any blended part. A part that belongs behind one gives way to it:
+// For a blended part that is drawn after `distance-composite`. Where it belongs behind a line, it gives way:
 // this is the colour that leaves the pixel as if the line had been drawn later. `opacity` is that of a whole
 // fading picture, whose lines on the art fade with it and so hide it in full.
 vec4 giveWay(vec4 color, float depth, uint subject, float opacity) {

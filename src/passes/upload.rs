@@ -1,7 +1,8 @@
 //! The atlas and the mesh buffer on the GPU, and `upload`, which brings them up to date.
 //!
 //! Uploads are ordered after all earlier work on the queue, so room that a removed asset leaves can be
-//! reused at once. Until the pass is recorded nothing here changes, and a view that fails loses nothing.
+//! reused at once. `prepare` gives each new large texture its image, and changes nothing else. Texels and vertices stay
+//! pending until the pass is recorded, so after a view that fails the next one uploads them all.
 
 use std::ops::Range;
 

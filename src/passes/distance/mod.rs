@@ -8,8 +8,12 @@
 //!    that can matter. An opaque line ends the search for all behind it.
 //! 4. **Composite.** One indirect draw of the tiles that have lines, at each line's depth.
 //!
-//! The mask and the edges cost by the area round the silhouettes, and the other two by that of the lines. Nothing
-//! repeats for a character. A mask holds one silhouette a pixel, so covered art whose line would show costs another.
+//! The mask and the edges cost by the area of one rectangle round all of a mask's silhouettes, however little of it they
+//! fill. For an id image that is the whole viewport. The search costs by the tiles in reach of an edge, times the edge
+//! pixels that each must measure, and the composite by the tiles that have lines. No pass repeats for a character. A mask
+//! holds one silhouette a pixel, so covered art whose line would show costs another.
+//!
+//! A view runs these steps in up to two *rounds*: one for the lines that depth can hide, and one for the overlay.
 
 mod composite;
 mod ids;
