@@ -13,7 +13,7 @@ float hostFarness(ivec2 texel) { return farness(texelFetch(hostDepth, texel, 0).
 
 #ifdef IDS
 #define ID_SET 2
-#define SIGHTING_ACCESS readonly
+#define SUMMARY_ACCESS readonly
 #include "smooth_ids.glsl"
 
 // Each pixel takes its depth from the texels of the id that it goes to, so that both have the same edges.

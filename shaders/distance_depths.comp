@@ -1,7 +1,7 @@
 #version 450
 // `distance-depths`: the nearest and the farthest depth that each id of the host's image shows.
 
-#define SIGHTING_ACCESS
+#define SUMMARY_ACCESS
 #include "ids.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -10,8 +10,8 @@ void note(uint style, float far) {
     if (style >= view.styleCount) return;
     uint bits = floatBitsToUint(min(abs(far), 1.0));
     // Reading first spares nearly every pixel the atomic.
-    if (bits > sightings[style].highest) atomicMax(sightings[style].highest, bits);
-    if (~bits > sightings[style].lowestInverse) atomicMax(sightings[style].lowestInverse, ~bits);
+    if (bits > summaries[style].highest) atomicMax(summaries[style].highest, bits);
+    if (~bits > summaries[style].lowestInverse) atomicMax(summaries[style].lowestInverse, ~bits);
 }
 
 // Whether depth takes two like steps from here on, which the edges of stacked flat parts hardly ever give.
@@ -30,6 +30,6 @@ void main() {
 #else
     if (style < view.styleCount) note(style, pixelFarness(pixel, style));
 #endif
-    if (style >= view.styleCount || sightings[style].slopes != 0u) return;
-    if (slopesAlong(pixel, ivec2(1, 0), style) || slopesAlong(pixel, ivec2(0, 1), style)) sightings[style].slopes = 1u;
+    if (style >= view.styleCount || summaries[style].slopes != 0u) return;
+    if (slopesAlong(pixel, ivec2(1, 0), style) || slopesAlong(pixel, ivec2(0, 1), style)) summaries[style].slopes = 1u;
 }

@@ -1,7 +1,7 @@
 #version 450
 // `distance-mask`, from the host's id image.
 
-#define SIGHTING_ACCESS readonly
+#define SUMMARY_ACCESS readonly
 #include "smooth_ids.glsl"
 
 layout(location = 0) flat in int vSample;
@@ -13,7 +13,7 @@ void main() {
     if (viewHas(VIEW_RESAMPLES)) id = smoothIdIn(squareRound(pixel), true);
     else id = SmoothId(styleAt(pixel, vSample), ASH_OUTLINE_NO_EDGE, vec4(0.0));
     // Workaround: discard.
-    gl_FragDepth = ashOutlineMaskValue(sightings[min(id.style, view.styleCount - 1u)].rank, id.edge);
+    gl_FragDepth = ashOutlineMaskValue(summaries[min(id.style, view.styleCount - 1u)].rank, id.edge);
     if (id.style >= view.styleCount) discard;
 #ifdef MULTISAMPLED_IDS
     gl_SampleMask[0] = 1 << vSample;

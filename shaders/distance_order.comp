@@ -1,7 +1,7 @@
 #version 450
 // `distance-order`, in two dispatches: places each id's lines in depth, then numbers them from the front.
 
-#define SIGHTING_ACCESS
+#define SUMMARY_ACCESS
 #include "ids.glsl"
 
 layout(local_size_x = 64) in;
@@ -14,7 +14,7 @@ layout(push_constant) uniform Step { uint ranking; uint firstRank; };
 
 Line placedLine(uint style, uint number) {
     Line line = styles[number == 0u ? style : styles[style].subject + number - 1u];
-    Sighting seen = sightings[style];
+    IdSummary seen = summaries[style];
     vec2 ends = vec2(farness(uintBitsToFloat(seen.highest)), farness(uintBitsToFloat(~seen.lowestInverse)));
     // An id that is not in the picture goes last, where it displaces none.
     if (seen.lowestInverse == 0u) ends = vec2(farness(1.0 - nearestDepth()));
@@ -45,17 +45,17 @@ void main() {
     if (ranking == 0u) {
         float front = NOTHING;
         for (uint number = 0u; number < count; number++) front = min(front, farness(placedLine(style, number).frontDepth));
-        sightings[style].frontFar = front;
-        sightings[style].lineCount = count;
+        summaries[style].frontFar = front;
+        summaries[style].lineCount = count;
         return;
     }
-    float front = sightings[style].frontFar;
+    float front = summaries[style].frontFar;
     uint rank = firstRank, last = view.styleCount - 1u;
     // Four at a time. Workaround: long loops.
     for (uint first = 0u; first <= last; first += 4u) {
         uvec4 others = first + uvec4(0, 1, 2, 3), at = min(others, last);
-        vec4 fronts = vec4(sightings[at.x].frontFar, sightings[at.y].frontFar, sightings[at.z].frontFar, sightings[at.w].frontFar);
-        uvec4 counts = uvec4(sightings[at.x].lineCount, sightings[at.y].lineCount, sightings[at.z].lineCount, sightings[at.w].lineCount);
+        vec4 fronts = vec4(summaries[at.x].frontFar, summaries[at.y].frontFar, summaries[at.z].frontFar, summaries[at.w].frontFar);
+        uvec4 counts = uvec4(summaries[at.x].lineCount, summaries[at.y].lineCount, summaries[at.z].lineCount, summaries[at.w].lineCount);
         uvec4 ahead = uvec4(lessThan(fronts, vec4(front))) | uvec4(equal(fronts, vec4(front))) & uvec4(lessThan(others, uvec4(style)));
         ahead = (ahead & uvec4(equal(others, at))) * counts;
         rank += ahead.x + ahead.y + ahead.z + ahead.w;
@@ -65,5 +65,5 @@ void main() {
         line.frontDepth = farness(front);
         lines[rank + number] = line;
     }
-    sightings[style].rank = rank;
+    summaries[style].rank = rank;
 }

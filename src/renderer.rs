@@ -13,9 +13,9 @@ use crate::{
     passes::{
         layouts::Layouts,
         parts::PartSets,
-        setup::Workshop,
+        setup::PipelineContext,
         target::{Pipelines, Target},
-        upload::Resident,
+        upload::ResidentAssets,
     },
     plan::Plan,
 };
@@ -46,7 +46,7 @@ pub struct Renderer {
     pub(crate) frames: Frames,
     pub(crate) targets: Slots<Target>,
     pub(crate) assets: Assets,
-    pub(crate) resident: Resident,
+    pub(crate) resident: ResidentAssets,
     pub(crate) layouts: Layouts,
     pub(crate) device: Arc<Device>,
     pub(crate) plan: Plan,
@@ -83,7 +83,7 @@ impl Renderer {
             frames: Frames::default(),
             targets: Slots::default(),
             assets,
-            resident: Resident::default(),
+            resident: ResidentAssets::default(),
             layouts: Layouts::new(&device)?,
             device,
             plan: Plan::default(),
@@ -128,7 +128,7 @@ impl Renderer {
     /// Rebuilds every pipeline from these shaders. If any fails, all the old ones stay.
     pub fn set_shaders(&mut self, shaders: &Shaders) -> Result<()> {
         let rebuilt = self.targets.values().map(|Target { formats, render_passes, .. }| {
-            Pipelines::new(Workshop::new(
+            Pipelines::new(PipelineContext::new(
                 Compiler { device: &self.device, shaders, defers: false },
                 &self.layouts,
                 formats,

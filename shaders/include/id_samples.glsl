@@ -1,7 +1,7 @@
 // The samples of the host's id image, for `distance_surfaces.comp`.
 
 #define ID_SET 2
-#define SIGHTING_ACCESS readonly
+#define SUMMARY_ACCESS readonly
 #include "smooth_ids.glsl"
 
 Sample sampleAt(ivec2 pixel, int index) {
@@ -12,7 +12,7 @@ Sample sampleAt(ivec2 pixel, int index) {
         SmoothId id = smoothIdIn(square, true);
         if (id.style == view.styleCount) return Sample(EMPTY_KEY, NOTHING);
         vec4 fars = idFarnesses(square);
-        return Sample(sightings[id.style].rank << 8 | id.edge, blend(fars, mainSurface(fars, id.weights)));
+        return Sample(summaries[id.style].rank << 8 | id.edge, blend(fars, mainSurface(fars, id.weights)));
     }
 #endif
 #ifdef MULTISAMPLED_IDS
@@ -27,5 +27,5 @@ Sample sampleAt(ivec2 pixel, int index) {
 #endif
 #endif
     if (style >= view.styleCount) return Sample(EMPTY_KEY, NOTHING);
-    return Sample(sightings[style].rank << 8 | ASH_OUTLINE_NO_EDGE, far);
+    return Sample(summaries[style].rank << 8 | ASH_OUTLINE_NO_EDGE, far);
 }

@@ -8,7 +8,7 @@
 #define ID_SET 1
 #endif
 
-struct Sighting {
+struct IdSummary {
     // Bits of depth, which order as the depths do: the highest, and the inverse of the lowest. 0 if unseen.
     uint highest;
     uint lowestInverse;
@@ -20,7 +20,7 @@ struct Sighting {
     uint rank;
 };
 
-layout(set = ID_SET, binding = 0, std430) SIGHTING_ACCESS buffer Sightings { Sighting sightings[]; };
+layout(set = ID_SET, binding = 0, std430) SUMMARY_ACCESS buffer IdSummaries { IdSummary summaries[]; };
 #ifdef MULTISAMPLED_IDS
 layout(set = ID_SET, binding = 1) uniform usampler2DMS ids;
 #else

@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageAspectFlags as Aspects, ImageLayout as Layout, ImageUsageFlags as Usage};
 
 use super::{
-    render_passes::{Ends, RenderPasses},
+    render_passes::{AttachmentOps, RenderPasses},
     setup::Setup,
 };
 use crate::{
@@ -176,12 +176,15 @@ impl Attachments {
     }
 
     fn scene_canvas(&self, setup: &mut Setup, resolve: Option<vk::ImageView>) -> Result<Canvas> {
-        let ends =
-            Ends { resolves: resolve.is_some(), has_depth: self.route.is_attached(), ..Ends::KEEP_ALL };
+        let ops = AttachmentOps {
+            resolves: resolve.is_some(),
+            has_depth: self.route.is_attached(),
+            ..AttachmentOps::KEEP_ALL
+        };
         let resolve = resolve.unwrap_or_default();
-        let views = [self.color.view, if ends.has_depth { self.depth_view } else { resolve }, resolve];
-        let count = 1 + usize::from(ends.has_depth) + usize::from(ends.resolves);
-        setup.render_passes.scene(ends).canvas(setup.frame, &views[..count], setup.viewport)
+        let views = [self.color.view, if ops.has_depth { self.depth_view } else { resolve }, resolve];
+        let count = 1 + usize::from(ops.has_depth) + usize::from(ops.resolves);
+        setup.render_passes.scene(ops).canvas(setup.frame, &views[..count], setup.viewport)
     }
 
     /// Lets a stretch of drawing end by averaging the samples into this image.
@@ -226,14 +229,14 @@ impl Attachments {
         commands: &Commands,
         barrier: &mut Barrier,
         render_passes: &RenderPasses,
-        ends: Ends,
+        ops: AttachmentOps,
     ) {
-        let canvas = self.canvases[usize::from(ends.resolves)].expect("a view that draws has its canvases");
-        if let Some(depth) = self.depth().filter(|_| ends.has_depth) {
+        let canvas = self.canvases[usize::from(ops.resolves)].expect("a view that draws has its canvases");
+        if let Some(depth) = self.depth().filter(|_| ops.has_depth) {
             barrier.image(depth, Use::DEPTH);
         }
         barrier.image(&mut self.color.state, Use::COLOR).record(commands);
-        commands.begin_render_pass(&Canvas { render_pass: render_passes.scene(ends).raw.handle, ..canvas });
+        commands.begin_render_pass(&Canvas { render_pass: render_passes.scene(ops).raw.handle, ..canvas });
     }
 
     /// Runs `body` in a render pass with the host's depth alone.

@@ -8,17 +8,17 @@ use ash::vk::{self, BlendFactor as Factor};
 
 use super::{
     parts::{BatchConstants, PartPipelines, PartSets},
-    setup::Workshop,
+    setup::PipelineContext,
 };
 use crate::{
     Result,
     gpu::{Commands, Factors, Graphics, Pipeline},
-    plan::{Batch, Finish, Items, Profile, records::part_flag},
+    plan::{Batch, Items, PipelineKind, Profile, records::part_flag},
 };
 
 pub(crate) const OVER: Factors = (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA);
 
-/// In the order of [`Finish`], each with the profiles that are worth pipelines of their own.
+/// In the order of [`PipelineKind`], each with the profiles that are worth pipelines of their own.
 const BLENDS: [(&str, Factors, &[Profile]); 4] = [
     ("transparent: alpha", OVER, &[Profile::UNLIT_SPRITES, Profile::SPRITES, Profile::BLENDED]),
     ("transparent: additive", (Factor::ONE, Factor::ONE), &[Profile::UNLIT_SPRITES]),
@@ -48,17 +48,18 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
+    pub fn new(context: PipelineContext) -> Result<Self> {
         let base = |what, fragment, layout| Graphics {
-            depth_test: Some(shop.formats.nearer_or_equal()),
-            ..Graphics::new(what, ["color.vert", fragment], layout, shop.scene)
+            depth_test: Some(context.formats.nearer_or_equal()),
+            ..Graphics::new(what, ["color.vert", fragment], layout, context.scene)
         };
-        let opaque = |what| Graphics { writes_depth: true, ..base(what, "color.frag", &shop.layouts.parts) };
+        let opaque =
+            |what| Graphics { writes_depth: true, ..base(what, "color.frag", &context.layouts.parts) };
         let culled = Graphics { cull: vk::CullModeFlags::BACK, ..opaque("opaque: one-sided") };
         let blended = |fragment, layout| -> Result<_> {
             let build = |(what, factors, profiles)| {
                 PartPipelines::new(
-                    shop,
+                    context,
                     Graphics { blend: Some(factors), ..base(what, fragment, layout) },
                     profiles,
                 )
@@ -69,28 +70,32 @@ impl Pipelines {
         let picture = |fragment, layout| {
             let shaders = ["picture.vert", fragment];
             Graphics { shaders, blend: Some(OVER), ..base("transparent: picture", fragment, layout) }
-                .build(shop.compiler)
+                .build(context.compiler)
         };
         Ok(Self {
             pictures: [
-                picture("picture.frag", &shop.layouts.parts)?,
+                picture("picture.frag", &context.layouts.parts)?,
                 picture(
-                    shop.formats.variant("picture_lines.frag", "picture_lines_ms.frag"),
-                    &shop.layouts.parts_behind_lines,
+                    context.formats.variant("picture_lines.frag", "picture_lines_ms.frag"),
+                    &context.layouts.parts_behind_lines,
                 )?,
             ],
-            two_sided: PartPipelines::new(shop, opaque("opaque"), &two_sided_solids)?,
-            one_sided: PartPipelines::new(shop, culled, &SOLIDS)?,
-            blended: blended("color.frag", &shop.layouts.parts)?,
+            two_sided: PartPipelines::new(context, opaque("opaque"), &two_sided_solids)?,
+            one_sided: PartPipelines::new(context, culled, &SOLIDS)?,
+            blended: blended("color.frag", &context.layouts.parts)?,
             giving_way_to_plain: PartPipelines::new(
-                shop,
+                context,
                 Graphics {
                     blend: Some(OVER),
-                    ..base("transparent: alpha", "color_plain_lines.frag", &shop.layouts.parts_behind_lines)
+                    ..base(
+                        "transparent: alpha",
+                        "color_plain_lines.frag",
+                        &context.layouts.parts_behind_lines,
+                    )
                 },
                 &[Profile::UNLIT_SPRITES, Profile::SPRITES],
             )?,
-            giving_way: blended("color_lines.frag", &shop.layouts.parts_behind_lines)?,
+            giving_way: blended("color_lines.frag", &context.layouts.parts_behind_lines)?,
         })
     }
 
@@ -104,15 +109,15 @@ impl Pipelines {
 
     pub fn for_batch(&self, batch: &Batch, layers: Option<Layers>) -> &Pipeline {
         let gives_way = layers.is_some();
-        match batch.variant.finish {
-            Finish::Picture => &self.pictures[usize::from(gives_way)],
-            Finish::TwoSided => self.two_sided.for_batch(batch),
-            Finish::OneSided => self.one_sided.for_batch(batch),
-            Finish::Alpha if layers.is_some_and(|layers| layers.are_plain) => {
+        match batch.variant.kind {
+            PipelineKind::Picture => &self.pictures[usize::from(gives_way)],
+            PipelineKind::TwoSided => self.two_sided.for_batch(batch),
+            PipelineKind::OneSided => self.one_sided.for_batch(batch),
+            PipelineKind::Alpha if layers.is_some_and(|layers| layers.are_plain) => {
                 self.giving_way_to_plain.for_batch(batch)
             }
-            finish if gives_way => self.giving_way[finish as usize].for_batch(batch),
-            finish => self.blended[finish as usize].for_batch(batch),
+            kind if gives_way => self.giving_way[kind as usize].for_batch(batch),
+            kind => self.blended[kind as usize].for_batch(batch),
         }
     }
 }

@@ -7,7 +7,7 @@ use ash::vk;
 
 use super::{
     attachments::{Attachments, DepthRoute},
-    setup::{Setup, Workshop},
+    setup::{PipelineContext, Setup},
 };
 use crate::{
     Result,
@@ -20,23 +20,28 @@ pub(crate) struct Pipelines {
 }
 
 /// A pipeline that brings nearer depths from an image into a render pass. Its push constants are [`Mapping`].
-pub(super) fn pipeline(shop: Workshop, what: &'static str, render_pass: &RenderPass) -> Result<Pipeline> {
-    let shaders = ["fullscreen_samples.vert", shop.formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
-    let base = Graphics::new(what, shaders, &shop.layouts.fullscreen, render_pass);
-    let depth_test = Some(shop.formats.nearer_or_equal());
-    Graphics { writes_color: false, depth_test, writes_depth: true, ..base }.build(shop.compiler)
+pub(super) fn pipeline(
+    context: PipelineContext,
+    what: &'static str,
+    render_pass: &RenderPass,
+) -> Result<Pipeline> {
+    let shaders =
+        ["fullscreen_samples.vert", context.formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
+    let base = Graphics::new(what, shaders, &context.layouts.fullscreen, render_pass);
+    let depth_test = Some(context.formats.nearer_or_equal());
+    Graphics { writes_color: false, depth_test, writes_depth: true, ..base }.build(context.compiler)
 }
 
 /// From a fragment's position to the source's pixels: a scale, and then a shift.
 pub(super) type Mapping = [f32; 4];
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
-        let copies = shop.formats.host.depth.is_some() && !shop.formats.shares_depth;
-        let host_depth = shop.render_passes.host_depth.as_ref();
+    pub fn new(context: PipelineContext) -> Result<Self> {
+        let copies = context.formats.host.depth.is_some() && !context.formats.shares_depth;
+        let host_depth = context.render_passes.host_depth.as_ref();
         Ok(Self {
-            copy: copies.then(|| pipeline(shop, "depth-copy", shop.scene)).transpose()?,
-            copy_back: host_depth.map(|[pass, _]| pipeline(shop, "depth-copy-back", pass)).transpose()?,
+            copy: copies.then(|| pipeline(context, "depth-copy", context.scene)).transpose()?,
+            copy_back: host_depth.map(|[pass, _]| pipeline(context, "depth-copy-back", pass)).transpose()?,
         })
     }
 }

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::{
     attachments::Attachments,
-    setup::{Setup, Workshop},
+    setup::{PipelineContext, Setup},
 };
 use crate::{
     Result, Uses,
@@ -17,9 +17,10 @@ use crate::{
 pub(crate) struct Pipelines(Option<[Pipeline; 2]>);
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { formats, layouts, .. } = shop;
-        let build = |uses, shader| Pipeline::compute(shop.serving(uses).compiler, shader, &layouts.resample);
+    pub fn new(context: PipelineContext) -> Result<Self> {
+        let PipelineContext { formats, layouts, .. } = context;
+        let build =
+            |uses, shader| Pipeline::compute(context.serving(uses).compiler, shader, &layouts.resample);
         let both = || {
             Ok([
                 build(Uses::ART | Uses::STENCIL | Uses::DISTANCE, "depth_resample.comp")?,

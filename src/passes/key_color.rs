@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::{
     attachments::{Attachments, Borrowed},
-    setup::{Setup, Workshop},
+    setup::{PipelineContext, Setup},
 };
 use crate::{
     Color, Encoding, KeyColor, Result, View,
@@ -89,10 +89,10 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
+    pub fn new(context: PipelineContext) -> Result<Self> {
         let build = |what, fragment, render_pass| {
-            Graphics::new(what, ["fullscreen.vert", fragment], &shop.layouts.fullscreen, render_pass)
-                .build(shop.compiler)
+            Graphics::new(what, ["fullscreen.vert", fragment], &context.layouts.fullscreen, render_pass)
+                .build(context.compiler)
         };
         let rule = |render_pass| -> Result<_> {
             Ok([
@@ -100,11 +100,11 @@ impl Pipelines {
                 build("key-color: in place", "key_color_lines.frag", render_pass)?,
             ])
         };
-        let passes = shop.render_passes;
+        let passes = context.render_passes;
         Ok(Self {
             copy: build("key-color-copy", "copy.frag", &passes.single_sample_color)?,
             onto_one_sample: rule(&passes.single_sample_color)?,
-            onto_many_samples: shop.formats.is_multisampled().then(|| rule(&passes.color)).transpose()?,
+            onto_many_samples: context.formats.is_multisampled().then(|| rule(&passes.color)).transpose()?,
         })
     }
 }
@@ -118,7 +118,7 @@ struct Step {
 
 /// The end of a view: whichever of `resolve`, `key-color-copy` and `key-color` it has.
 #[derive(Clone, Default)]
-pub(crate) struct Finishing {
+pub(crate) struct FinalPasses {
     /// Our copy of the picture.
     picture: Option<Tracked>,
     resolves: bool,
@@ -129,7 +129,7 @@ pub(crate) struct Finishing {
     has_resolve_image: bool,
 }
 
-impl Finishing {
+impl FinalPasses {
     pub fn prepare(
         setup: &mut Setup,
         own_picture: &mut Scratch<Image>,

@@ -3,8 +3,8 @@
 use ash::vk;
 
 use super::{
-    setup::{Setup, Workshop},
-    upload::Stores,
+    setup::{PipelineContext, Setup},
+    upload::AssetViews,
 };
 use crate::{
     Encoding, Result,
@@ -32,12 +32,12 @@ pub(crate) struct PartPipelines {
 }
 
 impl PartPipelines {
-    pub fn new(shop: Workshop, graphics: Graphics, profiles: &[Profile]) -> Result<Self> {
+    pub fn new(context: PipelineContext, graphics: Graphics, profiles: &[Profile]) -> Result<Self> {
         let build = |profile: Profile| {
             let cull = if profile.culls_backs() { vk::CullModeFlags::BACK } else { graphics.cull };
-            let of_pipeline = [cull == vk::CullModeFlags::BACK, shop.formats.encoding == Encoding::Gamma];
+            let of_pipeline = [cull == vk::CullModeFlags::BACK, context.formats.encoding == Encoding::Gamma];
             let constants = [&profile.constants()[..], &of_pipeline.map(u32::from)].concat();
-            Graphics { cull, constants: &constants, ..graphics }.build(shop.compiler)
+            Graphics { cull, constants: &constants, ..graphics }.build(context.compiler)
         };
         let special = profiles.iter().map(|&profile| Ok((profile, build(profile)?)));
         Ok(Self { special: special.collect::<Result<_>>()?, general: build(Profile::ANY)? })
@@ -55,7 +55,7 @@ pub(crate) struct PartSets {
     view: vk::DescriptorSet,
     by_binding: Vec<vk::DescriptorSet>,
     placement_word: u32,
-    stores: Stores,
+    asset_views: AssetViews,
     words: BufferRange,
 }
 
@@ -65,23 +65,23 @@ impl PartSets {
         setup: &mut Setup,
         plan: &Plan,
         parts: BufferRange,
-        stores: Stores,
+        asset_views: AssetViews,
         pictures: Option<[vk::ImageView; 2]>,
     ) -> Result<()> {
         self.view = setup.view_set;
         self.by_binding.clear();
         self.placement_word = plan.placement_word;
         let words = setup.frame.write(&plan.words)?;
-        (self.stores, self.words) = (stores, words);
+        (self.asset_views, self.words) = (asset_views, words);
         let buffer = |lent: Option<LentWindow>, range| {
-            Descriptor::Storage(lent.map_or(stores.meshes, |LentWindow { buffer, offset }| BufferRange {
-                buffer,
-                offset,
-                range,
+            Descriptor::Storage(lent.map_or(asset_views.meshes, |LentWindow { buffer, offset }| {
+                BufferRange { buffer, offset, range }
             }))
         };
         let image = |own: Option<_>| {
-            own.map_or(Descriptor::sampled(stores.atlas), |(view, layout)| Descriptor::Sampled(view, layout))
+            own.map_or(Descriptor::sampled(asset_views.atlas), |(view, layout)| {
+                Descriptor::Sampled(view, layout)
+            })
         };
         for (binding, bytes) in &plan.bindings.all {
             let pictures = pictures.filter(|_| binding.shows_pictures);
@@ -92,8 +92,8 @@ impl PartSets {
                 buffer(binding.indices, bytes[1]),
                 pictures.map_or(image(binding.texture), |[color, _]| Descriptor::sampled(color)),
                 image(binding.clip_texture),
-                Descriptor::sampled(stores.fields),
-                Descriptor::sampled(pictures.map_or(stores.atlas, |[_, depth]| depth)),
+                Descriptor::sampled(asset_views.fields),
+                Descriptor::sampled(pictures.map_or(asset_views.atlas, |[_, depth]| depth)),
             ];
             self.by_binding.push(setup.frame.descriptor_set(
                 "parts",
@@ -114,7 +114,7 @@ impl PartSets {
     ) {
         let constants = BatchConstants {
             placement_word: self.placement_word,
-            atlas_texel_size: self.stores.atlas_size.map(|side| (side as f32).recip()),
+            atlas_texel_size: self.asset_views.atlas_size.map(|side| (side as f32).recip()),
             ..constants
         };
         let mut bound = None;
@@ -130,7 +130,7 @@ impl PartSets {
             let item_count = if batch.first_index.is_some() { 1 } else { batch.item_count };
             commands.push(pipeline, &BatchConstants { item_word: batch.item_word, item_count, ..constants });
             if let Some(first_index) = batch.first_index {
-                let indices = if batch.profile.is_posed() { self.words } else { self.stores.meshes };
+                let indices = if batch.profile.is_posed() { self.words } else { self.asset_views.meshes };
                 commands.bind_indices(indices.buffer, indices.offset);
                 commands.draw_indexed(first_index, batch.vertex_count, batch.item_count);
             } else {

@@ -9,13 +9,13 @@ use super::{
     attachments::Attachments,
     color, depth_copy,
     parts::{BatchConstants, PartPipelines, PartSets},
-    setup::{Setup, Workshop},
+    setup::{PipelineContext, Setup},
     stencil,
 };
 use crate::{
     Result,
     gpu::{Barrier, Canvas, Commands, Frame, Graphics, Image, ImageSpec, Pipeline, Scratch, Tracked, Use},
-    plan::{Batch, Finish, Picture, Pictures},
+    plan::{Batch, Picture, Pictures, PipelineKind},
 };
 
 pub(crate) struct Pipelines {
@@ -30,20 +30,21 @@ pub(crate) struct Pipelines {
 
 /// All that draws a picture.
 #[derive(Clone, Copy)]
-pub(crate) struct Brushes<'a> {
+pub(crate) struct PicturePipelines<'a> {
     special: &'a Pipelines,
     stencil: &'a stencil::Pipelines,
     color: &'a color::Pipelines,
 }
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
-        let shop = Workshop { scene: &shop.render_passes.pictures, ..shop };
+    pub fn new(context: PipelineContext) -> Result<Self> {
+        let context = PipelineContext { scene: &context.render_passes.pictures, ..context };
         let build = |what, blend, keeps_alpha, writes_depth| {
-            let base = Graphics::new(what, ["color.vert", "color.frag"], &shop.layouts.parts, shop.scene);
-            let depth_test = Some(shop.formats.nearer_or_equal());
+            let base =
+                Graphics::new(what, ["color.vert", "color.frag"], &context.layouts.parts, context.scene);
+            let depth_test = Some(context.formats.nearer_or_equal());
             PartPipelines::new(
-                shop,
+                context,
                 Graphics { blend: Some(blend), keeps_alpha, writes_depth, depth_test, ..base },
                 &[],
             )
@@ -52,28 +53,31 @@ impl Pipelines {
         let eraser = |is_opaque| {
             build("pictures: eraser", (Factor::ZERO, Factor::ONE_MINUS_SRC_ALPHA), false, is_opaque)
         };
-        let own = || Ok((stencil::Pipelines::new(shop)?, color::Pipelines::new(shop)?));
+        let own = || Ok((stencil::Pipelines::new(context)?, color::Pipelines::new(context)?));
         Ok(Self {
-            own: (shop.formats.pictures != shop.formats.host.color).then(own).transpose()?,
-            scene_depth: depth_copy::pipeline(shop, "pictures: depth", shop.scene)?,
+            own: (context.formats.pictures != context.formats.host.color).then(own).transpose()?,
+            scene_depth: depth_copy::pipeline(context, "pictures: depth", context.scene)?,
             glows: [glow(Factor::ONE)?, glow(Factor::ONE_MINUS_DST_COLOR)?],
             erasers: [eraser(false)?, eraser(true)?],
         })
     }
 
-    pub fn with<'a>(&'a self, targets: (&'a stencil::Pipelines, &'a color::Pipelines)) -> Brushes<'a> {
+    pub fn with<'a>(
+        &'a self,
+        targets: (&'a stencil::Pipelines, &'a color::Pipelines),
+    ) -> PicturePipelines<'a> {
         let (stencil, color) = self.own.as_ref().map_or(targets, |(stencil, color)| (stencil, color));
-        Brushes { special: self, stencil, color }
+        PicturePipelines { special: self, stencil, color }
     }
 }
 
-impl<'a> Brushes<'a> {
+impl<'a> PicturePipelines<'a> {
     fn for_batch(self, batch: &Batch, erases: bool) -> &'a Pipeline {
         let Pipelines { glows, erasers, .. } = self.special;
-        match batch.variant.finish {
-            finish if erases => erasers[usize::from(finish != Finish::Alpha)].for_batch(batch),
-            Finish::Additive => glows[0].for_batch(batch),
-            Finish::SoftAdditive => glows[1].for_batch(batch),
+        match batch.variant.kind {
+            kind if erases => erasers[usize::from(kind != PipelineKind::Alpha)].for_batch(batch),
+            PipelineKind::Additive => glows[0].for_batch(batch),
+            PipelineKind::SoftAdditive => glows[1].for_batch(batch),
             _ => self.color.for_batch(batch, None),
         }
     }
@@ -95,7 +99,7 @@ impl Images {
 
 /// One view's pictures.
 #[derive(Clone)]
-pub(crate) struct Gallery {
+pub(crate) struct PicturePass {
     canvas: Canvas,
     images: [Tracked; 3],
     /// Which of the images holds the finished pictures.
@@ -107,7 +111,7 @@ pub(crate) struct Gallery {
     samples: u32,
 }
 
-impl Gallery {
+impl PicturePass {
     pub fn prepare(
         setup: &mut Setup,
         images: &mut Images,
@@ -164,7 +168,13 @@ impl Gallery {
         barrier.image(&mut self.images[self.finished], Use::SAMPLED).image(&mut self.images[1], Use::SAMPLED);
     }
 
-    pub fn draw(&mut self, commands: &Commands, brushes: Brushes, sets: &PartSets, pictures: &Pictures) {
+    pub fn draw(
+        &mut self,
+        commands: &Commands,
+        pipelines: PicturePipelines,
+        sets: &PartSets,
+        pictures: &Pictures,
+    ) {
         let mut barrier = Barrier::default();
         for (image, next) in
             self.images.iter_mut().zip([Use::COLOR, Use::DEPTH, Use::COLOR]).take(self.finished.max(1) + 1)
@@ -174,12 +184,12 @@ impl Gallery {
         barrier.record(commands);
         commands.render_pass(&self.canvas, || {
             for picture in pictures.all().iter().filter(|picture| picture.is_shown()) {
-                self.draw_one(commands, brushes, sets, picture);
+                self.draw_one(commands, pipelines, sets, picture);
             }
         });
     }
 
-    fn draw_one(&self, commands: &Commands, brushes: Brushes, sets: &PartSets, picture: &Picture) {
+    fn draw_one(&self, commands: &Commands, pipelines: PicturePipelines, sets: &PartSets, picture: &Picture) {
         let ([from, size], [to, stored_size]) =
             (picture.on_screen.map(|pair| pair.as_vec2()), picture.stored);
         let scale = stored_size.as_vec2() / size;
@@ -197,16 +207,16 @@ impl Gallery {
         let (shrink, shift) = (scale.recip(), -corner / scale);
         if let Some(depth) = &self.scene_depth {
             let mapping = [shrink.x, shrink.y, shift.x + offset.x as f32, shift.y + offset.y as f32];
-            depth_copy::draw(commands, &brushes.special.scene_depth, depth, mapping, self.samples);
+            depth_copy::draw(commands, &pipelines.special.scene_depth, depth, mapping, self.samples);
         }
         let constants =
             BatchConstants { clip_transform: [shrink.x, shrink.y, shift.x, shift.y], ..Default::default() };
         let art = |items| {
-            sets.draw(commands, items, constants, |batch| (brushes.for_batch(batch, picture.erases), None))
+            sets.draw(commands, items, constants, |batch| (pipelines.for_batch(batch, picture.erases), None))
         };
-        brushes.stencil.mark(commands, sets, &picture.stencil);
+        pipelines.stencil.mark(commands, sets, &picture.stencil);
         art(&picture.opaque);
-        brushes.stencil.outline(commands, sets, &picture.stencil, constants);
+        pipelines.stencil.outline(commands, sets, &picture.stencil, constants);
         art(&picture.blended);
     }
 }

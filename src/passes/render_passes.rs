@@ -12,7 +12,7 @@ use crate::{
 
 /// How one stretch of drawing on the target begins and ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Ends {
+pub(crate) struct AttachmentOps {
     pub cleared: Aspects,
     pub stores_color: bool,
     pub stores_depth: bool,
@@ -21,7 +21,7 @@ pub(crate) struct Ends {
     pub has_depth: bool,
 }
 
-impl Ends {
+impl AttachmentOps {
     pub const KEEP_ALL: Self = Self {
         cleared: Aspects::empty(),
         stores_color: true,
@@ -43,22 +43,22 @@ impl Ends {
                 has_depth: bits & 8 == 0,
             })
         });
-        all.filter(|ends| {
+        all.filter(|ops| {
             let depth_fits = match formats.shares_depth {
-                shares if !ends.has_depth => {
-                    !shares && ends.stores_depth && Aspects::COLOR.contains(ends.cleared)
+                shares if !ops.has_depth => {
+                    !shares && ops.stores_depth && Aspects::COLOR.contains(ops.cleared)
                 }
-                true => ends.stores_depth,
-                false => ends.cleared.contains(Aspects::DEPTH) == ends.cleared.contains(Aspects::STENCIL),
+                true => ops.stores_depth,
+                false => ops.cleared.contains(Aspects::DEPTH) == ops.cleared.contains(Aspects::STENCIL),
             };
-            depth_fits && if ends.resolves { formats.is_multisampled() } else { ends.stores_color }
+            depth_fits && if ops.resolves { formats.is_multisampled() } else { ops.stores_color }
         })
     }
 }
 
 pub(crate) struct RenderPasses {
     /// The target's colour, with the depth and stencil that we draw with or without any. One pipeline suits all of a kind.
-    scenes: Vec<(Ends, RenderPass)>,
+    scenes: Vec<(AttachmentOps, RenderPass)>,
     pub color: RenderPass,
     pub single_sample_color: RenderPass,
     pub mask: RenderPass,
@@ -79,15 +79,15 @@ impl RenderPasses {
         let with_resolve =
             |what, attachments: [_; 3], resolves| create(what, &attachments[..2 + usize::from(resolves)]);
         let (color, depth) = (Attached::color(format), Attached::depth(formats.depth));
-        let scene = |ends: Ends| {
-            let color = color.cleared(ends.cleared & Aspects::COLOR).stored_if(ends.stores_color);
-            let depth = depth.cleared(ends.cleared & !Aspects::COLOR).stored_if(ends.stores_depth);
+        let scene = |ops: AttachmentOps| {
+            let color = color.cleared(ops.cleared & Aspects::COLOR).stored_if(ops.stores_color);
+            let depth = depth.cleared(ops.cleared & !Aspects::COLOR).stored_if(ops.stores_depth);
             let all = [
                 Some(color),
-                ends.has_depth.then_some(depth),
-                ends.resolves.then(|| Attached::resolve(format)),
+                ops.has_depth.then_some(depth),
+                ops.resolves.then(|| Attached::resolve(format)),
             ];
-            Ok((ends, create("scene", &Vec::from_iter(all.into_iter().flatten()))?))
+            Ok((ops, create("scene", &Vec::from_iter(all.into_iter().flatten()))?))
         };
         let mask = Attached::depth(formats.mask).wholly_cleared();
         let pictures = [
@@ -100,7 +100,7 @@ impl RenderPasses {
             Ok([create("host depth", &[depth])?, create("host depth", &[depth.cleared(Aspects::DEPTH)])?])
         };
         Ok(Self {
-            scenes: Ends::all(formats).map(scene).collect::<Result<_>>()?,
+            scenes: AttachmentOps::all(formats).map(scene).collect::<Result<_>>()?,
             color: create("colour", &[color])?,
             single_sample_color: RenderPass::new(
                 device,
@@ -121,8 +121,8 @@ impl RenderPasses {
         })
     }
 
-    pub fn scene(&self, ends: Ends) -> &RenderPass {
-        let found = self.scenes.iter().find(|(own, _)| *own == ends);
-        &found.expect("`Ends::all` has every way that a schedule can end").1
+    pub fn scene(&self, ops: AttachmentOps) -> &RenderPass {
+        let found = self.scenes.iter().find(|(own, _)| *own == ops);
+        &found.expect("`AttachmentOps::all` has every way that a schedule can end").1
     }
 }

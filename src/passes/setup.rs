@@ -6,7 +6,7 @@ use super::{
     formats::Formats,
     layouts::Layouts,
     render_grid::RenderGrid,
-    render_passes::{Ends, RenderPasses},
+    render_passes::{AttachmentOps, RenderPasses},
 };
 use crate::{
     Uses,
@@ -16,7 +16,7 @@ use crate::{
 
 /// What pipelines are built from.
 #[derive(Clone, Copy)]
-pub(crate) struct Workshop<'a> {
+pub(crate) struct PipelineContext<'a> {
     pub compiler: Compiler<'a>,
     pub layouts: &'a Layouts,
     pub formats: &'a Formats,
@@ -25,14 +25,20 @@ pub(crate) struct Workshop<'a> {
     pub scene: &'a RenderPass,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> PipelineContext<'a> {
     pub fn new(
         compiler: Compiler<'a>,
         layouts: &'a Layouts,
         formats: &'a Formats,
         render_passes: &'a RenderPasses,
     ) -> Self {
-        Self { compiler, layouts, formats, render_passes, scene: render_passes.scene(Ends::KEEP_ALL) }
+        Self {
+            compiler,
+            layouts,
+            formats,
+            render_passes,
+            scene: render_passes.scene(AttachmentOps::KEEP_ALL),
+        }
     }
 
     /// For pipelines that serve these uses: they are built now if the host has named any of them.

@@ -9,7 +9,7 @@ use ash::vk::{self, CompareOp, StencilOp};
 
 use super::{
     parts::{BatchConstants, PartPipelines, PartSets},
-    setup::Workshop,
+    setup::PipelineContext,
 };
 use crate::{
     Result,
@@ -25,8 +25,8 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { formats, layouts, .. } = shop;
+    pub fn new(context: PipelineContext) -> Result<Self> {
+        let PipelineContext { formats, layouts, .. } = context;
         let test = |compare_op, pass_op| {
             Some(vk::StencilOpState {
                 compare_op,
@@ -41,7 +41,12 @@ impl Pipelines {
         let mark = Graphics {
             writes_color: false,
             stencil: test(CompareOp::ALWAYS, StencilOp::REPLACE),
-            ..Graphics::new("stencil-mark", ["stencil.vert", "stencil_mark.frag"], &layouts.parts, shop.scene)
+            ..Graphics::new(
+                "stencil-mark",
+                ["stencil.vert", "stencil_mark.frag"],
+                &layouts.parts,
+                context.scene,
+            )
         };
         let outline = Graphics {
             stencil: test(CompareOp::EQUAL, StencilOp::KEEP),
@@ -51,7 +56,7 @@ impl Pipelines {
                 "stencil-outline",
                 ["stencil.vert", "stencil_outline.frag"],
                 &layouts.parts,
-                shop.scene,
+                context.scene,
             )
         };
         // A draw, because `vkCmdClearAttachments` ignores the write mask.
@@ -62,9 +67,9 @@ impl Pipelines {
             ..mark
         };
         Ok(Self {
-            mark: PartPipelines::new(shop, mark, Profile::SILHOUETTES)?,
-            outline: PartPipelines::new(shop, outline, Profile::SILHOUETTES)?,
-            clear: formats.shares_depth.then(|| clear.build(shop.compiler)).transpose()?,
+            mark: PartPipelines::new(context, mark, Profile::SILHOUETTES)?,
+            outline: PartPipelines::new(context, outline, Profile::SILHOUETTES)?,
+            clear: formats.shares_depth.then(|| clear.build(context.compiler)).transpose()?,
         })
     }
 

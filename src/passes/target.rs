@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     color, depth_copy, depth_resample, distance, formats::Formats, key_color, layouts::Layouts, pictures,
-    render_passes::RenderPasses, setup::Workshop, stencil,
+    render_passes::RenderPasses, setup::PipelineContext, stencil,
 };
 use crate::{
     Result, Shaders, TargetFormat, Uses,
@@ -22,15 +22,17 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
+    pub fn new(context: PipelineContext) -> Result<Self> {
         Ok(Self {
-            depth_copy: depth_copy::Pipelines::new(shop.serving(Uses::ART | Uses::STENCIL | Uses::DISTANCE))?,
-            depth_resample: depth_resample::Pipelines::new(shop.serving(Uses::RENDER_SIZE))?,
-            stencil: stencil::Pipelines::new(shop.serving(Uses::STENCIL))?,
-            color: color::Pipelines::new(shop.serving(Uses::ART))?,
-            pictures: pictures::Pipelines::new(shop.serving(Uses::FADING))?,
-            distance: distance::Pipelines::new(shop)?,
-            key_color: key_color::Pipelines::new(shop.serving(Uses::KEY_COLOR))?,
+            depth_copy: depth_copy::Pipelines::new(
+                context.serving(Uses::ART | Uses::STENCIL | Uses::DISTANCE),
+            )?,
+            depth_resample: depth_resample::Pipelines::new(context.serving(Uses::RENDER_SIZE))?,
+            stencil: stencil::Pipelines::new(context.serving(Uses::STENCIL))?,
+            color: color::Pipelines::new(context.serving(Uses::ART))?,
+            pictures: pictures::Pipelines::new(context.serving(Uses::FADING))?,
+            distance: distance::Pipelines::new(context)?,
+            key_color: key_color::Pipelines::new(context.serving(Uses::KEY_COLOR))?,
         })
     }
 }
@@ -80,7 +82,7 @@ impl Target {
     ) -> Result<Self> {
         let formats = Formats::choose(device, format)?;
         let render_passes = RenderPasses::new(device, &formats)?;
-        let pipelines = Pipelines::new(Workshop::new(
+        let pipelines = Pipelines::new(PipelineContext::new(
             Compiler { device, shaders, defers: false },
             layouts,
             &formats,

@@ -18,7 +18,7 @@ const SMALLEST_MESH_BUFFER: u64 = 64 << 10;
 
 /// What parts are drawn from.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Stores {
+pub(crate) struct AssetViews {
     pub atlas: vk::ImageView,
     pub fields: vk::ImageView,
     pub atlas_size: [u32; 2],
@@ -26,13 +26,13 @@ pub(crate) struct Stores {
 }
 
 #[derive(Default)]
-pub(crate) struct Resident {
+pub(crate) struct ResidentAssets {
     /// The texels, and their silhouettes' fields in the same places.
     atlas: Option<[Image; 2]>,
     meshes: Option<Buffer>,
 }
 
-impl Resident {
+impl ResidentAssets {
     pub fn bytes(&self, assets: &Assets) -> u64 {
         let own = assets.textures.slots.values().filter_map(|texture| match &texture.storage {
             TextureStorage::Own(image) => image.as_ref(),
@@ -43,11 +43,11 @@ impl Resident {
     }
 
     /// What a view draws from, once its upload, if it has one, is recorded.
-    pub fn stores(&self, upload: Option<&Upload>) -> Stores {
+    pub fn asset_views(&self, upload: Option<&Upload>) -> AssetViews {
         let grown = upload.map(|upload| &upload.grown);
         let atlas = grown.and_then(|grown| grown.atlas.as_ref()).or(self.atlas.as_ref());
         let meshes = grown.and_then(|grown| grown.meshes.as_ref()).or(self.meshes.as_ref());
-        atlas.zip(meshes).map_or_else(Stores::default, |([atlas, fields], meshes)| Stores {
+        atlas.zip(meshes).map_or_else(AssetViews::default, |([atlas, fields], meshes)| AssetViews {
             atlas: atlas.view.handle,
             fields: fields.view.handle,
             atlas_size: atlas.size,
@@ -59,7 +59,7 @@ impl Resident {
 pub(crate) struct Upload {
     staging: Buffer,
     /// Larger replacements.
-    grown: Resident,
+    grown: ResidentAssets,
     atlas_copies: [Vec<vk::BufferImageCopy>; 2],
     own_copies: Vec<vk::BufferImageCopy>,
     own_images: Vec<(Tracked, Range<usize>)>,
@@ -83,7 +83,7 @@ impl Upload {
     pub fn prepare(
         frame: &Frame,
         assets: &mut Assets,
-        resident: &Resident,
+        resident: &ResidentAssets,
         has_parts: bool,
     ) -> Result<Option<Self>> {
         let Assets { textures, meshes } = assets;
@@ -93,7 +93,7 @@ impl Upload {
         let device = &frame.device;
         let spec =
             |what| ImageSpec::new(what, vk::Format::R8G8B8A8_SRGB, Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-        let mut grown = Resident::default();
+        let mut grown = ResidentAssets::default();
         if resident.atlas.as_ref().is_none_or(|[atlas, _]| atlas.size != textures.atlas.size()) {
             let fields = ImageSpec { format: vk::Format::R8_UNORM, ..spec("atlas of fields") };
             let size = textures.atlas.size();
@@ -168,7 +168,7 @@ impl Upload {
         commands: &Commands,
         frame: &mut Frame,
         assets: &mut Assets,
-        resident: &mut Resident,
+        resident: &mut ResidentAssets,
     ) {
         let staging = self.staging.handle();
         let old_atlas = self.grown.atlas.take().map(|grown| resident.atlas.replace(grown));

@@ -4,7 +4,7 @@ use super::{
     Inputs,
     band::{self, Setting},
     entities::Entities,
-    lines::Round,
+    lines::SearchPlan,
     masks::MaskKind,
     records::{LineRecord, flag_if, line_flag as flag},
     subjects::{Purpose, stack_order},
@@ -52,7 +52,7 @@ impl IdStyles {
     }
 
     /// Gives `round` its one mask.
-    pub(super) fn build(&mut self, ids: &IdImage, inputs: &Inputs, round: &mut Round) -> Result<()> {
+    pub(super) fn build(&mut self, ids: &IdImage, inputs: &Inputs, round: &mut SearchPlan) -> Result<()> {
         let count = ids.styles.len();
         at_most("the length of the style table", count as u64, limits::DISTANCE_LINES as u64)?;
         self.entities.fill(ids.entities.unwrap_or_default(), count)?;

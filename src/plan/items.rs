@@ -14,8 +14,9 @@ const MOST_SWITCHES: usize = 64;
 const FROM_INDEX_BUFFER: u32 = 1 << 31;
 pub(super) const ITEM_PART_BITS: u32 = 24;
 
+/// The blending and culling that a draw needs of its pipeline.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Finish {
+pub(crate) enum PipelineKind {
     #[default]
     Alpha,
     Additive,
@@ -33,7 +34,7 @@ pub(crate) enum Finish {
 
 /// How little of the colour shader a part needs. Parts that differ are drawn apart where that takes few draws.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Needs {
+enum ShaderNeeds {
     UnlitSprite,
     Plain,
     NoDiscard,
@@ -44,8 +45,8 @@ enum Needs {
 /// What parts must share to be one draw in the passes that draw art.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Variant {
-    pub finish: Finish,
-    needs: Needs,
+    pub kind: PipelineKind,
+    needs: ShaderNeeds,
     /// Whether a distance line may be in front of it.
     pub gives_way: bool,
 }
@@ -54,30 +55,35 @@ impl Variant {
     #[inline]
     pub(super) fn of(part: &Placed, gives_way: bool) -> Self {
         use part_flag::{MIRRORED, ONE_SIDED};
-        let finish = match part.blend {
-            _ if part.writes_depth && part.has(ONE_SIDED) && !part.has(MIRRORED) => Finish::OneSided,
-            _ if part.writes_depth => Finish::TwoSided,
-            Blend::Additive => Finish::Additive,
-            Blend::SoftAdditive => Finish::SoftAdditive,
-            Blend::Multiply => Finish::Multiply,
-            _ => Finish::Alpha,
+        let kind = match part.blend {
+            _ if part.writes_depth && part.has(ONE_SIDED) && !part.has(MIRRORED) => PipelineKind::OneSided,
+            _ if part.writes_depth => PipelineKind::TwoSided,
+            Blend::Additive => PipelineKind::Additive,
+            Blend::SoftAdditive => PipelineKind::SoftAdditive,
+            Blend::Multiply => PipelineKind::Multiply,
+            _ => PipelineKind::Alpha,
         };
         let own = Profile::of(traits_of(part, 1));
-        let needs = match finish {
-            Finish::Alpha | Finish::Additive if Profile::UNLIT_SPRITES.admits(own) => Needs::UnlitSprite,
-            Finish::Alpha if Profile::BLENDED.admits(own) => Needs::Plain,
-            Finish::TwoSided if Profile::SOLID.without(ONE_SIDED).admits(own) => Needs::NoDiscard,
-            Finish::OneSided if Profile::SOLID.admits(own) => Needs::NoDiscard,
-            _ => Needs::Everything,
+        let needs = match kind {
+            PipelineKind::Alpha | PipelineKind::Additive if Profile::UNLIT_SPRITES.admits(own) => {
+                ShaderNeeds::UnlitSprite
+            }
+            PipelineKind::Alpha if Profile::BLENDED.admits(own) => ShaderNeeds::Plain,
+            PipelineKind::TwoSided if Profile::SOLID.without(ONE_SIDED).admits(own) => ShaderNeeds::NoDiscard,
+            PipelineKind::OneSided if Profile::SOLID.admits(own) => ShaderNeeds::NoDiscard,
+            _ => ShaderNeeds::Everything,
         };
-        Self { finish, needs, gives_way }
+        Self { kind, needs, gives_way }
     }
 
     /// For a flat mask, where a sprite with a field needs a fraction of the shader.
     #[inline]
     pub(super) fn of_silhouette(part: &Placed) -> Self {
         let has_field = Profile::SPRITES_WITH_FIELDS.admits(Profile::of(traits_of(part, 1)));
-        Self { needs: if has_field { Needs::UnlitSprite } else { Needs::Everything }, ..Self::default() }
+        Self {
+            needs: if has_field { ShaderNeeds::UnlitSprite } else { ShaderNeeds::Everything },
+            ..Self::default()
+        }
     }
 
     /// For a mask with true depth, where no part blends.
@@ -161,14 +167,14 @@ impl Items {
 
     /// See `distance_wires.vert`.
     pub(super) fn add_wires(&mut self, index: usize, part: &Placed) {
-        let variant = Variant { finish: Finish::Wires, ..Variant::default() };
+        let variant = Variant { kind: PipelineKind::Wires, ..Variant::default() };
         let item = Item { index_count: 6 * part.index_count, word: index as u32 };
         self.push(DrawKey { variant, binding: part.binding, mesh: None }, 0, item);
     }
 
     /// A quad that shows the picture whose words start at `word`.
     pub(super) fn add_picture(&mut self, word: u32, binding: u32, gives_way: bool) {
-        let variant = Variant { finish: Finish::Picture, needs: Needs::Everything, gives_way };
+        let variant = Variant { kind: PipelineKind::Picture, needs: ShaderNeeds::Everything, gives_way };
         self.push(DrawKey { variant, binding, mesh: None }, 0, Item { index_count: 6, word });
     }
 
@@ -199,12 +205,12 @@ impl Items {
 
     /// Gives up the cheaper shaders, a step at a time, where parts with and without them alternate too often.
     pub(super) fn limit_switches(&mut self) {
-        for least in [Needs::Plain, Needs::Everything] {
+        for least in [ShaderNeeds::Plain, ShaderNeeds::Everything] {
             if self.runs.chunk_by(|a, b| a.key.variant == b.key.variant).nth(MOST_SWITCHES).is_none() {
                 return;
             }
             let any_gives_way =
-                least == Needs::Everything && self.runs.iter().any(|run| run.key.variant.gives_way);
+                least == ShaderNeeds::Everything && self.runs.iter().any(|run| run.key.variant.gives_way);
             for variant in self.runs.iter_mut().map(|run| &mut run.key.variant) {
                 variant.needs = variant.needs.max(least);
                 variant.gives_way |= any_gives_way;

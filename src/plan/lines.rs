@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::{
     Inputs, NONE,
-    masks::{BLOCKER_SLOT, Claim, MASKS_OF_A_KIND, Mask, MaskKind, Occupancy},
+    masks::{BLOCKER_SLOT, LineExtent, MASKS_OF_A_KIND, Mask, MaskKind, Occupancy},
     order::Layer,
     parts::Placed,
     pictures::Pictures,
@@ -23,7 +23,7 @@ const MOST_BOXES: usize = 64;
 
 /// The distance lines that are searched for together, and what they ask of the search.
 #[derive(Default)]
-pub(crate) struct Round {
+pub(crate) struct SearchPlan {
     /// Those in use come first, in the order of their kinds. The rest are kept for their memory.
     masks: Vec<Mask>,
     mask_count: usize,
@@ -104,7 +104,7 @@ impl Needs {
     }
 }
 
-impl Round {
+impl SearchPlan {
     pub fn masks(&self) -> &[Mask] {
         &self.masks[..self.mask_count]
     }
@@ -135,18 +135,18 @@ impl Round {
 
 /// Where one of a subject's silhouettes is drawn.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Seat {
+pub(super) struct MaskEntry {
     pub id: u32,
     pub mask: u32,
 }
 
-const NO_SEAT: Seat = Seat { id: NONE, mask: NONE };
+const NO_ENTRY: MaskEntry = MaskEntry { id: NONE, mask: NONE };
 
 struct Silhouette {
     subject: u32,
     slot: usize,
     kind: MaskKind,
-    claim: Claim,
+    extent: LineExtent,
 }
 
 #[derive(Default)]
@@ -155,9 +155,9 @@ pub(crate) struct Lines {
     pub records: Vec<LineRecord>,
     /// `boxes` in the kernels.
     pub boxes: Vec<[f32; 4]>,
-    pub rounds: [Round; 2],
+    pub rounds: [SearchPlan; 2],
     /// By subject: in each round, and among the blockers.
-    pub(super) seats: Vec<[Seat; 3]>,
+    pub(super) mask_entries: Vec<[MaskEntry; 3]>,
     silhouettes: Vec<Silhouette>,
     occupancy: Occupancy,
 }
@@ -182,8 +182,8 @@ impl Lines {
         self.records.clear();
         self.boxes.clear();
         self.silhouettes.clear();
-        self.seats.clear();
-        self.seats.resize(subjects.all.len(), [NO_SEAT; 3]);
+        self.mask_entries.clear();
+        self.mask_entries.resize(subjects.all.len(), [NO_ENTRY; 3]);
         self.rounds.iter_mut().for_each(|round| (round.mask_count, round.needs) = (0, Needs::default()));
         write_handles(subjects, inputs, words);
 
@@ -195,7 +195,7 @@ impl Lines {
             let subject = &subjects.all[stroke.subject as usize];
             let is_next =
                 std::mem::replace(&mut last_subjects[stroke.round], stroke.subject) == stroke.subject;
-            if self.seats[stroke.subject as usize][stroke.round] == NO_SEAT {
+            if self.mask_entries[stroke.subject as usize][stroke.round] == NO_ENTRY {
                 if let Some(treatment) = Treatment::of(subjects, subject, stroke.round, inputs) {
                     self.add_silhouette(subjects, stroke, treatment.mask, sorted, inputs);
                 }
@@ -209,9 +209,9 @@ impl Lines {
             }
         }
         at_most("the number of distance lines", self.records.len() as u64, limits::DISTANCE_LINES as u64)?;
-        for (subject, seats) in subjects.all.iter().zip(&self.seats) {
+        for (subject, mask_entries) in subjects.all.iter().zip(&self.mask_entries) {
             let own = &mut words[subject.handle as usize - SUBJECT_WORDS..];
-            own.iter_mut().zip(seats).for_each(|(word, seat)| *word = seat.id);
+            own.iter_mut().zip(mask_entries).for_each(|(word, entry)| *word = entry.id);
         }
         Ok(())
     }
@@ -250,12 +250,12 @@ impl Lines {
             }
             self.records.push(record);
         }
-        self.seats[front.subject as usize][front.round].id = id as u32;
+        self.mask_entries[front.subject as usize][front.round].id = id as u32;
         self.silhouettes.push(Silhouette {
             subject: front.subject,
             slot: front.round,
             kind,
-            claim: claim_of(&self.records[id..], kind),
+            extent: extent_of(&self.records[id..], kind),
         });
     }
 
@@ -267,10 +267,15 @@ impl Lines {
             MaskKind::RenderedBlockers
         };
         let flags = if subject.figure.has_depth { flag::SHAPE_HAS_DEPTH } else { 0 };
-        self.seats[index as usize][BLOCKER_SLOT].id = self.records.len() as u32;
+        self.mask_entries[index as usize][BLOCKER_SLOT].id = self.records.len() as u32;
         let record = LineRecord { flags, ..self.shared_fields(subjects, index, kind, sorted, inputs) };
         self.records.push(record);
-        self.silhouettes.push(Silhouette { subject: index, slot: BLOCKER_SLOT, kind, claim: Claim::NOTHING });
+        self.silhouettes.push(Silhouette {
+            subject: index,
+            slot: BLOCKER_SLOT,
+            kind,
+            extent: LineExtent::NOTHING,
+        });
     }
 
     /// A record with what a subject's art decides, and nothing else.
@@ -309,8 +314,8 @@ impl Lines {
     }
 
     /// Gives every silhouette a mask of these kinds.
-    pub(super) fn seat(&mut self, subjects: &Subjects, kinds: &[MaskKind], inputs: &Inputs) {
-        let Self { silhouettes, rounds, seats, records, occupancy, .. } = self;
+    pub(super) fn assign_masks(&mut self, subjects: &Subjects, kinds: &[MaskKind], inputs: &Inputs) {
+        let Self { silhouettes, rounds, mask_entries, records, occupancy, .. } = self;
         for (index, round) in rounds.iter_mut().enumerate() {
             for &kind in kinds {
                 let is_due = |silhouette: &&Silhouette| {
@@ -320,8 +325,10 @@ impl Lines {
                 if !(kind.casts_lines() || index == MAIN_ROUND && round.needs.xray) {
                     continue;
                 }
-                let all =
-                    silhouettes.iter().filter(is_due).fold(Claim::NOTHING, |all, one| all.joined(one.claim));
+                let all = silhouettes
+                    .iter()
+                    .filter(is_due)
+                    .fold(LineExtent::NOTHING, |all, one| all.joined(one.extent));
                 let mut masks = [NONE as usize; MASKS_OF_A_KIND];
                 occupancy.clear();
                 // A host with no depth in its mask has always drawn all its silhouettes in one call, into the first.
@@ -336,7 +343,7 @@ impl Lines {
                     let number = match all.fits_behind(all) {
                         true => 0,
                         false => occupancy.place(
-                            silhouette.claim,
+                            silhouette.extent,
                             figure.bounds,
                             choices,
                             in_order,
@@ -350,11 +357,11 @@ impl Lines {
                     mask.bounds.include(figure.bounds.min);
                     mask.bounds.include(figure.bounds.max);
                     mask.has_host_parts |= figure.any_host_drawn || figure.any_host_surface;
-                    let seat = &mut seats[silhouette.subject as usize][silhouette.slot];
-                    seat.mask = masks[number] as u32;
-                    let stack = &mut records[seat.id as usize..];
+                    let entry = &mut mask_entries[silhouette.subject as usize][silhouette.slot];
+                    entry.mask = masks[number] as u32;
+                    let stack = &mut records[entry.id as usize..];
                     let count = stack[0].line_count as usize;
-                    stack[..count].iter_mut().for_each(|line| line.mask = seat.mask);
+                    stack[..count].iter_mut().for_each(|line| line.mask = entry.mask);
                 }
             }
         }
@@ -370,8 +377,8 @@ impl Lines {
     ) -> Option<u32> {
         let role = subjects.roles.get(character.0 as usize)?;
         let casts = self.rounds[round].masks[mask].kind.casts_lines();
-        let seat = self.seats.get(role.subject as usize)?[if casts { round } else { BLOCKER_SLOT }];
-        (seat.mask == mask as u32 && (casts || role.blocks_xray)).then_some(seat.id)
+        let entry = self.mask_entries.get(role.subject as usize)?[if casts { round } else { BLOCKER_SLOT }];
+        (entry.mask == mask as u32 && (casts || role.blocks_xray)).then_some(entry.id)
     }
 }
 
@@ -387,7 +394,7 @@ fn write_handles(subjects: &mut Subjects, inputs: &Inputs, words: &mut Vec<u32>)
     }
 }
 
-fn claim_of(stack: &[LineRecord], kind: MaskKind) -> Claim {
+fn extent_of(stack: &[LineRecord], kind: MaskKind) -> LineExtent {
     let shape = stack[0].flags;
     let (mut hides_to, mut shows_to) = (0.0_f32, 0.0_f32);
     for line in stack {
@@ -402,7 +409,7 @@ fn claim_of(stack: &[LineRecord], kind: MaskKind) -> Claim {
     if shape & flag::SHAPE_FOLLOWED != 0 {
         (hides_to, shows_to) = (f32::MAX, if kind.has_true_depth() { 0.0 } else { f32::INFINITY });
     }
-    Claim {
+    LineExtent {
         hides_to: if shape & flag::SHAPE_HIDES != 0 { hides_to } else { -1.0 },
         shows_to: if shape & flag::SHAPE_XRAYED != 0 { f32::INFINITY } else { shows_to },
     }

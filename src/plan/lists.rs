@@ -1,4 +1,4 @@
-//! Deals the parts out to the passes that draw them, in drawing order.
+//! Gives the parts to the passes that draw them, in drawing order.
 
 use super::{
     Bindings, Inputs, Items, NONE, Variant,
@@ -27,13 +27,13 @@ pub(crate) struct Lists {
 
 /// The parts in their final order.
 #[derive(Clone, Copy)]
-pub(super) struct Deck<'a> {
+pub(super) struct OrderedParts<'a> {
     pub layers: &'a [Layer],
     pub parts: &'a [Placed],
     pub subjects: &'a Subjects,
 }
 
-impl<'a> Deck<'a> {
+impl<'a> OrderedParts<'a> {
     /// From back to front, each with its place among the layers and its index.
     fn drawn(self) -> impl DoubleEndedIterator<Item = (usize, usize, &'a Placed)> {
         let parts = self.layers.iter().enumerate().filter(|(_, layer)| !layer.is_line());
@@ -62,20 +62,20 @@ impl<'a> Deck<'a> {
 }
 
 /// Fills each mask's items, front to back so that the depth test spares what is covered.
-pub(super) fn list_silhouettes(deck: Deck, lines: &mut Lines, words: &mut Vec<u32>) -> Result<()> {
-    let Lines { seats, rounds, .. } = lines;
+pub(super) fn list_silhouettes(ordered: OrderedParts, lines: &mut Lines, words: &mut Vec<u32>) -> Result<()> {
+    let Lines { mask_entries, rounds, .. } = lines;
     if rounds.iter().all(|round| round.masks().is_empty()) {
         return Ok(());
     }
-    for (_, index, part) in deck.drawn().rev().filter(|(.., part)| part.is_silhouette) {
+    for (_, index, part) in ordered.drawn().rev().filter(|(.., part)| part.is_silhouette) {
         for (slot, round) in
             [(MAIN_ROUND, MAIN_ROUND), (OVERLAY_ROUND, OVERLAY_ROUND), (BLOCKER_SLOT, MAIN_ROUND)]
         {
-            let seat = seats[part.subject as usize][slot];
-            if seat.mask != NONE
-                && (slot != BLOCKER_SLOT || deck.subjects.roles[part.character as usize].blocks_xray)
+            let entry = mask_entries[part.subject as usize][slot];
+            if entry.mask != NONE
+                && (slot != BLOCKER_SLOT || ordered.subjects.roles[part.character as usize].blocks_xray)
             {
-                let mask = &mut rounds[round].masks_mut()[seat.mask as usize];
+                let mask = &mut rounds[round].masks_mut()[entry.mask as usize];
                 let variant = if mask.kind.has_true_depth() {
                     Variant::of_surface(part)
                 } else {
@@ -105,19 +105,19 @@ pub(super) struct Outputs<'a> {
 impl Lists {
     pub(super) fn fill(
         &mut self,
-        deck: Deck,
+        ordered: OrderedParts,
         lines: &Lines,
         inputs: &Inputs,
         outputs: Outputs,
     ) -> Result<()> {
         let Outputs { pictures, bindings, records, words } = outputs;
-        self.span_pictures(deck, pictures, inputs);
-        let [first_line, last_line] = deck.line_places(lines, inputs);
+        self.span_pictures(ordered, pictures, inputs);
+        let [first_line, last_line] = ordered.line_places(lines, inputs);
         let Self { stencil, opaque, behind_lines, transparent, ends } = self;
         [&mut *stencil, opaque, behind_lines, transparent].into_iter().for_each(Items::clear);
 
-        for (place, index, part) in deck.drawn() {
-            let subject = deck.subjects.all.get(part.subject as usize);
+        for (place, index, part) in ordered.drawn() {
+            let subject = ordered.subjects.all.get(part.subject as usize);
             let by_stencil = part.is_silhouette && subject.is_some_and(|subject| subject.is_stencil);
             let number = pictures.index_of(part.character);
             if let Some(picture) = pictures.all_mut().get_mut(number as usize) {
@@ -175,14 +175,14 @@ impl Lists {
         })
     }
 
-    fn span_pictures(&mut self, deck: Deck, pictures: &mut Pictures, inputs: &Inputs) {
+    fn span_pictures(&mut self, ordered: OrderedParts, pictures: &mut Pictures, inputs: &Inputs) {
         let camera = &inputs.camera;
         self.ends.clear();
         self.ends.resize(pictures.all().len(), [f32::INFINITY, f32::NEG_INFINITY]);
         if self.ends.is_empty() {
             return;
         }
-        for (place, _, part) in deck.drawn() {
+        for (place, _, part) in ordered.drawn() {
             let number = pictures.index_of(part.character) as usize;
             let Some(picture) = pictures.all_mut().get_mut(number) else { continue };
             if hides_what_is_behind(part) {

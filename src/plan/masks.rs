@@ -58,14 +58,14 @@ impl Mask {
 
 /// What decides whether two silhouettes can share a mask. Both are in pixels from the silhouette.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Claim {
+pub(super) struct LineExtent {
     /// How far out it hides all that is behind it. Negative where even its art hides nothing.
     pub hides_to: f32,
     /// How far from a covered edge its lines could show.
     pub shows_to: f32,
 }
 
-impl Claim {
+impl LineExtent {
     pub const NOTHING: Self = Self { hides_to: f32::INFINITY, shows_to: f32::NEG_INFINITY };
 
     pub fn joined(self, other: Self) -> Self {
@@ -81,7 +81,7 @@ impl Claim {
 /// The claims that each mask of one kind has so far, cell by cell.
 #[derive(Default)]
 pub(super) struct Occupancy {
-    cells: Vec<Claim>,
+    cells: Vec<LineExtent>,
 }
 
 impl Occupancy {
@@ -92,7 +92,7 @@ impl Occupancy {
     /// Which of the first `choices` masks takes a silhouette. With `in_order`, each comes behind all before it.
     pub fn place(
         &mut self,
-        claim: Claim,
+        extent: LineExtent,
         bounds: Bounds,
         choices: usize,
         in_order: bool,
@@ -108,9 +108,9 @@ impl Occupancy {
                 (low.y..=high.y).map(move |y| mask * (CELLS * CELLS) as usize + (y * CELLS) as usize);
             starts.map(move |start| start + low.x as usize..=start + high.x as usize)
         };
-        let is_in_the_way = |there: &&Claim| {
-            **there != Claim::NOTHING
-                && !(claim.fits_behind(**there) && (in_order || there.fits_behind(claim)))
+        let is_in_the_way = |there: &&LineExtent| {
+            **there != LineExtent::NOTHING
+                && !(extent.fits_behind(**there) && (in_order || there.fits_behind(extent)))
         };
         let mut best = (usize::MAX, 0);
         for mask in 0..choices {
@@ -122,9 +122,9 @@ impl Occupancy {
             }
         }
         let needed = (best.1 + 1) * (CELLS * CELLS) as usize;
-        self.cells.resize(self.cells.len().max(needed), Claim::NOTHING);
+        self.cells.resize(self.cells.len().max(needed), LineExtent::NOTHING);
         for row in rows(best.1) {
-            self.cells[row].iter_mut().for_each(|cell| *cell = cell.joined(claim));
+            self.cells[row].iter_mut().for_each(|cell| *cell = cell.joined(extent));
         }
         best.1
     }
@@ -143,7 +143,7 @@ mod tests {
             (Camera::new(matrix, Vec2::splat(640.0), false, [0.0; 2]).unwrap(), Occupancy::default());
         let place = |&(x, hides_to, shows_to): &(f32, f32, f32)| {
             grid.place(
-                Claim { hides_to, shows_to },
+                LineExtent { hides_to, shows_to },
                 Bounds::new([x, 0.0, 0.0], [x + 50.0, 50.0, 0.0]),
                 MASKS_OF_A_KIND,
                 true,

@@ -30,7 +30,7 @@ mod tests;
 
 pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;
-pub(crate) use items::{Batch, Finish, Items, Variant};
+pub(crate) use items::{Batch, Items, PipelineKind, Variant};
 pub(crate) use lines::{Needs, Search};
 pub(crate) use masks::{MASKS_OF_A_KIND, MaskKind};
 pub(crate) use pictures::{Picture, Pictures};
@@ -125,20 +125,20 @@ impl Plan {
         order::sort(layers, parts, subjects, inputs);
         let layers = &layers.all;
         lines.number(subjects, lines::Sorted { layers, parts, pictures }, inputs, words)?;
-        lines.seat(subjects, &[MaskKind::Flat, MaskKind::Bounded, MaskKind::Rendered], inputs);
+        lines.assign_masks(subjects, &[MaskKind::Flat, MaskKind::Bounded, MaskKind::Rendered], inputs);
         if let Some(ids) = ids {
             require(lines.rounds.iter().all(|round| round.masks().is_empty()), || {
                 "a view with an id image cannot also have distance lines in its draw list".into()
             })?;
             self.id_styles.build(ids, inputs, &mut lines.rounds[subjects::MAIN_ROUND])?;
         }
-        lines.seat(subjects, &[MaskKind::BoundedBlockers, MaskKind::RenderedBlockers], inputs);
+        lines.assign_masks(subjects, &[MaskKind::BoundedBlockers, MaskKind::RenderedBlockers], inputs);
 
         // In which draws.
         self.placement_word = parts::write_placements(parts, subjects, words);
-        let deck = lists::Deck { layers, parts, subjects };
-        lists::list_silhouettes(deck, lines, words)?;
-        lists.fill(deck, lines, inputs, lists::Outputs { pictures, bindings, records, words })?;
+        let ordered = lists::OrderedParts { layers, parts, subjects };
+        lists::list_silhouettes(ordered, lines, words)?;
+        lists.fill(ordered, lines, inputs, lists::Outputs { pictures, bindings, records, words })?;
         Ok(inputs.camera)
     }
 

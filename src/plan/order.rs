@@ -67,22 +67,22 @@ impl Layer {
 }
 
 /// Hands out depths to the flat layers in turn, each at least a step beyond the last where that matters.
-struct Ladder<'a> {
+struct DepthSequence<'a> {
     camera: &'a Camera,
-    /// Turns depth into a value that grows as the ladder goes, and back.
+    /// Turns depth into a value that grows as the sequence goes, and back.
     sign: f32,
     last: f32,
     last_stands_alone: bool,
 }
 
-impl<'a> Ladder<'a> {
+impl<'a> DepthSequence<'a> {
     fn from(camera: &'a Camera, depth: f32) -> Self {
         let sign = if depth == 0.0 { 1.0 } else { -1.0 };
         Self { camera, sign, last: depth * sign, last_stands_alone: false }
     }
 
     #[inline]
-    fn climb(&mut self, depth: f32, stands_alone: bool) -> f32 {
+    fn next_depth(&mut self, depth: f32, stands_alone: bool) -> f32 {
         let step = if stands_alone || self.last_stands_alone { self.camera.step_at(depth) } else { 0.0 };
         self.last = (depth * self.sign).max(self.last + step);
         self.last_stands_alone = stands_alone;
@@ -174,7 +174,7 @@ pub(super) fn sort(layers: &mut Layers, parts: &mut [Placed], subjects: &mut Sub
 
 fn assign_depths(layers: &[Layer], parts: &mut [Placed], subjects: &mut Subjects, inputs: &Inputs) {
     let camera = &inputs.camera;
-    let mut ladder = Ladder::from(camera, camera.farthest_depth());
+    let mut sequence = DepthSequence::from(camera, camera.farthest_depth());
     // The distance and the depth of the layer before, if it is a blended part that climbed.
     let mut shared: Option<(f32, f32)> = None;
     for &layer in layers {
@@ -188,18 +188,18 @@ fn assign_depths(layers: &[Layer], parts: &mut [Placed], subjects: &mut Subjects
         let away = camera.farness(camera.step_at(depth));
         *slot.depth = if slot.climbs {
             // A step in front of its true depth, to win against whatever the host has there.
-            ladder.climb(depth - away, slot.stands_alone)
+            sequence.next_depth(depth - away, slot.stands_alone)
         } else {
             (depth + away * if layer.is(Kind::LineInFront) { -2.0 } else { 2.0 }).clamp(0.0, 1.0)
         };
         shared = can_share.then_some((layer.distance(), *slot.depth));
     }
-    // Art that lies on the near plane has no room in front, so there the ladder leans the other way.
-    if !(0.0..=1.0).contains(&(ladder.last * ladder.sign)) {
-        let mut ladder = Ladder::from(camera, camera.nearest_depth());
+    // Art that lies on the near plane has no room in front, so there the sequence leans the other way.
+    if !(0.0..=1.0).contains(&(sequence.last * sequence.sign)) {
+        let mut sequence = DepthSequence::from(camera, camera.nearest_depth());
         for &layer in layers.iter().rev() {
             if let Some(slot) = depth_slot(layer, parts, subjects, inputs).filter(|slot| slot.climbs) {
-                *slot.depth = ladder.climb(*slot.depth, slot.stands_alone).clamp(0.0, 1.0);
+                *slot.depth = sequence.next_depth(*slot.depth, slot.stands_alone).clamp(0.0, 1.0);
             }
         }
     }

@@ -19,14 +19,14 @@ use crate::{
         attachments::{Attachments, DepthRoute},
         depth_copy::DepthCopy,
         depth_resample::DepthResample,
-        distance::{LineDepth, Round, Silhouettes},
+        distance::{DistancePasses, LineDepth, Silhouettes},
         formats::Formats,
-        key_color::Finishing,
+        key_color::FinalPasses,
         parts::{BatchConstants, PartSets},
-        pictures::Gallery,
-        render_passes::{Ends, RenderPasses},
+        pictures::PicturePass,
+        render_passes::{AttachmentOps, RenderPasses},
         target::Pipelines,
-        upload::{Resident, Upload},
+        upload::{ResidentAssets, Upload},
     },
     plan::Plan,
 };
@@ -58,7 +58,7 @@ pub struct Recording<'a> {
     device: &'a Device,
     frame: &'a mut Frame,
     assets: &'a mut Assets,
-    resident: &'a mut Resident,
+    resident: &'a mut ResidentAssets,
     plan: &'a Plan,
     part_sets: &'a PartSets,
     pipelines: &'a Pipelines,
@@ -71,11 +71,11 @@ pub struct Recording<'a> {
     attachments: Attachments,
     depth_resample: Option<DepthResample>,
     depth_copy: Option<DepthCopy>,
-    gallery: Option<Gallery>,
+    picture_pass: Option<PicturePass>,
     /// The lines that depth can hide, and the overlay.
-    rounds: [Option<Round>; 2],
+    rounds: [Option<DistancePasses>; 2],
     line_depth: Option<LineDepth>,
-    finishing: Finishing,
+    final_passes: FinalPasses,
     silhouettes: Option<&'a mut Silhouettes<'a>>,
 
     schedule: Schedule,
@@ -162,11 +162,11 @@ impl<'a> Recording<'a> {
         }
         let (mut barrier, on_target) = (self.barrier_to_read(stretch.reads()), stretch.steps[0].on_target);
         if on_target {
-            let ends = self.ends_of(stretch, ends_view);
-            if ends.resolves {
-                self.finishing.before_resolve(&mut barrier, &mut self.attachments);
+            let ops = self.attachment_ops(stretch, ends_view);
+            if ops.resolves {
+                self.final_passes.before_resolve(&mut barrier, &mut self.attachments);
             }
-            self.attachments.begin(commands, &mut barrier, self.render_passes, ends);
+            self.attachments.begin(commands, &mut barrier, self.render_passes, ops);
         } else {
             barrier.record(commands);
         }
@@ -180,13 +180,13 @@ impl<'a> Recording<'a> {
         }
     }
 
-    fn ends_of(&self, stretch: &Stretch, ends_view: bool) -> Ends {
+    fn attachment_ops(&self, stretch: &Stretch, ends_view: bool) -> AttachmentOps {
         let is_needed = |resource| !ends_view || stretch.needed_later.meets(resource);
         let (resolves, route) = (stretch.has(Pass::Resolve), self.attachments.route);
         let cleared = if stretch.has(Pass::Clear) { self.attachments.cleared } else { Default::default() };
-        Ends {
+        AttachmentOps {
             cleared: if route.is_attached() { cleared } else { cleared & vk::ImageAspectFlags::COLOR },
-            stores_color: !(resolves && self.discards_samples && self.finishing.leaves_samples_alone())
+            stores_color: !(resolves && self.discards_samples && self.final_passes.leaves_samples_alone())
                 || is_needed(Resources::COLOR),
             stores_depth: route == DepthRoute::Shared || !route.is_attached() || is_needed(Resources::DEPTH),
             has_depth: route.is_attached(),
@@ -210,8 +210,8 @@ impl<'a> Recording<'a> {
         {
             barrier.image(&mut image.state, Use::SAMPLED);
         }
-        if let Some(gallery) = self.gallery.as_mut().filter(|_| reads.meets(Resources::PICTURES)) {
-            gallery.before_reading(&mut barrier);
+        if let Some(picture_pass) = self.picture_pass.as_mut().filter(|_| reads.meets(Resources::PICTURES)) {
+            picture_pass.before_reading(&mut barrier);
         }
         for (round, lines) in self.rounds.iter_mut().zip(Resources::LINES) {
             round
@@ -224,7 +224,7 @@ impl<'a> Recording<'a> {
 
     /// `None` only for a pass that the view does not have.
     fn record_pass(&mut self, commands: &Commands, pass: Pass) -> Option<()> {
-        let Self { plan, part_sets: sets, view_set, attachments, finishing, .. } = self;
+        let Self { plan, part_sets: sets, view_set, attachments, final_passes, .. } = self;
         let Pipelines { depth_copy, depth_resample, stencil, color, pictures, distance, key_color } =
             self.pipelines;
         let (lists, round) =
@@ -245,9 +245,12 @@ impl<'a> Recording<'a> {
                 BatchConstants::on_target(self.viewport.offset),
             ),
             Pass::StencilClear => stencil.clear(commands, *view_set),
-            Pass::Pictures => {
-                self.gallery.as_mut()?.draw(commands, pictures.with((stencil, color)), sets, &plan.pictures)
-            }
+            Pass::Pictures => self.picture_pass.as_mut()?.draw(
+                commands,
+                pictures.with((stencil, color)),
+                sets,
+                &plan.pictures,
+            ),
 
             Pass::DistanceDepths => round?.ids.as_ref()?.depths(commands, &distance.ids),
             Pass::DistanceOrder => round?.ids.as_ref()?.order(commands, &distance.ids),
@@ -267,8 +270,8 @@ impl<'a> Recording<'a> {
             Pass::LineDepth => {
                 self.line_depth.as_ref()?.record(commands, distance, &self.rounds, attachments)
             }
-            Pass::KeyColorCopy => finishing.copy(commands, key_color, attachments),
-            Pass::KeyColor => finishing.outline(commands, key_color, attachments),
+            Pass::KeyColorCopy => final_passes.copy(commands, key_color, attachments),
+            Pass::KeyColor => final_passes.outline(commands, key_color, attachments),
         }
         Some(())
     }

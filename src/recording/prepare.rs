@@ -12,15 +12,15 @@ use crate::{
         attachments::{Attachments, DepthNeeds},
         depth_copy::DepthCopy,
         depth_resample::DepthResample,
-        distance::{LineDepth, Round, RoundInputs},
-        key_color::Finishing,
+        distance::{DistanceInputs, DistancePasses, LineDepth},
+        key_color::FinalPasses,
         layouts::Layouts,
         parts::PartSets,
-        pictures::Gallery,
+        pictures::PicturePass,
         render_grid::RenderGrid,
         setup::Setup,
         target::Target,
-        upload::{Stores, Upload},
+        upload::{AssetViews, Upload},
     },
     plan::{Camera, Inputs, Plan},
 };
@@ -39,14 +39,14 @@ fn depth_needs(plan: &Plan, view: &View) -> DepthNeeds {
 }
 
 /// What a view is laid out with.
-struct Tools<'a> {
+struct ViewResources<'a> {
     frame: &'a mut Frame,
     layouts: &'a Layouts,
     target: &'a mut Target,
     assets: &'a Assets,
     plan: &'a mut Plan,
     /// `None` for a view that is only measured.
-    parts: Option<(&'a mut PartSets, Stores)>,
+    parts: Option<(&'a mut PartSets, AssetViews)>,
 }
 
 /// Each technique, with its images and descriptor sets for one view.
@@ -55,13 +55,13 @@ struct Techniques {
     attachments: Attachments,
     depth_resample: Option<DepthResample>,
     depth_copy: Option<DepthCopy>,
-    gallery: Option<Gallery>,
-    rounds: [Option<Round>; 2],
+    picture_pass: Option<PicturePass>,
+    rounds: [Option<DistancePasses>; 2],
     line_depth: Option<LineDepth>,
-    finishing: Finishing,
+    final_passes: FinalPasses,
 }
 
-impl Tools<'_> {
+impl ViewResources<'_> {
     fn lay_out(self, view: &View, viewport: vk::Rect2D, list: &DrawList) -> Result<Techniques> {
         let Self {
             frame,
@@ -100,25 +100,26 @@ impl Tools<'_> {
             &mut Setup { frame, layouts, formats, render_passes, viewport, grid, view_record, view_set };
         let mut attachments = Attachments::prepare(setup, &mut images.depths, view, needs)?;
         let depth_copy = if needs.any { DepthCopy::prepare(setup, &mut attachments)? } else { None };
-        let gallery = Gallery::prepare(setup, &mut images.pictures, &mut attachments, &plan.pictures)?;
-        let pictures = gallery.as_ref().map(Gallery::views);
-        if let Some((sets, stores)) = parts.filter(|_| plan.has_parts()) {
-            sets.prepare(setup, plan, part_records, stores, pictures)?;
+        let picture_pass =
+            PicturePass::prepare(setup, &mut images.pictures, &mut attachments, &plan.pictures)?;
+        let pictures = picture_pass.as_ref().map(PicturePass::views);
+        if let Some((sets, asset_views)) = parts.filter(|_| plan.has_parts()) {
+            sets.prepare(setup, plan, part_records, asset_views, pictures)?;
         }
-        let lines = RoundInputs::new(setup, view, &camera, plan, pictures.map(|[color, _]| color))?;
+        let lines = DistanceInputs::new(setup, view, &camera, plan, pictures.map(|[color, _]| color))?;
         let mut round = |index: usize| {
-            Round::prepare(setup, &mut images.distance[index], &mut attachments, &lines, index)
+            DistancePasses::prepare(setup, &mut images.distance[index], &mut attachments, &lines, index)
         };
         let rounds = [round(0)?, round(1)?];
         let ids = rounds[0].as_ref().and_then(|round| Some(round.ids.as_ref()?.samples_set));
         Ok(Techniques {
             depth_resample: DepthResample::prepare(setup, &attachments, ids)?,
             line_depth: LineDepth::prepare(setup, view, &rounds)?,
-            finishing: Finishing::prepare(setup, &mut images.color, &mut attachments, view)?,
+            final_passes: FinalPasses::prepare(setup, &mut images.color, &mut attachments, view)?,
             view_set,
             attachments,
             depth_copy,
-            gallery,
+            picture_pass,
             rounds,
         })
     }
@@ -140,7 +141,8 @@ impl Renderer {
         let viewport = check::check_view(view, &target.formats, &device.limits)?;
         frames.with_spare(device, |frame| {
             frame.loan = Some(Loan::of_nothing(device.limits.buffer_image_granularity));
-            Tools { frame, layouts, target, assets, plan, parts: None }.lay_out(view, viewport, list)?;
+            ViewResources { frame, layouts, target, assets, plan, parts: None }
+                .lay_out(view, viewport, list)?;
             frame.loan.as_ref().expect("set above").needs()
         })
     }
@@ -160,17 +162,17 @@ impl<'a> Recording<'a> {
         frame.loan = view.memory.map(|memory| Loan::new(memory, device.limits.buffer_image_granularity));
         // First, because the plan names the images that this creates.
         let upload = Upload::prepare(frame, assets, resident, !list.parts.is_empty())?;
-        let parts = Some((&mut *part_sets, resident.stores(upload.as_ref())));
+        let parts = Some((&mut *part_sets, resident.asset_views(upload.as_ref())));
         let Techniques {
             view_set,
             attachments,
             depth_resample,
             depth_copy,
-            gallery,
+            picture_pass,
             rounds,
             line_depth,
-            finishing,
-        } = Tools { frame, layouts, target, assets, plan, parts }.lay_out(view, viewport, list)?;
+            final_passes,
+        } = ViewResources { frame, layouts, target, assets, plan, parts }.lay_out(view, viewport, list)?;
         frame.loan.take().map_or(Ok(()), |loan| loan.check())?;
         frame.stopwatch.prepare_view(device)?;
 
@@ -179,9 +181,9 @@ impl<'a> Recording<'a> {
             attachments: &attachments,
             depth_copy: depth_copy.as_ref(),
             rounds: rounds.each_ref().map(Option::as_ref),
-            finishing: &finishing,
+            final_passes: &final_passes,
             uploads: upload.is_some(),
-            has_pictures: gallery.is_some(),
+            has_pictures: picture_pass.is_some(),
             resamples_depth: depth_resample.is_some(),
             has_line_depth: line_depth.is_some(),
         };
@@ -203,10 +205,10 @@ impl<'a> Recording<'a> {
             attachments,
             depth_resample,
             depth_copy,
-            gallery,
+            picture_pass,
             rounds,
             line_depth,
-            finishing,
+            final_passes,
             silhouettes: None,
             discards_samples: view.discard_samples,
             uses_host_memory: view.memory.is_some(),
@@ -222,8 +224,12 @@ impl<'a> Recording<'a> {
     /// Builds those that `add_target` left and this view needs, by going through its passes without recording them.
     fn build_pipelines(&mut self, compiler: Compiler) -> Result<()> {
         let (steps, upload) = (self.schedule.clone().take_through(Pass::KeyColor), self.upload.take());
-        let before =
-            (self.attachments.clone(), self.gallery.clone(), self.rounds.clone(), self.finishing.clone());
+        let before = (
+            self.attachments.clone(),
+            self.picture_pass.clone(),
+            self.rounds.clone(),
+            self.final_passes.clone(),
+        );
         let resample = self.depth_resample.clone();
         let built = Commands::rehearse(compiler, |commands| {
             steps
@@ -231,7 +237,8 @@ impl<'a> Recording<'a> {
                 .flat_map(|stretch| stretch.steps)
                 .for_each(|step| _ = self.record_pass(commands, step.pass));
         });
-        (self.upload, (self.attachments, self.gallery, self.rounds, self.finishing)) = (upload, before);
+        (self.upload, (self.attachments, self.picture_pass, self.rounds, self.final_passes)) =
+            (upload, before);
         self.depth_resample = resample;
         built
     }

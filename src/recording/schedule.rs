@@ -155,14 +155,14 @@ impl Schedule {
         let copy = self.copies.filter(|_| copies_again).map(|copies| copies.from_host);
         let draws_depth = |step: &Step| step.writes.meets(Resources::DEPTH) && step.pass > Pass::DepthCopy;
         let copy_back = self.copies.and_then(|copies| copies.to_host).filter(|_| due.iter().any(draws_depth));
-        let (drawing, finishing) = due.split_at(due.partition_point(|step| step.pass <= Pass::Resolve));
+        let (drawing, final_passes) = due.split_at(due.partition_point(|step| step.pass <= Pass::Resolve));
         let drawing = drawing.iter().flat_map(|step| {
             [step]
                 .into_iter()
                 .chain(self.further_strips.iter().filter(|_| step.pass == Pass::DistanceComposite))
         });
         let mut steps: Steps =
-            copy.iter().chain(drawing).chain(&copy_back).chain(finishing).copied().collect();
+            copy.iter().chain(drawing).chain(&copy_back).chain(final_passes).copied().collect();
 
         self.host_depth_changed &= !copies_again && has_copied;
         let needed_after = rest.iter().fold(Resources::NONE, |all, step| all | step.uses());

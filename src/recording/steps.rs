@@ -6,8 +6,8 @@ use crate::{
     passes::{
         attachments::{Attachments, DepthRoute},
         depth_copy::DepthCopy,
-        distance::Round,
-        key_color::Finishing,
+        distance::DistancePasses,
+        key_color::FinalPasses,
     },
     plan::Plan,
 };
@@ -17,8 +17,8 @@ pub(super) struct Work<'a> {
     pub plan: &'a Plan,
     pub attachments: &'a Attachments,
     pub depth_copy: Option<&'a DepthCopy>,
-    pub rounds: [Option<&'a Round>; 2],
-    pub finishing: &'a Finishing,
+    pub rounds: [Option<&'a DistancePasses>; 2],
+    pub final_passes: &'a FinalPasses,
     pub uploads: bool,
     pub has_pictures: bool,
     pub resamples_depth: bool,
@@ -37,7 +37,7 @@ impl Work<'_> {
         });
         let mut schedule =
             Schedule::new(Pass::ALL.iter().filter_map(|&pass| self.step(pass)).collect(), copies, splits);
-        let further = (1..self.rounds[0].map_or(1, Round::strip_count)).flat_map(|_| STRIP_PASSES);
+        let further = (1..self.rounds[0].map_or(1, DistancePasses::strip_count)).flat_map(|_| STRIP_PASSES);
         schedule.further_strips = further.filter_map(|pass| self.step(pass)).collect();
         schedule
     }
@@ -55,11 +55,12 @@ impl Work<'_> {
         let scene_depth = if route == DepthRoute::Sampled { R::HOST_DEPTH } else { R::DEPTH };
         let index = usize::from(pass >= Pass::DistanceOverlayMask);
         let (round, lines) = (self.rounds[index], R::LINES[index]);
-        let seen = |sees: fn(&Round) -> bool| scene_depth.only_if(round.is_some_and(sees));
-        let (has_ids, pictures) = (round.is_some_and(Round::has_ids), R::PICTURES.only_if(self.has_pictures));
+        let seen = |sees: fn(&DistancePasses) -> bool| scene_depth.only_if(round.is_some_and(sees));
+        let (has_ids, pictures) =
+            (round.is_some_and(DistancePasses::has_ids), R::PICTURES.only_if(self.has_pictures));
         // Resampled ids are held against the host's depth as it was rendered.
         let ids = R::IDS | R::HOST_DEPTH.only_if(self.resamples_depth);
-        let [resolves, copies, has_key_color] = self.finishing.passes();
+        let [resolves, copies, has_key_color] = self.final_passes.passes();
         match pass {
             Pass::Upload => apart(self.uploads, R::NONE, R::NONE),
             Pass::Clear => {
@@ -80,13 +81,13 @@ impl Work<'_> {
             Pass::DistanceDepths => apart(has_ids, ids | scene_depth, lines),
             Pass::DistanceOrder => apart(has_ids, R::NONE, lines),
             Pass::DistanceMask | Pass::DistanceOverlayMask => {
-                apart(round.is_some(), ids.only_if(has_ids) | seen(Round::surfaces_see_scene), lines)
+                apart(round.is_some(), ids.only_if(has_ids) | seen(DistancePasses::surfaces_see_scene), lines)
             }
             Pass::DistanceEdges | Pass::DistanceOverlayEdges => {
-                apart(round.is_some(), seen(Round::surfaces_see_scene), lines)
+                apart(round.is_some(), seen(DistancePasses::surfaces_see_scene), lines)
             }
             Pass::DistanceSearch | Pass::DistanceOverlaySearch => {
-                apart(round.is_some(), pictures | seen(Round::sees_scene), lines)
+                apart(round.is_some(), pictures | seen(DistancePasses::sees_scene), lines)
             }
             Pass::TransparentBehind => on_target(!lists.behind_lines.is_empty(), R::NONE, R::COLOR),
             Pass::DistanceComposite | Pass::DistanceOverlayComposite => {
@@ -104,7 +105,7 @@ impl Work<'_> {
             Pass::LineDepth => apart(self.has_line_depth, R::LINES[0] | R::LINES[1], R::HOST_DEPTH),
             Pass::KeyColorCopy => apart(copies, R::COLOR, R::NONE),
             Pass::KeyColor => {
-                apart(has_key_color, R::NONE, R::COLOR.only_if(!self.finishing.leaves_samples_alone()))
+                apart(has_key_color, R::NONE, R::COLOR.only_if(!self.final_passes.leaves_samples_alone()))
             }
         }
     }

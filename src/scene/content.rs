@@ -175,7 +175,7 @@ pub(super) struct Node {
 
 /// A part's keys that no keyframe moves.
 #[derive(Clone, Copy)]
-pub(super) struct Finish {
+pub(super) struct FixedKeys {
     pub blend: Blend,
     pub filter: Filter,
     pub wrap: [Wrap; 2],
@@ -189,7 +189,7 @@ pub(super) struct Piece {
     /// The first picture. A joint has none.
     pub cel: Option<Cel>,
     pub tint: Vec4,
-    pub finish: Finish,
+    pub fixed_keys: FixedKeys,
     pub details: Option<Box<Details>>,
 }
 
@@ -215,14 +215,14 @@ impl Details {
 }
 
 impl Piece {
-    pub fn new(finish: Finish, details: Details) -> Self {
+    pub fn new(fixed_keys: FixedKeys, details: Details) -> Self {
         let changes = details.tint.moves()
             || details.visible.moves()
             || details.shown.moves()
             || details.vertices.is_some();
         let is_plain = !changes && details.visible.rest && details.clip.is_none() && details.masks.is_empty();
         let (cel, tint) = (details.cels.first().copied(), details.tint.rest);
-        Self { cel, tint, finish, details: (!is_plain).then(|| details.into()) }
+        Self { cel, tint, fixed_keys, details: (!is_plain).then(|| details.into()) }
     }
 }
 

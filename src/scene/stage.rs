@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::{
-    content::{Cel, Content, Details, Figure, Finish, Instance, Piece, model_transform},
+    content::{Cel, Content, Details, Figure, FixedKeys, Instance, Piece, model_transform},
     fields::longest,
     lights::studio,
     loaded::Scene,
@@ -83,7 +83,7 @@ impl Scene {
         let content = &self.content;
         let is_shaded = |figure: &Figure| {
             figure.model_is_lit && figure.model.is_some_and(|model| content.models[model].is_lit())
-                || figure.pieces.iter().any(|piece| piece.finish.shading == Shading::Shaded)
+                || figure.pieces.iter().any(|piece| piece.fixed_keys.shading == Shading::Shaded)
         };
         let most_pieces = content.figures.iter().map(|figure| figure.pieces.len()).max().unwrap_or(0);
         let mut stage = Stage {
@@ -225,7 +225,7 @@ impl Stage {
 
     #[inline(always)]
     fn part(&self, piece: &Piece, index: usize, cel: &Cel, tint: Vec4) -> Part {
-        let Finish { blend, filter, wrap, shading, double_sided, outlined } = piece.finish;
+        let FixedKeys { blend, filter, wrap, shading, double_sided, outlined } = piece.fixed_keys;
         Part {
             texture: cel.texture.map(|texture| self.textures[texture]),
             transform: Mat4::from(cel.stretch.under(&self.nodes[index])).to_cols_array_2d(),

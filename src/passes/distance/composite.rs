@@ -6,7 +6,7 @@ use super::strips::Strip;
 use crate::{
     Result, Uses,
     gpu::{Commands, Graphics, Pipeline},
-    passes::{color::OVER, render_passes::Ends, setup::Workshop},
+    passes::{color::OVER, render_passes::AttachmentOps, setup::PipelineContext},
 };
 
 /// What a draw shows. `distance_composite.frag` has the same numbers.
@@ -47,16 +47,16 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { layouts, formats, .. } = shop;
+    pub fn new(context: PipelineContext) -> Result<Self> {
+        let PipelineContext { layouts, formats, .. } = context;
         let with_fragment = |single, many| ["distance_composite.vert", formats.variant(single, many)];
         let usual = with_fragment("distance_composite.frag", "distance_composite_ms.frag");
         let blend = Graphics {
             blend: Some(OVER),
             depth_test: Some(formats.nearer_or_equal()),
-            ..Graphics::new("distance-composite", usual, &layouts.composite, shop.scene)
+            ..Graphics::new("distance-composite", usual, &layouts.composite, context.scene)
         };
-        let for_geometry = shop.serving(Uses::DISTANCE).compiler;
+        let for_geometry = context.serving(Uses::DISTANCE).compiler;
         let special = if formats.shares_depth {
             let farther = if formats.host.reverse_z { vk::CompareOp::LESS } else { vk::CompareOp::GREATER };
             Graphics { what: "distance-composite: hidden", depth_test: Some(farther), ..blend }
@@ -64,13 +64,13 @@ impl Pipelines {
         } else {
             let shaders =
                 with_fragment("distance_composite_tested.frag", "distance_composite_tested_ms.frag");
-            let render_pass = shop.render_passes.scene(Ends::COLOR_ALONE);
+            let render_pass = context.render_passes.scene(AttachmentOps::COLOR_ALONE);
             let base =
                 Graphics::new("distance-composite: no attachment", shaders, &layouts.composite, render_pass);
-            Graphics { blend: Some(OVER), ..base }.build(shop.compiler)
+            Graphics { blend: Some(OVER), ..base }.build(context.compiler)
         };
         Ok(Self {
-            blend: blend.build(if formats.shares_depth { shop.compiler } else { for_geometry })?,
+            blend: blend.build(if formats.shares_depth { context.compiler } else { for_geometry })?,
             solid: Graphics { what: "distance-composite: solid", writes_depth: true, ..blend }
                 .build(for_geometry)?,
             special: special?,

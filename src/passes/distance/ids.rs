@@ -11,7 +11,7 @@ use crate::{
     gpu::{Barrier, BufferRange, Commands, Descriptor, Graphics, Pipeline, Use},
     passes::{
         attachments::Attachments,
-        setup::{Setup, Workshop},
+        setup::{PipelineContext, Setup},
     },
     plan::{Plan, records::LineRecord},
 };
@@ -38,20 +38,20 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub(super) fn new(shop: Workshop) -> Result<Self> {
-        let Workshop { compiler, layouts, formats, .. } = shop;
+    pub(super) fn new(context: PipelineContext) -> Result<Self> {
+        let PipelineContext { compiler, layouts, formats, .. } = context;
         let readers = |&[depths, fragment, surface]: &[&'static str; 3]| {
             let mask = Graphics::new(
                 "distance-mask: ids",
                 ["fullscreen_samples.vert", fragment],
                 &layouts.ids,
-                &shop.render_passes.mask,
+                &context.render_passes.mask,
             );
             Ok(Readers {
                 depths: Pipeline::compute(compiler, depths, &layouts.ids)?,
-                flat_mask: into_mask(mask).build(shop.serving(Uses::FLAT_IDS).compiler)?,
+                flat_mask: into_mask(mask).build(context.serving(Uses::FLAT_IDS).compiler)?,
                 surface: Pipeline::compute(
-                    shop.serving(Uses::SOLID_IDS).compiler,
+                    context.serving(Uses::SOLID_IDS).compiler,
                     surface,
                     &layouts.id_surfaces,
                 )?,
@@ -66,10 +66,10 @@ impl Pipelines {
 }
 
 #[derive(Clone)]
-pub(crate) struct Import {
+pub(crate) struct IdPasses {
     sets: [vk::DescriptorSet; 2],
     pub samples_set: vk::DescriptorSet,
-    sightings: vk::Buffer,
+    summaries: vk::Buffer,
     /// The lines in order, after those of the list's blockers.
     pub(super) lines: BufferRange,
     blockers: BufferRange,
@@ -82,7 +82,7 @@ pub(crate) struct Import {
     size: [u32; 2],
 }
 
-impl Import {
+impl IdPasses {
     /// `blockers` holds the plan's own lines, which in a view with ids are those of blockers alone.
     pub(super) fn prepare(
         setup: &mut Setup,
@@ -92,13 +92,13 @@ impl Import {
         blockers: BufferRange,
     ) -> Result<Self> {
         let (styles, own) = (&plan.id_styles.records, &plan.lines.records);
-        let [sightings, lines] = scratch.fit_sorting(setup.frame, (styles.len() + own.len()) as u32)?;
+        let [summaries, lines] = scratch.fit_sorting(setup.frame, (styles.len() + own.len()) as u32)?;
         let depth = match attachments.id_depth.or(attachments.host_depth.filter(|_| setup.grid.resamples)) {
             Some(own) => own.sampled_depth(setup)?,
             None => attachments.sampled_scene_depth(setup)?,
         };
         let descriptors = [
-            Descriptor::Storage(sightings),
+            Descriptor::Storage(summaries),
             Descriptor::sampled(ids.image.view),
             Descriptor::sampled(depth),
             Descriptor::Storage(setup.frame.write(&plan.id_styles.entities.slots)?),
@@ -114,7 +114,7 @@ impl Import {
                 &setup.layouts.id_samples_set,
                 &descriptors[..4],
             )?,
-            sightings: sightings.buffer,
+            summaries: summaries.buffer,
             lines,
             blockers: BufferRange { range: (own.len() * size_of::<LineRecord>()) as u64, ..blockers },
             style_count: ids.styles.len() as u32,
@@ -133,7 +133,7 @@ impl Import {
         Barrier::default()
             .memory(Use::READ.and(Use::COMPUTE).and(Use::COPY_TO), Use::COPY_TO)
             .record(commands);
-        commands.zero(self.sightings, 0, vk::WHOLE_SIZE);
+        commands.zero(self.summaries, 0, vk::WHOLE_SIZE);
         if self.blockers.range > 0 {
             let region =
                 vk::BufferCopy { src_offset: self.blockers.offset, dst_offset: 0, size: self.blockers.range };

@@ -2,13 +2,13 @@
 
 use ash::vk::{self, CompareOp};
 
-use super::Round;
+use super::DistancePasses;
 use crate::{
     Result, View,
     gpu::{Canvas, Commands, Graphics, Pipeline},
     passes::{
         attachments::Attachments,
-        setup::{Setup, Workshop},
+        setup::{PipelineContext, Setup},
     },
 };
 
@@ -17,13 +17,13 @@ pub(super) struct Pipelines([Pipeline; 2]);
 
 impl Pipelines {
     /// `None` where we may not write the host's depth.
-    pub fn new(shop: Workshop) -> Result<Option<Self>> {
-        let Some(render_pass) = &shop.render_passes.line_depth else { return Ok(None) };
-        let shaders = ["line_depth.vert", shop.formats.variant("line_depth.frag", "line_depth_ms.frag")];
-        let base = Graphics::new("line-depth", shaders, &shop.layouts.composite, render_pass);
+    pub fn new(context: PipelineContext) -> Result<Option<Self>> {
+        let Some(render_pass) = &context.render_passes.line_depth else { return Ok(None) };
+        let shaders = ["line_depth.vert", context.formats.variant("line_depth.frag", "line_depth_ms.frag")];
+        let base = Graphics::new("line-depth", shaders, &context.layouts.composite, render_pass);
         let build =
-            |test| Graphics { depth_test: Some(test), writes_depth: true, ..base }.build(shop.compiler);
-        Ok(Some(Self([build(CompareOp::ALWAYS)?, build(shop.formats.nearer_or_equal())?])))
+            |test| Graphics { depth_test: Some(test), writes_depth: true, ..base }.build(context.compiler);
+        Ok(Some(Self([build(CompareOp::ALWAYS)?, build(context.formats.nearer_or_equal())?])))
     }
 }
 
@@ -35,7 +35,11 @@ pub(crate) struct LineDepth {
 }
 
 impl LineDepth {
-    pub fn prepare(setup: &mut Setup, view: &View, rounds: &[Option<Round>]) -> Result<Option<Self>> {
+    pub fn prepare(
+        setup: &mut Setup,
+        view: &View,
+        rounds: &[Option<DistancePasses>],
+    ) -> Result<Option<Self>> {
         let is_needed = view.line_depth && rounds.iter().any(Option::is_some);
         let Some((render_pass, depth)) =
             setup.render_passes.line_depth.as_ref().zip(view.depth).filter(|_| is_needed)
@@ -50,7 +54,7 @@ impl LineDepth {
         &self,
         commands: &Commands,
         pipelines: &super::Pipelines,
-        rounds: &[Option<Round>],
+        rounds: &[Option<DistancePasses>],
         attachments: &mut Attachments,
     ) {
         let Some(Pipelines(pipelines)) = &pipelines.line_depth else { return };

@@ -7,9 +7,9 @@ use crate::{
     gpu::{Commands, Graphics},
     passes::{
         parts::{BatchConstants, PartPipelines, PartSets},
-        setup::Workshop,
+        setup::PipelineContext,
     },
-    plan::{Finish, Plan, Profile, records::part_flag},
+    plan::{PipelineKind, Plan, Profile, records::part_flag},
 };
 
 pub(crate) type Silhouettes<'a> = dyn FnMut(&MaskDraw) + 'a;
@@ -72,8 +72,8 @@ pub(super) fn into_mask(base: Graphics) -> Graphics {
 }
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
-        let (layout, passes) = (&shop.layouts.parts, shop.render_passes);
+    pub fn new(context: PipelineContext) -> Result<Self> {
+        let (layout, passes) = (&context.layouts.parts, context.render_passes);
         let flat = Graphics::new(
             "distance-mask",
             ["distance_mask.vert", "distance_mask.frag"],
@@ -81,7 +81,7 @@ impl Pipelines {
             &passes.mask,
         );
         let surface = Graphics {
-            depth_test: Some(shop.formats.nearer()),
+            depth_test: Some(context.formats.nearer()),
             writes_depth: true,
             ..Graphics::new(
                 "distance-mask: solids",
@@ -90,8 +90,11 @@ impl Pipelines {
                 &passes.surface,
             )
         };
-        let wire_keys =
-            if shop.formats.host.reverse_z { "distance_wires_reverse.frag" } else { "distance_wires.frag" };
+        let wire_keys = if context.formats.host.reverse_z {
+            "distance_wires_reverse.frag"
+        } else {
+            "distance_wires.frag"
+        };
         let wires = Graphics {
             depth_test: surface.depth_test,
             writes_depth: true,
@@ -105,27 +108,27 @@ impl Pipelines {
         let solids = [Profile::LARGE_RIGID, Profile::LARGE_SOLID, Profile::SOLID];
         Ok(Self {
             flat: PartPipelines::new(
-                shop,
+                context,
                 into_mask(flat),
                 &[Profile::SPRITES_WITH_FIELDS, Profile::SPRITES, Profile::SOLID],
             )?,
             two_sided: PartPipelines::new(
-                shop,
+                context,
                 surface,
                 &solids.map(|profile| profile.without(part_flag::ONE_SIDED)),
             )?,
             one_sided: PartPipelines::new(
-                shop,
+                context,
                 Graphics { cull: vk::CullModeFlags::BACK, ..surface },
                 &solids,
             )?,
-            wires: PartPipelines::new(shop, wires, &[])?,
+            wires: PartPipelines::new(context, wires, &[])?,
         })
     }
 }
 
 /// What draws a round's masks.
-pub(super) struct Painter<'a, 'host> {
+pub(super) struct MaskPainter<'a, 'host> {
     pub pipelines: &'a Pipelines,
     pub plan: &'a Plan,
     pub sets: &'a PartSets,
@@ -135,17 +138,17 @@ pub(super) struct Painter<'a, 'host> {
     pub y_up: bool,
 }
 
-impl Painter<'_, '_> {
+impl MaskPainter<'_, '_> {
     /// Inside that mask's render pass.
     pub fn draw(&mut self, commands: &Commands, index: usize) {
         let Self { pipelines, plan, round, mut clip_transform, .. } = *self;
         let mask = &plan.lines.rounds[round].masks()[index];
         let constants = BatchConstants { clip_transform, id_slot: mask.id_slot(round), ..Default::default() };
         self.sets.draw(commands, &mask.items, constants, |batch| {
-            let pipelines = match batch.variant.finish {
+            let pipelines = match batch.variant.kind {
                 _ if !mask.kind.has_true_depth() => &pipelines.flat,
-                Finish::OneSided => &pipelines.one_sided,
-                Finish::Wires => &pipelines.wires,
+                PipelineKind::OneSided => &pipelines.one_sided,
+                PipelineKind::Wires => &pipelines.wires,
                 _ => &pipelines.two_sided,
             };
             (pipelines.for_batch(batch), None)

@@ -28,16 +28,16 @@ use ash::vk;
 pub(crate) use line_depth::LineDepth;
 pub(crate) use mask::Silhouettes;
 pub use mask::{MaskDraw, MaskPass};
-pub(crate) use prepare::RoundInputs;
+pub(crate) use prepare::DistanceInputs;
 pub(crate) use scratch::Scratches;
-use scratch::{Held, Images};
+use scratch::{Images, WorkingImage};
 pub(crate) use strips::MOST_STRIPS;
 use strips::{Strip, Strips};
 #[cfg(test)]
 pub(crate) use tiles::RoundRecord;
 use tiles::{Area, MOST_MASKS, TileLayout};
 
-use super::{color::Layers, parts::PartSets, setup::Workshop};
+use super::{color::Layers, parts::PartSets, setup::PipelineContext};
 use crate::{
     Result, Uses,
     gpu::{Barrier, Canvas, Commands, Pipeline, Tracked, Use},
@@ -57,22 +57,22 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(shop: Workshop) -> Result<Self> {
+    pub fn new(context: PipelineContext) -> Result<Self> {
         let kernel = |uses, [single, many]: [&'static str; 2], layout| {
             Pipeline::compute(
-                shop.serving(Uses::DISTANCE | uses).compiler,
-                shop.formats.variant(single, many),
+                context.serving(Uses::DISTANCE | uses).compiler,
+                context.formats.variant(single, many),
                 layout,
             )
         };
-        let (kernels, all_ids) = (&shop.layouts.kernels, Uses::FLAT_IDS | Uses::SOLID_IDS);
+        let (kernels, all_ids) = (&context.layouts.kernels, Uses::FLAT_IDS | Uses::SOLID_IDS);
         Ok(Self {
-            mask: mask::Pipelines::new(shop.serving(Uses::DISTANCE))?,
-            ids: ids::Pipelines::new(shop.serving(all_ids))?,
+            mask: mask::Pipelines::new(context.serving(Uses::DISTANCE))?,
+            ids: ids::Pipelines::new(context.serving(all_ids))?,
             surfaces: kernel(
                 Uses::NOTHING,
                 ["distance_surfaces.comp", "distance_surfaces_ms.comp"],
-                &shop.layouts.surfaces,
+                &context.layouts.surfaces,
             )?,
             edges: [
                 kernel(Uses::FLAT_IDS, ["distance_edges.comp", "distance_edges_ms.comp"], kernels)?,
@@ -91,8 +91,8 @@ impl Pipelines {
                 )?,
                 kernel(all_ids, ["distance_pixel_search.comp", "distance_pixel_search_ms.comp"], kernels)?,
             ],
-            composite: composite::Pipelines::new(shop.serving(Uses::DISTANCE | all_ids))?,
-            line_depth: line_depth::Pipelines::new(shop.serving(Uses::LINE_DEPTH))?,
+            composite: composite::Pipelines::new(context.serving(Uses::DISTANCE | all_ids))?,
+            line_depth: line_depth::Pipelines::new(context.serving(Uses::LINE_DEPTH))?,
         })
     }
 }
@@ -111,7 +111,7 @@ struct Mask {
 
 /// The four steps for the lines that are searched for together.
 #[derive(Clone)]
-pub(crate) struct Round {
+pub(crate) struct DistancePasses {
     /// 0, or 1 for the overlay.
     index: usize,
     strips: Strips,
@@ -122,13 +122,13 @@ pub(crate) struct Round {
     /// The slice that masks other than flat ones take turns with.
     shared_slice: u32,
     images: Images,
-    surface_keys: Option<Held>,
-    blank: Option<Held>,
+    surface_keys: Option<WorkingImage>,
+    blank: Option<WorkingImage>,
     view_set: vk::DescriptorSet,
     kernels_set: vk::DescriptorSet,
     composite_set: vk::DescriptorSet,
     layers_set: vk::DescriptorSet,
-    pub ids: Option<ids::Import>,
+    pub ids: Option<ids::IdPasses>,
     search: Search,
     sees_scene: bool,
     depth_test: composite::DepthTest,
@@ -137,7 +137,7 @@ pub(crate) struct Round {
     y_up: bool,
 }
 
-impl Round {
+impl DistancePasses {
     pub fn guard_pixels(&self) -> u32 {
         self.tiles.guard_pixels()
     }
@@ -195,7 +195,7 @@ impl Round {
         self.tiles.reset(commands, self.images.table.buffer);
         let (round, clip_transform, y_up) = (self.index, self.tiles.clip_transform(), self.y_up);
         let mut painter =
-            mask::Painter { pipelines: &pipelines.mask, plan, sets, host, round, clip_transform, y_up };
+            mask::MaskPainter { pipelines: &pipelines.mask, plan, sets, host, round, clip_transform, y_up };
         // Backward, so that the first of those that share an image is left in it, for frame debuggers.
         for mask in self.masks.into_iter().flatten().rev() {
             if let Some(canvas) = &mask.canvas {
@@ -206,8 +206,8 @@ impl Round {
                 barrier.image(&mut self.images.slices.state, Use::DEPTH).record(commands);
                 commands.render_pass(canvas, || {
                     match self.ids.as_ref().filter(|_| mask.kind.casts_lines()) {
-                        Some(import) => {
-                            import.draw_flat_mask(commands, &pipelines.ids, self.strip().view_set)
+                        Some(id_passes) => {
+                            id_passes.draw_flat_mask(commands, &pipelines.ids, self.strip().view_set)
                         }
                         None => painter.draw(commands, mask.index),
                     }

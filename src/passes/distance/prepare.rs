@@ -4,9 +4,9 @@ use ash::vk::{self, ImageAspectFlags as Aspects};
 use glam::Vec2;
 
 use super::{
-    Mask, Round,
+    DistancePasses, Mask,
     composite::DepthTest,
-    ids::Import,
+    ids::IdPasses,
     scratch::{Scratches, tile_bytes},
     strips::Strips,
     tiles::{MOST_MASKS, Placement, TILE, TileLayout},
@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// What both rounds of a view are made from.
-pub(crate) struct RoundInputs<'a> {
+pub(crate) struct DistanceInputs<'a> {
     view: &'a View<'a>,
     camera: &'a Camera,
     plan: &'a Plan,
@@ -31,7 +31,7 @@ pub(crate) struct RoundInputs<'a> {
     boxes: BufferRange,
 }
 
-impl<'a> RoundInputs<'a> {
+impl<'a> DistanceInputs<'a> {
     pub fn new(
         setup: &mut Setup,
         view: &'a View<'a>,
@@ -44,16 +44,16 @@ impl<'a> RoundInputs<'a> {
     }
 }
 
-impl Round {
+impl DistancePasses {
     /// `None` where the round has no line that can reach the viewport.
     pub fn prepare(
         setup: &mut Setup,
         scratch: &mut Scratches,
         attachments: &mut Attachments,
-        inputs: &RoundInputs,
+        inputs: &DistanceInputs,
         index: usize,
     ) -> Result<Option<Self>> {
-        let RoundInputs { view, plan, .. } = *inputs;
+        let DistanceInputs { view, plan, .. } = *inputs;
         let (planned, formats) = (&plan.lines.rounds[index], setup.formats);
         let (needs, ids) = (&planned.needs, view.ids.as_ref().filter(|_| index == 0));
         let (is_main, sorts_by_pixel) = (index == 0, needs.sorts_by_pixel());
@@ -65,14 +65,14 @@ impl Round {
                 if ids.is_some() && !plan.has_parts() && view.art != Art::HostBetween && !view.line_depth =>
             {
                 let placement = Placement { kind: only.kind, area: None };
-                let (_, depths) =
+                let (_, counts) =
                     TileLayout::new([1, 1], None).record(&[placement], needs, sees_scene, has_details);
                 let [width, height] = setup.viewport_end().map(|side| u64::from(side.next_multiple_of(TILE)));
                 let other_bytes = attachments.resampled_depth.map_or(0, |_| 4 * width * height);
                 Strips::fewest(
                     setup,
                     needs.spread,
-                    tile_bytes(depths, formats.host.samples.as_raw()),
+                    tile_bytes(counts, formats.host.samples.as_raw()),
                     other_bytes,
                 )?
             }
@@ -91,16 +91,16 @@ impl Round {
             return Ok(None);
         }
 
-        let (record, depths) = tiles.record(placements, needs, sees_scene, has_details);
-        let images = scratch.fit(setup.frame, formats, &tiles, depths)?;
+        let (record, counts) = tiles.record(placements, needs, sees_scene, has_details);
+        let images = scratch.fit(setup.frame, formats, &tiles, counts)?;
         let has_keys = placements.iter().any(|mask| mask.kind.has_true_depth());
         let surface_keys =
             has_keys.then(|| scratch.fit_surface_keys(setup.frame, formats, &tiles)).transpose()?;
         let blank = (sorts_by_pixel && inputs.pictures.is_none())
             .then(|| scratch.fit_blank(setup.frame))
             .transpose()?;
-        let import = ids
-            .map(|ids| Import::prepare(setup, scratch, attachments, (ids, plan), inputs.lines))
+        let id_passes = ids
+            .map(|ids| IdPasses::prepare(setup, scratch, attachments, (ids, plan), inputs.lines))
             .transpose()?;
 
         let depth_test = match attachments.route {
@@ -118,7 +118,7 @@ impl Round {
             false => slice(setup, 0)?,
         });
         let uniform = Descriptor::Uniform(setup.frame.write(&[record])?);
-        let lines = import.as_ref().map_or(inputs.lines, |import| import.lines);
+        let lines = id_passes.as_ref().map_or(inputs.lines, |id_passes| id_passes.lines);
         let [table, lines, boxes] = [images.table, lines, inputs.boxes].map(Descriptor::Storage);
         let [mask_planes, layer_planes, back_layer] =
             [images.mask_planes, images.layer_planes, images.back_layer]
@@ -194,7 +194,7 @@ impl Round {
             )?,
             composite_set: frame.descriptor_set("distance composite", &layouts.composite_set, &layers)?,
             layers_set: frame.descriptor_set("distance layers", &layouts.layers_set, &layers[..5])?,
-            ids: import,
+            ids: id_passes,
             search: needs.search(),
             sees_scene,
             depth_test,

@@ -3,7 +3,7 @@
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 
-use super::tiles::{Depths, TILE, TileLayout, table_words};
+use super::tiles::{PlaneCounts, TILE, TileLayout, table_words};
 use crate::{
     Result,
     gpu::{Buffer, BufferRange, Frame, Image, ImageSpec, Scratch, Tracked, Use},
@@ -11,8 +11,8 @@ use crate::{
     plan::records::LineRecord,
 };
 
-/// `Sighting` in `ids.glsl`.
-const SIGHTING_BYTES: u64 = 24;
+/// `IdSummary` in `ids.glsl`.
+const SUMMARY_BYTES: u64 = 24;
 
 #[derive(Default)]
 pub(crate) struct Scratches {
@@ -23,18 +23,18 @@ pub(crate) struct Scratches {
     layers: Scratch<[Image; 2]>,
     /// Stands in for the pictures where there are none.
     blank: Scratch<Image>,
-    /// For an id image: its sightings, and its lines in order. The size is a number of lines, in sixteens.
+    /// For an id image: a summary of each id, and its lines in order. The size is a number of lines, in sixteens.
     sorting: Scratch<[Buffer; 2]>,
 }
 
 /// An image as one view uses it.
 #[derive(Clone, Copy)]
-pub(super) struct Held {
+pub(super) struct WorkingImage {
     pub state: Tracked,
     pub view: vk::ImageView,
 }
 
-impl Held {
+impl WorkingImage {
     fn new(image: &Image, written: Use) -> Self {
         Self { state: image.discarded(written.and(Use::SAMPLED)), view: image.view.handle }
     }
@@ -42,17 +42,17 @@ impl Held {
 
 #[derive(Clone)]
 pub(super) struct Images {
-    pub slices: Held,
-    pub mask_planes: Held,
-    pub layer_planes: Held,
-    pub back_layer: Held,
+    pub slices: WorkingImage,
+    pub mask_planes: WorkingImage,
+    pub layer_planes: WorkingImage,
+    pub back_layer: WorkingImage,
     pub table: BufferRange,
 }
 
 /// What the images of [`Scratches::fit`] take for each tile of the viewport, with no guard band.
-pub(super) fn tile_bytes(depths: Depths, samples: u32) -> u64 {
-    let pixel = 4 * (depths.slices * samples + depths.mask_planes + depths.layer_planes) + 3;
-    let table = table_words([TILE; 2], depths.mask_planes) - table_words([0; 2], 0);
+pub(super) fn tile_bytes(counts: PlaneCounts, samples: u32) -> u64 {
+    let pixel = 4 * (counts.slices * samples + counts.mask_planes + counts.layer_planes) + 3;
+    let table = table_words([TILE; 2], counts.mask_planes) - table_words([0; 2], 0);
     u64::from(pixel * TILE * TILE) + 4 * table
 }
 
@@ -62,7 +62,7 @@ impl Scratches {
         frame: &mut Frame,
         formats: &Formats,
         tiles: &TileLayout,
-        depths: Depths,
+        counts: PlaneCounts,
     ) -> Result<Images> {
         let words = |what, layers| ImageSpec {
             layers: Some(layers),
@@ -70,9 +70,9 @@ impl Scratches {
         };
         let [mask_size, viewport_size] = tiles.image_sizes();
         // The kernels want an image even where no mask is drawn.
-        let slice_size = if depths.slices > 0 { mask_size } else { [1, 1] };
+        let slice_size = if counts.slices > 0 { mask_size } else { [1, 1] };
         let slices =
-            self.slices.fit_layers(frame, slice_size, depths.slices.max(1), |frame, size, layers| {
+            self.slices.fit_layers(frame, slice_size, counts.slices.max(1), |frame, size, layers| {
                 let spec = ImageSpec::new(
                     "distance masks",
                     formats.mask,
@@ -85,21 +85,21 @@ impl Scratches {
                 )
             })?;
         let (mask_planes, table) =
-            self.mask_planes.fit_layers(frame, mask_size, depths.mask_planes, |frame, size, planes| {
+            self.mask_planes.fit_layers(frame, mask_size, counts.mask_planes, |frame, size, planes| {
                 let image = Image::working(frame, words("distance seeds and surfaces", planes), size)?;
                 Ok((image, Buffer::working(frame, "distance tile tables", table_words(size, planes) * 4)?))
             })?;
         let [planes, back] =
-            self.layers.fit_layers(frame, viewport_size, depths.layer_planes, |frame, size, planes| {
+            self.layers.fit_layers(frame, viewport_size, counts.layer_planes, |frame, size, planes| {
                 Ok([
                     Image::working(frame, words("distance layers", planes), size)?,
                     Image::working(frame, words("distance back layer", 3), size.map(|side| side / 2))?,
                 ])
             })?;
         let [mask_planes, layer_planes, back_layer] =
-            [mask_planes, planes, back].map(|image| Held::new(image, Use::COMPUTE));
+            [mask_planes, planes, back].map(|image| WorkingImage::new(image, Use::COMPUTE));
         Ok(Images {
-            slices: Held::new(slices, Use::DEPTH),
+            slices: WorkingImage::new(slices, Use::DEPTH),
             mask_planes,
             layer_planes,
             back_layer,
@@ -112,7 +112,7 @@ impl Scratches {
         frame: &mut Frame,
         formats: &Formats,
         tiles: &TileLayout,
-    ) -> Result<Held> {
+    ) -> Result<WorkingImage> {
         let spec = ImageSpec::new(
             "distance surface keys",
             vk::Format::R32_SFLOAT,
@@ -122,12 +122,12 @@ impl Scratches {
         let image = self
             .surface_keys
             .fit(frame, tiles.image_sizes()[0], |frame, size| Image::working(frame, spec, size))?;
-        Ok(Held::new(image, Use::COLOR))
+        Ok(WorkingImage::new(image, Use::COLOR))
     }
 
-    pub(super) fn fit_blank(&mut self, frame: &mut Frame) -> Result<Held> {
+    pub(super) fn fit_blank(&mut self, frame: &mut Frame) -> Result<WorkingImage> {
         let spec = ImageSpec::new("no pictures", vk::Format::R8_UNORM, Usage::empty());
-        Ok(Held::new(
+        Ok(WorkingImage::new(
             self.blank.fit(frame, [1, 1], |frame, size| Image::working(frame, spec, size))?,
             Use::SAMPLED,
         ))
@@ -137,7 +137,7 @@ impl Scratches {
         let buffers = self.sorting.fit(frame, [lines.div_ceil(16), 1], |frame, [sixteens, _]| {
             let room = u64::from(sixteens) * 16;
             Ok([
-                Buffer::working(frame, "id sightings", room * SIGHTING_BYTES)?,
+                Buffer::working(frame, "id summaries", room * SUMMARY_BYTES)?,
                 Buffer::working(frame, "id lines", room * size_of::<LineRecord>() as u64)?,
             ])
         })?;

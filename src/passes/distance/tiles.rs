@@ -99,7 +99,7 @@ pub(super) struct Placement {
 
 /// How many layers or planes each of a round's images needs.
 #[derive(Clone, Copy)]
-pub(super) struct Depths {
+pub(super) struct PlaneCounts {
     /// One for each flat mask, and one that the others take turns with.
     pub slices: u32,
     pub mask_planes: u32,
@@ -182,7 +182,7 @@ impl TileLayout {
         needs: &Needs,
         sees_scene: bool,
         has_details: bool,
-    ) -> (RoundRecord, Depths) {
+    ) -> (RoundRecord, PlaneCounts) {
         let (visible, mask_tiles) = (self.visible_count(), tiles_over(self.mask_size()));
         let count =
             |wanted: fn(MaskKind) -> bool| masks.iter().filter(|mask| wanted(mask.kind)).count() as u32;
@@ -233,7 +233,11 @@ impl TileLayout {
             + u32::from(masks.iter().any(|mask| !matches!(mask.kind, MaskKind::Flat | MaskKind::Ids)));
         (
             record,
-            Depths { slices, mask_planes: casting_end + 2 * (masks.len() as u32 - flat_end), layer_planes },
+            PlaneCounts {
+                slices,
+                mask_planes: casting_end + 2 * (masks.len() as u32 - flat_end),
+                layer_planes,
+            },
         )
     }
 

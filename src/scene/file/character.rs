@@ -82,8 +82,8 @@ impl Reader {
         let timelines = drafts.iter().flat_map(|draft| [draft.details.timeline, draft.details.cel_timeline]);
         let period = timelines.map(|timeline| timeline.period).fold(0.0, f32::max);
         let has_depth = drafts.iter().any(|draft| draft.has_depth);
-        let split = |(piece, Draft { motion, finish, details, .. })| {
-            (Node { piece, parent: parents[piece], motion }, Piece::new(finish, details))
+        let split = |(piece, Draft { motion, fixed_keys, details, .. })| {
+            (Node { piece, parent: parents[piece], motion }, Piece::new(fixed_keys, details))
         };
         let (mut nodes, pieces): (Vec<_>, _) = drafts.into_iter().enumerate().map(split).unzip();
         nodes.sort_by_key(|node| depths[node.piece]);

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Blend, Filter, Shading, Vertex, Wrap,
     scene::{
-        content::{Cel, Details, Finish, Motion, Space, Stretch},
+        content::{Cel, Details, FixedKeys, Motion, Space, Stretch},
         error::Result,
         limits::NUMBER,
         shapes::Mesh,
@@ -36,13 +36,13 @@ const WRAPS: &[(&str, Wrap)] = &[("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat
 /// A part that is read, and not yet linked to the others.
 pub(super) struct Draft {
     pub motion: Motion,
-    pub finish: Finish,
+    pub fixed_keys: FixedKeys,
     pub details: Details,
     /// Whether it is a solid, or ever turns out of its parent's plane.
     pub has_depth: bool,
 }
 
-fn finish(table: &Table, is_shape: bool) -> Result<Finish> {
+fn fixed_keys(table: &Table, is_shape: bool) -> Result<FixedKeys> {
     let cutoff = table.or("cutoff", 0.5, Value::share)?;
     let blends = [
         ("alpha", Blend::Alpha),
@@ -57,7 +57,7 @@ fn finish(table: &Table, is_shape: bool) -> Result<Finish> {
         true => value.array("one mode, or [u, v]", |axis| axis.choice(WRAPS)),
         false => Ok([value.choice(WRAPS)?; 2]),
     };
-    Ok(Finish {
+    Ok(FixedKeys {
         blend: table
             .or("blend", if is_shape { Blend::Opaque } else { Blend::Alpha }, |v| v.choice(&blends))?,
         filter: table.or("filter", Filter::Linear, |value| value.choice(&filters))?,
@@ -194,9 +194,9 @@ impl Reader {
     pub(super) fn draft(&mut self, table: &Table, lit: Option<bool>) -> Result<Draft> {
         let keyed = Keyed::read(table, KEYED, &mut self.library.budgets.keyframes)?;
         let is_shape = table.one_of(&["shape", "mesh"])?.is_some_and(|form| form.key == "shape");
-        let mut finish = finish(table, is_shape)?;
-        let pictures = pictures::read(table, &keyed, finish.blend == Blend::Opaque, &mut self.library)?;
-        let cels = self.cels(table, &pictures.textures, finish.wrap)?;
+        let mut fixed_keys = fixed_keys(table, is_shape)?;
+        let pictures = pictures::read(table, &keyed, fixed_keys.blend == Blend::Opaque, &mut self.library)?;
+        let cels = self.cels(table, &pictures.textures, fixed_keys.wrap)?;
         if cels.is_empty() && table.get("name").is_none() {
             return Err(table.error(
                 "a part needs `image`, `atlas`, `size`, `shape` or `mesh`, or a `name` to be a joint",
@@ -204,7 +204,7 @@ impl Reader {
         }
         let mesh = cels.first().and_then(|cel| cel.mesh).map(|mesh| &self.library.meshes[mesh]);
         let solid = mesh.is_some_and(|mesh| mesh.positions().any(|position| position.z != 0.0));
-        finish.shading = match table.or("lit", lit.unwrap_or(is_shape), Value::flag)? {
+        fixed_keys.shading = match table.or("lit", lit.unwrap_or(is_shape), Value::flag)? {
             true if solid => Shading::Shaded,
             // The studio light is for solids: flat art already looks as its artist lit it.
             true if self.has_lamps => Shading::Lit,
@@ -227,7 +227,7 @@ impl Reader {
             clip: None,
             masks: Vec::new(),
         };
-        Ok(Draft { motion, finish, details, has_depth })
+        Ok(Draft { motion, fixed_keys, details, has_depth })
     }
 
     /// The renderer clips by sprites alone, so a mesh's alpha is painted onto one.
@@ -242,7 +242,7 @@ impl Reader {
             let longest = (shown.max_element() * 2.0).clamp(256.0, 1024.0);
             let texels = (shown / shown.max_element() * longest).round().max(Vec2::ONE);
             let size = texels.as_uvec2().to_array();
-            let mask = Mask { mesh, texture: cel.texture, wrap: clipper.finish.wrap };
+            let mask = Mask { mesh, texture: cel.texture, wrap: clipper.fixed_keys.wrap };
             let texture = self.library.mask(mask, size, clip)?;
             let stretch = Stretch {
                 scale: cel.stretch.scale * Vec3A::from((extent / texels).extend(1.0)),

@@ -59,11 +59,12 @@ impl Art {
         };
         for piece in &figure.pieces {
             let details = piece.details.as_deref();
-            let makes_line = piece.finish.outlined && details.is_none_or(|details| details.clip.is_none());
+            let makes_line =
+                piece.fixed_keys.outlined && details.is_none_or(|details| details.clip.is_none());
             let tint = details.map_or(piece.tint.w, |details| most_alpha(&details.tint));
             for cel in details.map_or(piece.cel.as_slice(), |details| &details.cels) {
                 let alpha = tint * cel.texture.map_or(1.0, |texture| texture_alphas[texture]);
-                add(makes_line.then_some(piece.finish.blend), cel.texture.is_some(), alpha);
+                add(makes_line.then_some(piece.fixed_keys.blend), cel.texture.is_some(), alpha);
             }
         }
         for (part, has_texels) in figure.model.iter().flat_map(|&model| content.models[model].coats()) {
