@@ -26,7 +26,8 @@ pub fn compile(line_function: Option<&Path>, folder: Option<&Path>) -> Result<Sh
         let bytes = read().with_context(|| format!("cannot read the line function {}", path.display()))?;
         source = source.with_line_function(&path.display().to_string(), &String::from_utf8_lossy(&bytes));
     }
-    Ok(source.compile()?)
+    // SAFETY: the GLSL is the user's own, who answers for it as for any program that they run.
+    Ok(unsafe { source.compile_unchecked() }?)
 }
 
 #[cfg(not(feature = "shaderc"))]
