@@ -121,7 +121,7 @@ fn libgdx_and_spine_frames_draw_as_their_originals() {
                 };
             }
         }
-        folder.write("packed.atlas", text);
+        folder.write("packed.atlas", text.replace('\n', ["\n", "\r\n", "\r"][seed as usize % 3]));
         assert_frames_match(&folder, "packed.atlas", &format!("seed {seed}"));
     }
 }

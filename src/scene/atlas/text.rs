@@ -30,7 +30,7 @@ enum Line<'a> {
 /// Each line as it is written, with its ending, and what it means.
 fn lines(text: &str) -> impl Iterator<Item = (&str, Line<'_>)> {
     let mut names_on_page = 0;
-    text.split_inclusive('\n').map(move |written| {
+    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' }).map(move |written| {
         let line = match (written.trim(), written.split_once(':')) {
             ("", _) => {
                 names_on_page = 0;
