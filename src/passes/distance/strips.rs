@@ -10,6 +10,8 @@ use crate::{Result, gpu::Descriptor, passes::setup::Setup, plan::records::ViewRe
 
 pub(crate) const MOST_STRIPS: usize = 8;
 const BYTES_A_PIXEL: u64 = 16;
+/// NVIDIA's driver rounds an image's height up to this.
+const PADDED_ROWS: u32 = 128;
 /// Below either of these, another strip saves too little for the barriers that it costs.
 const LEAST_BYTES: u64 = 4 << 20;
 const LEAST_ROWS: u32 = 64;
@@ -44,8 +46,10 @@ impl Strips {
         let [width, height] = setup.viewport_size();
         let mut this = Self { overlap: spread + MARGIN, ..Self::whole(setup) };
         let most = (height / LEAST_ROWS.max(2 * this.overlap)).min(MOST_STRIPS as u32);
-        let bytes =
-            |rows: u32| u64::from(width.div_ceil(TILE) * rows.div_ceil(TILE)) * tile_bytes + other_bytes;
+        let bytes = |rows: u32| {
+            let tiles = width.div_ceil(TILE) * (rows.next_multiple_of(PADDED_ROWS) / TILE);
+            u64::from(tiles) * tile_bytes + other_bytes
+        };
         let budget = LEAST_BYTES.max(BYTES_A_PIXEL * u64::from(width * height));
         while this.count < most && bytes(this.window_size()[1]) > budget {
             this.count += 1;
