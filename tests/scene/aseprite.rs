@@ -27,6 +27,7 @@ fn dot(layer: u16, color: [u8; 4]) -> Vec<u8> {
 #[test]
 fn layers_show_as_their_flags_groups_opacities_and_z_indices_say() {
     let group = |flags, opacity| layer(flags, 1, 0, 0, opacity);
+    let lowered = |layer| cel(layer, [0, 0, -1], 255, 1, &GREEN);
     let grouped =
         || vec![group(VISIBLE, 51), plain(VISIBLE, 1), plain(VISIBLE, 1), dot(1, RED), dot(2, BLUE)];
     for (what, flags, chunks, expected) in [
@@ -39,6 +40,25 @@ fn layers_show_as_their_flags_groups_opacities_and_z_indices_say() {
             "z-index",
             1,
             vec![plain(VISIBLE, 0), plain(VISIBLE, 0), cel(0, [0, 0, 1], 255, 1, &RED), dot(1, BLUE)],
+            RED,
+        ),
+        (
+            "never behind the background",
+            1,
+            vec![plain(VISIBLE | BACKGROUND, 0), plain(VISIBLE, 0), dot(0, RED), lowered(1)],
+            GREEN,
+        ),
+        (
+            "behind a whole group",
+            3,
+            vec![
+                group(VISIBLE, 255),
+                plain(VISIBLE, 1),
+                plain(VISIBLE, 1),
+                plain(VISIBLE, 0),
+                dot(1, RED),
+                lowered(3),
+            ],
             RED,
         ),
         ("opacities", 1, vec![layer(VISIBLE, 0, 0, 0, 102), cel(0, [0; 3], 85, 1, &RED)], [255, 0, 0, 34]),

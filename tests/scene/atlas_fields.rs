@@ -58,6 +58,19 @@ fn tags_count_the_frames_of_the_source_sprite() {
         (&["h 0.ase", "h 2.ase", "h 3.ase"], tag(0, 2), [RED, GREEN, RED], "has 2 of those frames"),
         (&["h 1.ase", "h 2.ase", "h 3.ase"], tag(1, 2), [GREEN, BLUE, GREEN], ""),
         (&["h #idle 0.ase", "h #walk 0.ase", "h #walk 1.ase"], tag(5, 6), [GREEN, BLUE, GREEN], ""),
+        (&["h #walk 0.ase", "h #walk 1.ase", "h #walk 2.ase"], tag(2, 4), [RED, GREEN, BLUE], ""),
+        (
+            &["h #unused.ase", "h #walk 0.ase", "h #walk 1.ase", "h #z.ase"],
+            tag(2, 3),
+            [GREEN, BLUE, GREEN],
+            "",
+        ),
+        (
+            &["h (a) #walk 0.ase", "h (a) #walk 1.ase", "h (b) #walk 0.ase"],
+            tag(2, 3),
+            [RED, GREEN, RED],
+            "several layers",
+        ),
         (&["a 0.ase", "a 1.ase", "b 0.ase", "b 1.ase"], tag(0, 1), [RED, GREEN, RED], "several sprites"),
         (&["a", "b"], twice, [GREEN, RED, RED], ""),
     ] {
@@ -67,10 +80,39 @@ fn tags_count_the_frames_of_the_source_sprite() {
         let warnings = scene.warnings().concat();
         assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
     }
-    tagged(&folder, &["h 2.aseprite"], tag(2, 2));
-    let error =
-        folder.try_scene("character = [{ part = [{ atlas = 'a.json', frames = 'unused' }] }]").unwrap_err();
-    assert!(error.to_string().contains("\"unused\" runs from 0 to 0, and the sheet has 0"), "{error}");
+    for (name, cause) in [
+        ("h 2.aseprite", "\"unused\" runs from 0 to 0, and the sheet has 0"),
+        ("h #walk.ase", "no frames of \"unused\""),
+    ] {
+        tagged(&folder, &[name], tag(2, 2));
+        let error = folder
+            .try_scene("character = [{ part = [{ atlas = 'a.json', frames = 'unused' }] }]")
+            .unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn an_indexed_animation_has_the_frames_of_its_own_name_alone() {
+    let folder = Folder::new();
+    let regions = [("run", 10, "8, 0"), ("run_shoot", 0, "0, 8"), ("run", 2, "0, 0")];
+    let regions =
+        regions.map(|(name, index, corner)| format!("{name}\nbounds: {corner}, 8, 8\nindex: {index}\n"));
+    folder.write("a.atlas", format!("art/quarters.png\n{}", regions.concat()));
+    let scene = folder.parts("{ atlas = 'a.atlas', frames = 'run', fps = 1 }");
+    assert_eq!(colors_at(&scene, [0.0, 1.0, 2.0]), [RED, GREEN, RED]);
+}
+
+#[test]
+fn frames_that_share_a_key_get_a_warning() {
+    let folder = Folder::new();
+    let frame = json!({ "frame": rectangle(0, 0, 8, 8), "sourceSize": { "w": 8, "h": 8 } });
+    folder.write(
+        "a.json",
+        format!(r#"{{"frames": {{"a": {frame}, "a": {frame}}}, "meta": {{"image": "art/quarters.png"}}}}"#),
+    );
+    let warnings = folder.parts("{ atlas = 'a.json', frame = 'a' }").warnings().concat();
+    assert!(warnings.contains("several frames share a name"), "{warnings}");
 }
 
 #[test]

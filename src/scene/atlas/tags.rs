@@ -20,9 +20,20 @@ pub(in crate::scene) struct Sequence {
 /// Aseprite's usual name, `hero (cape) 12.aseprite`, as its title, its number and whether it has that extension.
 fn numbered(name: &str) -> Option<(&str, u32, bool)> {
     let stem = name.strip_suffix(".aseprite").or(name.strip_suffix(".ase"));
+    // Exported by tag, the one frame of a tag has no number.
+    let is_lone = |stem: &&str| {
+        stem.contains(" #") && stem.rsplit(' ').next().is_some_and(|end| end.parse::<u32>().is_err())
+    };
+    if let Some(stem) = stem.filter(is_lone) {
+        return Some((stem, 0, true));
+    }
     let numbered = stem.or(name.strip_suffix(".png")).unwrap_or(name);
     let title = numbered.trim_end_matches(|letter: char| letter.is_ascii_digit());
     Some((title, numbered[title.len()..].parse().ok()?, stem.is_some()))
+}
+
+fn is_title_of(title: &str, tag: &Tag) -> bool {
+    title.trim_end().strip_suffix(&tag.name).is_some_and(|rest| rest.ends_with('#'))
 }
 
 /// Which of the source sprite's frames each of a sheet's is. A sheet may leave some out, or hold several sprites,
@@ -34,11 +45,18 @@ pub(super) struct Numbering {
     numbers: Vec<u32>,
     /// The runs of frames that are named after one sprite, layer or tag, where there are several.
     titles: Vec<(String, Range<usize>)>,
+    /// Whether the frames are named after their tags, and count from 0 within each.
+    is_by_tag: bool,
 }
 
 impl Numbering {
     pub fn by_place(frames: Range<usize>) -> Self {
-        Self { first: frames.start, numbers: (0..frames.len() as u32).collect(), titles: Vec::new() }
+        Self {
+            first: frames.start,
+            numbers: (0..frames.len() as u32).collect(),
+            titles: Vec::new(),
+            is_by_tag: false,
+        }
     }
 
     pub fn of_sheet(frames: &[Frame], first: usize, tags: &[Tag]) -> Self {
@@ -46,7 +64,8 @@ impl Numbering {
         let names: Option<Vec<_>> = frames[first..].iter().map(|frame| numbered(&frame.name)).collect();
         let Some(names) = names.filter(|names| !names.is_empty()) else { return numbering };
         let (count, are_aseprite) = (names.len() as u32, names.iter().all(|name| name.2));
-        if names.is_sorted_by(|a, b| a.0 == b.0 && a.1 < b.1) {
+        numbering.is_by_tag = are_aseprite && tags.iter().any(|tag| is_title_of(names[0].0, tag));
+        if !numbering.is_by_tag && names.is_sorted_by(|a, b| a.0 == b.0 && a.1 < b.1) {
             // Names may also count from 1.
             let has_gaps = names[0].1 > 1 || names[names.len() - 1].1 - names[0].1 >= count;
             if are_aseprite && has_gaps || tags.iter().any(|tag| tag.to >= count) {
@@ -64,9 +83,12 @@ impl Numbering {
 
     fn frames(&self, tag: &Tag) -> (Range<usize>, Option<String>) {
         let Tag { name, from, to, .. } = tag;
-        let own_title = format!("#{name}");
-        if let Some((_, run)) = self.titles.iter().find(|(title, _)| title.ends_with(&own_title)) {
-            return (run.clone(), None);
+        let mut own = self.titles.iter().filter(|(title, _)| is_title_of(title, tag));
+        if let Some((title, run)) = own.next() {
+            let warning = format!("tag {name:?} is in several layers or sprites, and only {title:?} plays");
+            return (run.clone(), own.next().map(|_| warning));
+        } else if self.is_by_tag {
+            return (0..0, Some(format!("the sheet was exported by tag, and has no frames of {name:?}")));
         }
         let start = self.numbers.partition_point(|number| number < from);
         let end = self.numbers.partition_point(|number| number <= to).max(start);

@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::Vec2;
 
 use super::{
-    Atlas, Cut, Frame, Page,
+    Atlas, Cut, Frame, Page, natural_order,
     packing::{Packing, Place},
     whole,
 };
@@ -114,6 +114,7 @@ impl Region<'_> {
         let name = self.index.map_or(self.name.into(), |index| format!("{}_{index}", self.name));
         if self.index.is_some() {
             atlas.by_name.entry(self.name.into()).or_insert(atlas.frames.len());
+            atlas.animations.entry(self.name.into()).or_default().push(name.clone());
         }
         let cut = Cut { origin, size, turns: self.turns, offset, untrimmed, polygon: None };
         atlas.add_frame(Frame {
@@ -181,6 +182,7 @@ pub(super) fn read(atlas: &mut Atlas, text: &str, path: &Path) -> Result<()> {
     if atlas.frames.is_empty() {
         return Err(Error::new("it has no frames, so it is not a libGDX or Spine atlas"));
     }
+    atlas.animations.values_mut().for_each(|names| names.sort_by_cached_key(|name| natural_order(name)));
     if let Some([one, other]) = overlap(&atlas.frames) {
         let advice = "so each may show a piece of the other: pack the atlas as rectangles, not polygons";
         atlas.warn("overlap", format!("the `bounds` of {one:?} and {other:?} overlap, {advice}"));

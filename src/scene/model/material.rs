@@ -1,6 +1,6 @@
 //! Materials as parts: a base colour, and a glow that is added over it.
 
-use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine2, BVec4, UVec2, Vec2, Vec3, Vec4};
 use gltf::json::{
     self, Index, Root,
     material::AlphaMode,
@@ -34,7 +34,8 @@ pub(super) struct Coat {
     pub part: Part,
     /// In the model's textures.
     pub texture: Option<(usize, Mapping)>,
-    pub takes_vertex_colors: bool,
+    /// Which of the red, green, blue and alpha of vertex colours count.
+    pub takes_vertex_colors: BVec4,
 }
 
 impl Coat {
@@ -111,7 +112,14 @@ impl<'a> Materials<'a> {
                 ": MToon shows its lit colour, without its shade, rim, emission, scrolling or own outline",
             );
             coats.truncate(1);
-            coats.iter_mut().for_each(|coat| coat.takes_vertex_colors = false);
+            coats.iter_mut().for_each(|coat| coat.takes_vertex_colors = BVec4::FALSE);
+        } else if let Some(shader) =
+            vrm::old_shader(self.root, index).filter(|name| name.starts_with("VRM/Unlit"))
+        {
+            warnings.add(
+                &key,
+                &format!(": its {shader} in materialProperties is left out, and the glTF material shows"),
+            );
         }
         Ok(self.known[index].insert(coats).clone())
     }
@@ -159,7 +167,7 @@ impl<'a> Materials<'a> {
         let coat = self.coat(part, material.emissive_texture.as_ref(), true, warn)?;
         // Without the texture that confines it, a glow would flood the whole mesh.
         if coat.texture.is_some() == material.emissive_texture.is_some() {
-            coats.push(Coat { takes_vertex_colors: false, ..coat });
+            coats.push(Coat { takes_vertex_colors: BVec4::new(false, false, false, !opaque), ..coat });
         }
         Ok(coats)
     }
@@ -171,7 +179,7 @@ impl<'a> Materials<'a> {
         opaque: bool,
         warn: &mut dyn FnMut(&str),
     ) -> Result<Coat> {
-        let plain = Coat { part, texture: None, takes_vertex_colors: true };
+        let plain = Coat { part, texture: None, takes_vertex_colors: BVec4::TRUE };
         let Some(info) = info else { return Ok(plain) };
         let index = info.index;
         let texture = self.root.get(index).ok_or_else(|| fault!("texture index {index} is out of range"))?;

@@ -108,7 +108,7 @@ impl Primitive {
         attributes.count = positions.map_or(0, |positions| positions.count);
         let normals = attributes.get(Semantic::Normals, &[Type::Vec3])?;
         let colors = attributes.get(Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?;
-        let colors = colors.filter(|_| coat.takes_vertex_colors);
+        let colors = colors.filter(|_| coat.takes_vertex_colors.any());
         let influence_sets = attributes.influence_sets()?;
         let targets = source.targets.as_deref().unwrap_or_default();
 
@@ -124,7 +124,9 @@ impl Primitive {
             let mut vertex =
                 Vertex::new(vector(positions, index)?.into(), uv.into()).with_normal(normal.into());
             if let Some(colors) = colors {
-                let color = Color::linear(colors.floats(at)?);
+                let (channels, taken): ([f32; 4], _) = (colors.floats(at)?, coat.takes_vertex_colors);
+                let color =
+                    Color::linear(std::array::from_fn(|it| if taken.test(it) { channels[it] } else { 1.0 }));
                 let opaque = coat.part.blend == Blend::Opaque;
                 vertex = vertex.with_color(if opaque { color.with_alpha(1.0) } else { color });
             }

@@ -22,8 +22,12 @@ pub(super) fn front(root: &Root) -> Option<Vec3> {
 pub(super) fn is_mtoon(root: &Root, material: usize) -> bool {
     let own = root.materials[material].extensions.as_ref();
     own.is_some_and(|own| own.others.contains_key("VRMC_materials_mtoon"))
-        || root_extension(root, "VRM")
-            .is_some_and(|vrm| vrm["materialProperties"][material]["shader"] == "VRM/MToon")
+        || old_shader(root, material) == Some("VRM/MToon")
+}
+
+/// The shader that VRM 0.x names beside a glTF material.
+pub(super) fn old_shader(root: &Root, material: usize) -> Option<&str> {
+    root_extension(root, "VRM")?["materialProperties"][material]["shader"].as_str()
 }
 
 /// Early exporters of VRM 0.x write -1 for an index that is absent, and 0 for a stride or target that is.

@@ -120,8 +120,16 @@ pub(super) fn read(atlas: &mut Atlas, files: &mut Files) -> Result<()> {
     let mut done = 0;
     while let Some((pack, text)) = atlas.documents.get(done) {
         let (pack, root) = (pack.clone(), parse(text));
+        // Parsing keeps one value for each key, so only the text shows that frames were lost.
+        let expected = atlas.frames.len() + text.matches("\"sourceSize\"").count();
         let related =
             root.and_then(|root| add_pack(atlas, root, &pack)).map_err(|error| error.in_file(&pack))?;
+        if atlas.frames.len() < expected {
+            atlas.warn(
+                "name",
+                "several frames share a name, and only the last is kept: export the JSON as an array".into(),
+            );
+        }
         for path in related.iter().map(|name| beside(&pack, name)) {
             if atlas.documents.iter().any(|(known, _)| same_file(known, &path)) {
                 continue;
@@ -264,8 +272,8 @@ impl Entry {
         };
         cut.polygon = self.polygon(&cut)?;
         let share = |point: &Value| Some(Vec2::new(number(&point["x"])? as f32, number(&point["y"])? as f32));
-        let pivot = share(&self.pivot)
-            .or(share(&self.anchor))
+        let pivot = share(&self.anchor)
+            .or(share(&self.pivot))
             .map(|share| share * UVec2::from(cut.untrimmed).as_vec2());
         let seconds = self.duration.filter(|ms| (1.0..=limits::NUMBER).contains(ms)).map(|ms| ms / 1000.0);
         let is_trimmed = cut.is_trimmed() && self.sprite_source_size.is_some() && self.source_size.is_some();

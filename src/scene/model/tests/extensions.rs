@@ -15,7 +15,7 @@ fn assert_warns(gltf: &Gltf, words: &str) -> Model {
     model
 }
 
-fn with_material(material: impl FnOnce(&mut Gltf) -> Value) -> Gltf {
+pub(super) fn with_material(material: impl FnOnce(&mut Gltf) -> Value) -> Gltf {
     let mut gltf = Gltf::new();
     let (mut square, material) = (gltf.square(), material(&mut gltf));
     square["material"] = gltf.push("materials", material).into();
@@ -142,6 +142,13 @@ fn an_avatar_has_a_front_and_its_toon_material_ignores_vertex_colours() {
         assert_eq!((model.front(), model.facing()), (Some(front), Some(front)));
         assert_eq!(model.primitives[0].vertices, plain);
     }
+}
+
+#[test]
+fn an_early_avatars_own_unlit_shader_is_named() {
+    let mut gltf = with_material(|_| json!({}));
+    gltf.json["extensions"] = json!({ "VRM": { "materialProperties": [{ "shader": "VRM/UnlitCutout" }] } });
+    assert_warns(&gltf, "materials[0]: its VRM/UnlitCutout in materialProperties");
 }
 
 #[test]

@@ -138,6 +138,15 @@ fn an_emissive_material_adds_an_unlit_part_with_its_own_coordinates() {
 }
 
 #[test]
+fn the_glow_of_a_blended_material_takes_the_alpha_of_vertex_colours_alone() {
+    let mut gltf =
+        extensions::with_material(|_| json!({ "alphaMode": "BLEND", "emissiveFactor": [1, 0, 0] }));
+    let plain = load(&gltf).primitives[1].vertices[0];
+    gltf.json["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"] = gltf.accessor(&[[0_f32; 4]; 4]).into();
+    assert_eq!(load(&gltf).primitives[1].vertices[0], plain.with_color(Color::WHITE.with_alpha(0.0)));
+}
+
+#[test]
 fn a_specular_glossiness_material_shows_its_diffuse_webp() {
     let diffuse = json!({ "diffuseFactor": [0, 1, 0, 1], "diffuseTexture": { "index": 1 } });
     let mut gltf = textured(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": diffuse } }));

@@ -51,7 +51,8 @@ impl Sprite<'_> {
         }
         layers.sort_by_key(|layer| {
             let z_index = frame.cels.get(layer).map_or(0, |cel| i64::from(cel.z_index));
-            (*layer as i64 + z_index, z_index)
+            let Layer { chunk, place, .. } = &self.layers[*layer];
+            (chunk.flags.bits() & BACKGROUND == 0, *place as i64 + z_index, z_index)
         });
         let mut stacks = HashMap::<_, Vec<_>>::new();
         layers.into_iter().for_each(|layer| stacks.entry(self.layers[layer].group).or_default().push(layer));

@@ -49,6 +49,8 @@ struct Layer<'a> {
     is_shown: bool,
     /// The group that is drawn apart and then blended, if it is in one.
     group: Option<usize>,
+    /// Among the layers that share that group, from the back. A z-index counts from here.
+    place: usize,
 }
 
 struct Frame<'a> {
@@ -199,7 +201,8 @@ impl<'a> Sprite<'a> {
             groups.push(self.layers.len());
         }
         let group = parent.filter(|_| self.header.flags & GROUPS_ARE_COMPOSED != 0);
-        self.layers.push(Layer { chunk, is_shown, group });
+        let place = self.layers.iter().rfind(|layer| layer.group == group).map_or(0, |layer| layer.place + 1);
+        self.layers.push(Layer { chunk, is_shown, group, place });
         Ok(())
     }
 
