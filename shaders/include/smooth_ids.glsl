@@ -8,6 +8,8 @@
 #include "render_grid.glsl"
 
 const float QUARTER_TURN = 1.5707963;
+// More than Vulkan lets a sine be off by, so that every driver settles a tie alike.
+const float TIE = 1.0 / 512.0;
 
 struct SmoothId {
     uint style;
@@ -38,7 +40,7 @@ SmoothId smoothIdIn(Square square, bool wantsEdge) {
     bool isPlain = corners == corners.xxxx && (!wantsEdge || corners.x == view.styleCount);
     if (isPlain) return SmoothId(corners.x, ASH_OUTLINE_NO_EDGE, square.weights);
 
-    vec2 nearest = round(square.across);
+    vec2 nearest = step(0.5 + TIE, square.across);
     mat2x4 weights = mat2x4(blurWeights(square.across.x), blurWeights(square.across.y));
     mat2x4 slopes = mat2x4(blurSlopes(weights[0]), blurSlopes(weights[1]));
     mat2x4 atNearest = mat2x4(blurWeights(nearest.x), blurWeights(nearest.y));
@@ -53,6 +55,8 @@ SmoothId smoothIdIn(Square square, bool wantsEdge) {
         sharesAtNearest += alike * atNearest[0][x] * atNearest[1][y];
     }
 
+    // A pixel that the edge halves goes to the background, where it can show the line.
+    shares += TIE * vec4(equal(corners, uvec4(view.styleCount)));
     int best = int(nearest.x + 2.0 * nearest.y);
     // A dot or a hair would be blurred away, so it keeps its texels.
     bool isFine = sharesAtNearest[best] < 0.53;

@@ -99,6 +99,7 @@ fn lines_from_an_id_image_take_sixteen_bytes_a_pixel_in_all() {
     let host = Host::new();
     let mut renderer = host.renderer();
     let unmade = HostImage::new(vk::Image::null(), vk::ImageView::null(), Layout::GENERAL);
+    let mut faults = Vec::new();
     for size in [[1280, 720], [1366, 768], [1920, 1080], [3840, 2160]] {
         let plain = Outline::distance(4.0, Color::WHITE);
         let mut costly = Outline::distance((size[1] / 20 - 1) as f32, Color::srgb8([255, 0, 0, 128]));
@@ -121,10 +122,11 @@ fn lines_from_an_id_image_take_sixteen_bytes_a_pixel_in_all() {
                 let what = format!("{size:?}, {depth:?}, width {}, half {is_half}", styles[0].width);
                 let each = bytes as f64 / f64::from(size[0] * size[1]);
                 println!("{what}: {each:.2} bytes a pixel");
-                assert!((1.0..=16.0).contains(&each), "{what}: {each}");
+                faults.extend((!(1.0..=16.0).contains(&each)).then(|| format!("{what}: {each}")));
             }
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
