@@ -99,6 +99,6 @@ void main() {
     outColor = partColor();
 #ifdef BEHIND_LINES
     // A helper invocation may lie outside the viewport, where there is no tile to look up.
-    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, gl_FragCoord.z, vLine, 1.0);
+    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, gl_FragCoord.z, vLine, ~0u >> 32u - view.samples);
 #endif
 }

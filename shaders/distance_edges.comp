@@ -33,12 +33,12 @@ void listCandidates(Mask mask, ivec2 tile, ivec2 local) {
     }
 }
 
-void findSeeds(ivec3 tile, inout Findings found) {
+void findSeeds(inout Findings found) {
     // What a tapered line keeps of its spread whatever its width: the rim, and the fringe of its seeds.
     const uint UNTAPERED = 6u;
     for (uint at = gl_LocalInvocationIndex; at < candidateCount; at += uint(LANES)) {
         ivec2 pixel = seedPixel(candidates[at]);
-        uint id = keyId(keys[cellOf(pixel)]), seed = seedAt(tile, pixel, id), flags = lines[id].flags, spread = lines[id].spread;
+        uint id = keyId(keys[cellOf(pixel)]), seed = seedAt(pixel, id), flags = lines[id].flags, spread = lines[id].spread;
         if (seed == 0u && !lineHas(flags, SHAPE_FILLED)) continue;
 #ifdef BY_PIXEL
         bool anchors = false;
@@ -128,11 +128,11 @@ void main() {
     }
     if (candidateCount > 0u) {
 #ifdef BY_PIXEL
-        for (int cell = int(lane); cell < SIDE * SIDE; cell += LANES) loadShown(tile.xy, ivec2(cell % SIDE, cell / SIDE) - BORDER);
+        for (int cell = int(lane); cell < SIDE * SIDE; cell += LANES) loadShown(tile, ivec2(cell % SIDE, cell / SIDE) - BORDER);
         // What every pixel shows is known.
         barrier();
 #endif
-        findSeeds(tile, found);
+        findSeeds(found);
         if (least(found.anchors) != ~0u) atomicMin(anchors[0], least(found.anchors));
         // The frontmost silhouette is known.
         barrier();

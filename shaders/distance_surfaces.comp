@@ -1,17 +1,18 @@
 #version 450
 // The end of `distance-mask` for solids: holds each sample of a silhouette against the view's depth, and writes a
 // surface's two words for each pixel (see `keys.glsl`). With IDS, the silhouettes are the host's id image.
+// With AMONG_BARE_VEILS, those count as part of the view's depth.
 
 #define TILE_SET 1
 #define TILE_ACCESS readonly
 #define SCENE_BINDING 6
 #include "depth.glsl"
-#include "keys.glsl"
-#include "tiles.glsl"
+#include "mask_planes.glsl"
+#ifndef IDS
+#include "veils.glsl"
+#endif
 
 layout(local_size_x = 16, local_size_y = 8) in;
-
-layout(set = 1, binding = 4, r32ui) writeonly uniform uimage2DArray maskPlanes;
 
 layout(push_constant) uniform Source {
     int maskIndex;
@@ -35,7 +36,12 @@ float sceneFor(uint flags, ivec2 pixel, int index) {
     if (!roundHas(ROUND_SEES_SCENE) || lineHas(flags, LINE_OVERLAY)) return NOTHING;
     // Off screen there is no depth. A line that scenery cannot hide must guess, or it would show through a wall.
     bool guesses = lineHas(flags, LINE_IGNORES_SCENERY);
-    return guesses || isInViewport(inViewport(pixel)) ? sceneSample(inViewport(pixel), index) : NOTHING;
+    if (!guesses && !isInViewport(inViewport(pixel))) return NOTHING;
+#ifdef AMONG_BARE_VEILS
+    return min(sceneSample(inViewport(pixel), index), pictureSample(placeInBareVeil(pixel), index));
+#else
+    return sceneSample(inViewport(pixel), index);
+#endif
 }
 
 #ifdef IDS
@@ -48,7 +54,6 @@ layout(set = 1, binding = 5) uniform sampler2DMSArray depthImage;
 layout(set = 1, binding = 3) uniform sampler2DArray keyImage;
 layout(set = 1, binding = 5) uniform sampler2DArray depthImage;
 #endif
-layout(set = 1, binding = 7, std430) readonly buffer Boxes { vec4 boxes[]; };
 
 // Where a pixel's ray enters and leaves a box. Each side's plane is linear in depth.
 vec2 crossingOf(ivec2 pixel, vec3 low, vec3 high) {
@@ -111,7 +116,7 @@ bool isCoveredSample(Sample own, uint flags, float scene, ivec2 pixel, int index
     ivec4 area = round_.masks[maskIndex].area;
     float slope = 0.0, cut = 0.0;
     for (int i = 0; i < 4 * int(hasDepths); i++) {
-        ivec3 other = ivec3(clamp(pixel + ivec2(ivec4(-1, 1, 0, 0)[i], ivec4(0, 0, -1, 1)[i]), area.xy, area.zw), 0);
+        ivec3 other = ivec3(clamp(pixel + sideStep(i), area.xy, area.zw), 0);
         if (ownerOf(keyOfTexel(texelFetch(keyImage, other, index).x)) != keyId(own.key)) continue;
         float far = farness(texelFetch(depthImage, ivec3(other.xy, slice), index).x), front = sceneFor(flags, other.xy, index);
         slope = max(slope, abs(far - own.far));

@@ -35,11 +35,17 @@ uint loadCell(Mask mask, ivec2 tile, ivec2 local) {
 }
 
 #ifdef BY_PIXEL
-void loadShown(ivec2 tile, ivec2 local) {
+void loadShown(ivec3 tile, ivec2 local) {
     int cell = cellOf(local);
-    ivec2 pixel = (tile - round_.guard) * TILE + local;
-    if (ownerOf(keys[cell]) != NO_LINE && !isCovered(depthWords[cell])) shown[cell] = farness(surfaceDepth(depthWords[cell]));
-    else shown[cell] = roundHas(ROUND_SEES_SCENE) && isInViewport(pixel) ? sceneSpan(pixel).y : NOTHING;
+    ivec2 pixel = (tile.xy - round_.guard) * TILE + local;
+    float far = NOTHING;
+    if (ownerOf(keys[cell]) != NO_LINE && !isCovered(depthWords[cell])) {
+        far = farness(surfaceDepth(depthWords[cell]));
+    } else if (roundHas(ROUND_SEES_SCENE) && isInViewport(pixel)) {
+        far = sceneSpan(pixel).y;
+        if (roundHas(ROUND_HAS_BARE_VEILS) && tile.z == maskWithVeils()) far = min(far, farthestInPicture(placeInBareVeil(tile.xy * TILE + local)));
+    }
+    shown[cell] = far;
 }
 #endif
 
@@ -65,7 +71,7 @@ bool mayMatter(int cell) {
     uint differences = others.x | others.y | others.z | others.w;
 #ifdef BY_PIXEL
     uvec4 depths = uvec4(depthWords[cell - 1], depthWords[cell + 1], depthWords[cell - SIDE], depthWords[cell + SIDE]) ^ depthWords[cell];
-    if (isCovered(depths.x | depths.y | depths.z | depths.w) || roundHas(ROUND_HAS_FOLDS | ROUND_HAS_FADES)) differences = ~0u;
+    if (isCovered(depths.x | depths.y | depths.z | depths.w) || roundHas(ROUND_HAS_FOLDS)) differences = ~0u;
 #endif
     return keyId(key) != NO_LINE && (differences >= FRINGE || keyEdge(key) > NOTCH || roundHas(ROUND_HAS_FILL));
 }
@@ -213,7 +219,7 @@ bool isCut(int cell, uint id) {
 
 #ifndef BY_PIXEL
 // 0 for a pixel that is no edge. No seed is 0: its pixel would have to lie a whole pixel inside.
-uint seedAt(ivec3 tile, ivec2 local, uint id) {
+uint seedAt(ivec2 local, uint id) {
     int cell = cellOf(local);
     vec4 around = sharesAround(cell, id, true);
     bool isNotch = keyEdge(keys[cell]) > NOTCH && lineHas(lines[id].flags, SHAPE_BACKED);
@@ -245,7 +251,7 @@ bool isFold(int cell, int step, uint id, float least) {
     return gap >= least && far - near > LEAST_SLOPES * max(max(nearSlope, farSlope), 0.0) + depthStepAt(abs(far));
 }
 
-uint seedAt(ivec3 tile, ivec2 local, uint id) {
+uint seedAt(ivec2 local, uint id) {
     int cell = cellOf(local);
     uint flags = lines[id].flags, bits = 0u;
     bool castsCovered = lineHas(flags, SHAPE_CASTS_COVERED), visible = !isCovered(depthWords[cell]);
@@ -265,7 +271,6 @@ uint seedAt(ivec3 tile, ivec2 local, uint id) {
         if (visible && lines[id].leastInner > 0.0) {
             for (int i = 0; i < 4; i++) bits |= isFold(cell, NEIGHBOURS[i], id, lines[id].leastInner) ? SEED_OF_FOLD : 0u;
         }
-        if (visible && roundHas(ROUND_HAS_FADES) && touchingVeil(tile.z, tile.xy * TILE + local, shown[cell]) > 0.0) bits |= SEED_OF_FOLD;
     }
     if (!lineHas(flags, SHAPE_XRAYED)) bits &= ~SEED_OF_WHOLE;
     if (bits == 0u) return 0u;

@@ -50,6 +50,15 @@ float unpackDistance(uint word) { return float(int(word) >> 16) / 32.0; }
 
 uint unpackSpared(uint word) { return (word & 0xffu) * 0x01010101u; }
 
+// The fading solid that a pixel's lines come and go with, and the opacity that is left for it behind each layer.
+const uint NO_VEIL_WORD = ~0u;
+
+uint packVeil(uint id, vec2 opacitiesLeft) { return id << 16 | packUnorm4x8(vec4(opacitiesLeft, 0.0, 0.0)); }
+
+uint unpackVeil(uint word) { return word >> 16; }
+
+vec2 unpackOpacitiesLeft(uint word) { return unpackUnorm4x8(word).xy; }
+
 // A quad of the composite: a tile, and which of its layers.
 uint packPlace(ivec2 tile, uint layer) { return layer << 30 | uint(tile.y << 16 | tile.x); }
 

@@ -29,9 +29,11 @@ struct Paint {
     uint flags;
     uint subject;
     uint sparedSamples;
+    // Its character's.
+    float opacity;
 };
 
-const Paint NO_PAINT = Paint(vec4(0.0), vec4(0.0), 0.0, KIND_ORDINARY, 0u, ~1u, 0u);
+const Paint NO_PAINT = Paint(vec4(0.0), vec4(0.0), 0.0, KIND_ORDINARY, 0u, ~1u, 0u, 1.0);
 
 ivec2 viewportPixel() { return ivec2(gl_FragCoord.xy) - view.origin; }
 
@@ -67,6 +69,7 @@ Paint readPaint(ivec2 pixel, uint index) {
         paint.depth = unpackDepth(word);
         paint.kind = unpackKind(word);
         paint.subject = lines[id].subject;
+        paint.opacity = lines[id].opacity;
         paint.sparedSamples = unpackSpared(detail);
         paint.color = shadeLine(paint.color, lines[id].effect, unpackDistance(detail), lines[id].width);
         if (paint.kind == KIND_COVERED) paint.color = lines[id].hiddenColor;
@@ -76,23 +79,49 @@ Paint readPaint(ivec2 pixel, uint index) {
     return paint;
 }
 
+uint layersAt(ivec2 pixel) { return tileWords[round_.layersWord + visibleIndex(pixel >> TILE_SHIFT)]; }
+
+bool isOwnLine(Paint paint, uint subject) { return MAY_SORT_BY_PIXEL && paint.subject == subject; }
+
+bool isInFront(Paint paint, float depth, uint subject) {
+    if (isOwnLine(paint, subject) && paint.kind == KIND_ON_ART) return true;
+    if (isOwnLine(paint, subject) && lineHas(paint.flags, SHAPE_FOLLOWED)) return paint.kind == KIND_COVERED;
+    return farness(paint.depth) < farness(depth);
+}
+
+// Its share of what these samples will show of a part behind it. On those that it spares, its art covers that part.
+float unsparedShare(Paint paint, uint samples) {
+    float unspared = float(bitCount(samples & ~paint.sparedSamples)), spared = float(bitCount(samples & paint.sparedSamples));
+    return MAY_SORT_BY_PIXEL ? unspared / max(unspared + spared * (1.0 - paint.opacity), 1e-4) : 1.0;
+}
+
 // For a blended part that is drawn after `distance-composite`. Where it belongs behind a line, it gives way:
-// this is the colour that leaves the pixel as if the line had been drawn later. `opacity` is that of a whole
-// fading picture, whose lines on the art fade with it and so hide it in full.
-vec4 giveWay(vec4 color, float depth, uint subject, float opacity) {
+// this is the colour that leaves the pixel as if the line had been drawn later.
+vec4 giveWay(vec4 color, float depth, uint subject, uint samples) {
     ivec2 pixel = viewportPixel();
-    for (uint layers = tileWords[round_.layersWord + visibleIndex(pixel >> TILE_SHIFT)]; layers > 0u; layers--) {
+    for (uint layers = layersAt(pixel); layers > 0u; layers--) {
         Paint paint = readPaint(pixel, layers - 1u);
-        bool isOwn = MAY_SORT_BY_PIXEL && paint.subject == subject, inFront = farness(paint.depth) < farness(depth);
-        if (isOwn && lineHas(paint.flags, SHAPE_FOLLOWED)) inFront = paint.kind == KIND_COVERED;
-        if (isOwn && paint.kind == KIND_ON_ART) {
-            inFront = true;
-            if (opacity < 1.0) color *= max(1.0 - paint.color.a / opacity, 0.0) / (1.0 - paint.color.a);
-        }
-        vec4 line = inFront ? paint.color : isOwn ? vec4(0.0) : paint.hiddenColor;
+        vec4 line = isInFront(paint, depth, subject) ? paint.color : isOwnLine(paint, subject) ? vec4(0.0) : paint.hiddenColor;
+        line *= unsparedShare(paint, samples);
         color.rgb = color.rgb * (1.0 - line.a) + line.rgb * color.a;
     }
     return color;
+}
+
+// A line that comes and goes with a fading picture hides more of it than of the scene: its own lines on the art,
+// and those of other solids along it. This is the opacity that is left for the picture behind them.
+float opacityBehindLines(float opacity, float depth, uint subject, uint samples) {
+    ivec2 pixel = viewportPixel();
+    uint layers = min(layersAt(pixel), TAIL_LAYER);
+    uint word = layers > 0u && roundHas(ROUND_HAS_VEILS) ? planeWord(pixel, veilPlane()) : NO_VEIL_WORD;
+    if (word != NO_VEIL_WORD && lines[unpackVeil(word)].subject != subject) return opacity;
+    for (uint layer = 0u; layer < layers && opacity < 1.0; layer++) {
+        Paint paint = readPaint(pixel, layer);
+        if (paint.color.a == 0.0 || (paint.sparedSamples & samples) != 0u || !isInFront(paint, depth, subject)) continue;
+        if (word != NO_VEIL_WORD) opacity = unpackOpacitiesLeft(word)[layer];
+        else if (isOwnLine(paint, subject) && paint.kind == KIND_ON_ART) opacity = max(opacity - paint.color.a, 0.0) / max(1.0 - paint.color.a, 1e-4);
+    }
+    return opacity;
 }
 
 #endif

@@ -38,6 +38,8 @@ const uint SHAPE_SOME_OPAQUE = 0x1000000u;
 const uint SHAPE_ALL_OPAQUE = 0x2000000u;
 // Its art is opaque but at its edges, and covers every line of its own.
 const uint SHAPE_BACKED = 0x4000000u;
+// It is in the mask of `veils.glsl` too.
+const uint SHAPE_AMONG_VEILS = 0x8000000u;
 
 // A silhouette's lines are consecutive, front first, and the first one's index is its id in the mask.
 struct Line {

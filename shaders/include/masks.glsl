@@ -9,9 +9,7 @@
 #define SCENE_BINDING 7
 #include "depth.glsl"
 #endif
-#include "keys.glsl"
-#include "line.glsl"
-#include "tiles.glsl"
+#include "mask_planes.glsl"
 #include "view.glsl"
 
 // False in the kernel for surfaces alone, with no x-ray, inner line, taper, fade or tail.
@@ -30,21 +28,11 @@ layout(set = 1, binding = 3) uniform sampler2DMSArray flatMasks;
 #else
 layout(set = 1, binding = 3) uniform sampler2DArray flatMasks;
 #endif
-// A plane of seeds for each mask that casts lines, and then two planes for each surface.
-layout(set = 1, binding = 4, r32ui) uniform uimage2DArray maskPlanes;
 
 const ivec4 QUAD_X = ivec4(0, 1, 0, 1);
 const ivec4 QUAD_Y = ivec4(0, 0, 1, 1);
 
 ivec2 quadPixel(ivec2 corner, int k) { return corner + ivec2(k & 1, k >> 1); }
-
-// Left, right, up and down.
-ivec2 sideStep(int side) { return ivec2(ivec4(-1, 1, 0, 0)[side], ivec4(0, 0, -1, 1)[side]); }
-
-bool isWithin(ivec4 area, ivec2 pixel) { return pixel == clamp(pixel, area.xy, area.zw); }
-
-// Clamped to the area, so that no edge appears where the mask ends.
-ivec3 placeIn(Mask mask, ivec2 pixel) { return ivec3(clamp(pixel, mask.area.xy, mask.area.zw), mask.source); }
 
 uint flatKey(Mask mask, ivec2 pixel) {
     ivec3 place = placeIn(mask, pixel);
@@ -60,12 +48,6 @@ uint flatKey(Mask mask, ivec2 pixel) {
     key = withCoverage(key, covered, view.samples);
 #endif
     return key;
-}
-
-// See `keys.glsl` for the two words.
-uvec2 surfaceWords(Mask mask, ivec2 pixel) {
-    ivec3 place = placeIn(mask, pixel);
-    return uvec2(imageLoad(maskPlanes, place).x, imageLoad(maskPlanes, place + ivec3(0, 0, 1)).x);
 }
 
 // The silhouette that each pixel of a quad is in.

@@ -28,6 +28,7 @@ struct Query {
 #ifdef BY_PIXEL
     // Which of a surface's seeds count, or 0 for a flat mask.
     uint seedBit;
+    uint turn;
     // A seed counts for a pixel only if its line there would be no farther than this.
     vec4 limit;
 #endif
@@ -46,11 +47,6 @@ struct Nearest {
 #ifdef BY_PIXEL
 // For each disc: its edge's farness, and what the pixel's limit must reach.
 shared vec2 discDepths[DISC_ROOM];
-// The bits of the highest opacity among the fading solids that change an edge in reach.
-shared uint veilOpacity;
-
-// The edges that a solid would have if those that fade were opaque.
-const uint SEEDS_AMONG_VEILS = SEED_OF_VISIBLE | SEED_OF_FOLD;
 
 // How much nearer its ends lie, outside and inside, where a line tapers.
 vec2 taperShift(Line line, float taper) {
@@ -74,14 +70,7 @@ void listSurfaceDisc(Query query, Line line, uint seed, ivec2 pixel) {
     float edge = farness(surfaceDepth(surfaceWords(mask, pixel).y)), taper = taperAt(line.flags, line.worldWidth, line.width, edge);
     float radius = decodeRadius(surfaceSeedRadius(seed));
     float needed = lineHas(line.flags, SHAPE_FOLLOWED) ? lineFarness(edge, line.allowance, taper) : -NOTHING;
-    if (FULL_SEARCH && query.seedBit == SEEDS_AMONG_VEILS) {
-        bool isOuter = (seed & SEED_OF_VISIBLE) != 0u;
-        Veil veil = veilAt(query.mask, pixel);
-        float change = isOuter ? (veil.far < edge ? veil.opacity : 0.0) : touchingVeil(query.mask, pixel, edge);
-        atomicMax(veilOpacity, floatBitsToUint(change));
-        if (isOuter == change > 0.0) return;
-        if (!isOuter) radius = 0.5;
-    }
+    if (FULL_SEARCH && query.seedBit == SEED_OF_VISIBLE && lineHas(line.flags, SHAPE_AMONG_VEILS)) voteForVeilBy(pixel, query.id, query.turn);
     if (FULL_SEARCH && query.seedBit == SEED_OF_FOLD) {
         needed = foldMiddle(mask, pixel, query.id, edge, line.inner);
         radius = 0.5;
@@ -182,6 +171,7 @@ Nearest signedDistances(Query query, Line line, float bound, ivec2 local, bvec4 
     query.reachSquared = int(reach * reach * (query.metric.square ? 2.0 : 1.0));
 #ifdef BY_PIXEL
     nearest.edgeFar = nearest.lineFar = nearest.frontFar = vec4(NOTHING);
+    query.turn = turn;
     if (query.seedBit != 0u) query.metric.ranks = false;
 #endif
     if (reach >= 0.0) measure(query, line, nearest);

@@ -4,8 +4,7 @@
 
 #include "sorted_layers.glsl"
 
-layout(set = 1, binding = 8, std430) readonly buffer Boxes { vec4 boxes[]; };
-layout(set = 1, binding = 9) uniform sampler2D fadingArt;
+layout(set = 1, binding = 10) uniform FADING_SAMPLER fadingArt;
 
 Pile piles[4];
 // The nearest and the farthest sample of the view's depth.
@@ -14,8 +13,9 @@ vec4 sceneNear, sceneFar;
 uvec4 hiders;
 vec4 hiderFar;
 vec4 blockerFar;
-// What the fading characters so far would let through, if they were opaque.
-vec4 pastVeils;
+// The veil that the pixel's lines come and go with, and how far away it is if it fills the pixel.
+uvec4 veils;
+vec4 veilFar;
 
 // What a silhouette's mask holds on each pixel of the quad.
 struct Footing {
@@ -36,10 +36,9 @@ void noteHider(int k, uint id, float surfaceFar, bool visible) {
 }
 
 void beginQuad(ivec2 local) {
-    hiders = uvec4(NO_LINE);
-    pastVeils = vec4(1.0);
-    if (FULL_SEARCH && lane == 0u) veilOpacity = 0u;
-    sceneNear = sceneFar = hiderFar = blockerFar = vec4(NOTHING);
+    hiders = veils = uvec4(NO_LINE);
+    if (FULL_SEARCH && lane == 0u) veilVote = 0u;
+    sceneNear = sceneFar = hiderFar = blockerFar = veilFar = vec4(NOTHING);
     for (int k = 0; k < 4; k++) {
         ivec2 pixel = quadPixel(tile * TILE + local, k);
         piles[k] = EMPTY_PILE;
@@ -48,7 +47,13 @@ void beginQuad(ivec2 local) {
             sceneNear[k] = span.x;
             sceneFar[k] = span.y;
         }
+        if (FULL_SEARCH && roundHas(ROUND_HAS_VEILS)) {
+            Veil veil = veilAt(pixel);
+            veils[k] = veil.id;
+            veilFar[k] = veil.far;
+        }
         for (int index = 0; index < round_.blockingEnd; index++) {
+            if (FULL_SEARCH && roundHas(ROUND_HAS_BARE_VEILS) && index == maskOfBareVeils()) continue;
             Mask mask = round_.masks[index];
             if (!isWithin(mask.area, pixel)) continue;
             if (FULL_SEARCH && index < round_.flatEnd) {
@@ -94,15 +99,18 @@ Footing footingOf(uint id, int index, ivec2 corner) {
     return footing;
 }
 
-// The alpha of a fading character's own picture. Its boxes are its rectangle on the screen, and in `fadingArt`.
-vec4 fadingAlphas(Line line, ivec2 local) {
-    vec4 onScreen = boxes[line.firstBox + 2u], stored = boxes[line.firstBox + 3u], alphas;
+// The samples where a fading character's own picture is opaque, and its alpha on the others.
+vec4 fadingAlphas(uint id, ivec2 corner, out uvec4 opaqueSamples) {
+    vec4 alphas = vec4(0.0);
+    opaqueSamples = uvec4(0u);
     for (int k = 0; k < 4; k++) {
-        vec2 share = (vec2(quadPixel((tile - round_.guard) * TILE + local, k)) + 0.5 - onScreen.xy) / onScreen.zw;
-        bool within = all(greaterThan(share, vec2(0.0))) && all(lessThan(share, vec2(1.0)));
-        alphas[k] = within ? texelFetch(fadingArt, ivec2(stored.xy + share * stored.zw), 0).a : 0.0;
+        ivec2 place = placeInPicture(id, quadPixel(corner, k));
+        for (int i = 0; place.x >= 0 && i < min(sampleCount(), 8); i++) {
+            float alpha = texelFetch(fadingArt, place, i).a;
+            if (alpha > OPAQUE) opaqueSamples[k] |= 1u << i; else alphas[k] = max(alphas[k], alpha);
+        }
     }
-    return clamp(alphas, 0.0, 1.0);
+    return alphas;
 }
 
 // Whether another silhouette hides a line this far away. A group has no line across its own members.

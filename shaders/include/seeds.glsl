@@ -11,7 +11,7 @@ const uint SEED_CUT = 0x8000u;
 // A surface's seed gives up two bits of its radius, and says with three what it is an edge of.
 const uint SEED_OF_VISIBLE = 0x8000u;
 const uint SEED_OF_WHOLE = 0x200u;
-// Within the visible art: at a fold, or where a fading solid comes out of it.
+// Within the visible art, for an inner line.
 const uint SEED_OF_FOLD = 0x100u;
 
 const float RADIUS_STEPS = 48.0;

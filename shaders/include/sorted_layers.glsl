@@ -13,6 +13,8 @@ struct Entry {
     uint detail;
     float far;
     float alpha;
+    // How much more coverage it has in the frame with the pixel's veil than in the frame without.
+    float sway;
 };
 
 struct Pile {
@@ -24,7 +26,7 @@ struct Pile {
     bool tailIgnoresScenery;
 };
 
-const Entry NO_ENTRY = Entry(NO_LAYER, KIND_ORDINARY, 0u, NOTHING, 0.0);
+const Entry NO_ENTRY = Entry(NO_LAYER, KIND_ORDINARY, 0u, NOTHING, 0.0, 0.0);
 const Pile EMPTY_PILE = Pile(NO_ENTRY, NO_ENTRY, vec4(0.0), NOTHING, 0.0, false);
 const float OPAQUE = 0.9999;
 
@@ -78,15 +80,41 @@ void insert(inout Pile pile, Entry entry) {
     pile.back = second;
 }
 
-void storePiles(ivec2 local, Pile piles[4]) {
-    uvec4 front, back;
+// Mixes an entry by `share`, the veil's share of the light that reaches it, instead of by the veil's opacity.
+// Returns the entry's alpha in the frame with the veil, and as it is now.
+vec2 followVeil(inout Entry entry, uint veil, float share) {
+    if (entry.layer == NO_LAYER || entry.kind == KIND_COVERED) return vec2(0.0);
+    uint id = layerId(entry.layer);
+    float opacity = lines[veil].opacity, coverage = layerCoverage(entry.layer);
+    float sway = lines[id].subject == lines[veil].subject ? coverage / opacity : entry.sway;
+    vec2 coverages = clamp(coverage + (vec2(1.0, share) - opacity) * sway, 0.0, 1.0);
+    entry.layer = packLayer(id, encodeCoverage(coverages.yyyy).x);
+    return coverages * lines[id].color.a;
+}
+
+float shareBehind(float share, vec2 alphas) { return min(share * (1.0 - alphas.x) / max(1.0 - alphas.y, FAINTEST), 1.0); }
+
+// Lines that come and go with one veil do so together, which blending them one by one would not give.
+uint settleVeil(inout Pile pile, uint veil) {
+    if (pile.front.sway == 0.0 && pile.back.sway == 0.0) return NO_VEIL_WORD;
+    float opacity = lines[veil].opacity;
+    vec2 front = followVeil(pile.front, veil, opacity);
+    uint ofBack = allSamples() & ~unpackSpared(pile.back.detail);
+    float share = shareBehind(opacity, front * float(bitCount(ofBack & ~unpackSpared(pile.front.detail))) / float(bitCount(ofBack)));
+    return packVeil(veil, vec2(shareBehind(opacity, front), shareBehind(share, followVeil(pile.back, veil, share))));
+}
+
+void storePiles(ivec2 local, Pile piles[4], uvec4 veils) {
+    uvec4 front, back, veilWords;
     bvec4 hasTail;
     for (int k = 0; k < 4; k++) {
+        if (FULL_SEARCH) veilWords[k] = settleVeil(piles[k], veils[k]);
         front[k] = piles[k].front.layer;
         back[k] = piles[k].back.layer;
         hasTail[k] = piles[k].tail.a > 0.0;
     }
     uint layers = storeLayers(local, front, back, hasTail);
+    if (FULL_SEARCH && layers > 0u && roundHas(ROUND_HAS_VEILS)) storePlane((tile - round_.guard) * TILE + local, veilPlane(), veilWords);
     for (int k = 0; k < 4; k++) {
         Pile pile = piles[k];
         ivec2 pixel = quadPixel((tile - round_.guard) * TILE + local, k);

@@ -26,11 +26,13 @@ struct Stroke {
     uint kind;
     uint spared;
     float hiddenCoverage;
+    // As an entry's.
+    float sway;
 };
 
 // The ordinary line: that of a flat silhouette, or that which a surface's visible edges cast.
 Stroke outerStroke(int k, uint id, Line line, Footing own, Nearest nearest, bool inside) {
-    Stroke stroke = Stroke(0.0, nearest.distance[k], farness(line.depth), KIND_XRAYED, 0u, 0.0);
+    Stroke stroke = Stroke(0.0, nearest.distance[k], farness(line.depth), KIND_XRAYED, 0u, 0.0, 0.0);
     stroke.coverage = taperedCoverage(line, nearest.edgeFar[k], stroke.distance);
     bool onArt = lineHas(line.flags, LINE_ON_ART), follows = lineHas(line.flags, SHAPE_FOLLOWED);
     if (follows) {
@@ -50,37 +52,34 @@ Stroke outerStroke(int k, uint id, Line line, Footing own, Nearest nearest, bool
 }
 
 // A fold's own pixel may have samples of the farther surface. Just behind the nearer one, the line gets only those.
-void backFold(int k, Footing own, Stroke inner, inout Stroke stroke) {
-    float far = nearer(own.far[k], -2.0);
+void backFold(int k, uint id, ivec2 pixel, Footing own, Stroke inner, inout Stroke stroke) {
+    Stroke backing = Stroke(inner.coverage, 0.0, nearer(own.far[k], -2.0), KIND_ORDINARY, 0u, 0.0, 0.0);
+    // The depth test does not see art that fades.
+    if (lines[id].opacity < 1.0) {
+        ivec2 place = placeInPicture(id, pixel);
+        for (int i = 0; i < min(sampleCount(), 8); i++) backing.spared |= uint(place.x < 0 || pictureSample(place, i) <= backing.far) << i;
+        backing.kind = KIND_ON_ART;
+    }
     bool isFree = stroke.coverage == 0.0 || stroke.spared == allSamples();
-    if (isFree && sceneFar[k] > far) stroke = Stroke(inner.coverage, 0.0, far, KIND_ORDINARY, 0u, 0.0);
+    if (isFree && sceneFar[k] > backing.far) stroke = backing;
 }
 
-// Mixes a line as it is without the fading solids, and as it would be if they were opaque. What only the first has
-// goes back to `rear`, behind them.
-Stroke mixStrokes(Stroke without, Stroke with, Veil veil, float pastVeil, float rear) {
-    float opacity = veil.far != NOTHING ? veil.opacity : uintBitsToFloat(veilOpacity);
-    vec2 shown = vec2(without.spared == allSamples() ? 0.0 : without.coverage, with.spared == allSamples() ? 0.0 : with.coverage);
-    if (shown.y >= shown.x) {
-        with.coverage = mix(shown.x, shown.y, opacity);
-        return with;
-    }
-    if (veil.far != NOTHING) pastVeil = 0.0;
-    without.coverage = mix(shown.y, shown.x, (1.0 - opacity) / (1.0 - opacity * (1.0 - pastVeil)));
-    without.far = shown.y > shown.x / 2.0 ? with.far : max(without.far, rear);
-    return without;
+// Its coverage, unless something hides it on every sample.
+float shownCoverage(int k, uint id, Line line, Stroke stroke) {
+    bool behindScenery = !lineHas(line.flags, LINE_IGNORES_SCENERY) && stroke.far > sceneFar[k];
+    return behindScenery || stroke.spared == allSamples() || isBehindHider(k, id, line, stroke.far) ? 0.0 : stroke.coverage;
 }
 
 void addStroke(int k, uint id, uint index, Line line, Stroke stroke, float gain) {
     for (int hidden = 0; hidden < (FULL_SEARCH ? 2 : 1); hidden++) {
-        Entry entry = Entry(0u, KIND_COVERED, 0u, -NOTHING, line.hiddenColor.a);
+        Entry entry = Entry(0u, KIND_COVERED, 0u, -NOTHING, line.hiddenColor.a, 0.0);
         float coverage = stroke.hiddenCoverage * line.opacity;
         if (hidden == 0) {
             bool blocked = blockerFar[k] < stroke.far || line.hiddenColor.a == 0.0;
             uint kind = stroke.kind == KIND_XRAYED && blocked ? KIND_ORDINARY : stroke.kind;
             // A line function may give any alpha, and spared samples stay open.
             float alpha = line.effect != 0u || stroke.spared != 0u ? 0.5 : line.color.a;
-            entry = Entry(0u, kind, packDetail(stroke.distance, stroke.spared), stroke.far, alpha);
+            entry = Entry(0u, kind, packDetail(stroke.distance, stroke.spared), stroke.far, alpha, stroke.sway * gain);
             coverage = stroke.coverage * gain;
         }
         if (coverage <= FAINTEST) continue;
@@ -88,6 +87,31 @@ void addStroke(int k, uint id, uint index, Line line, Stroke stroke, float gain)
         entry.alpha *= coverage;
         insert(piles[k], entry);
     }
+}
+
+// Mixes a line as it is without the veils, and as it would be if they were opaque.
+Stroke mixStrokes(int k, uint id, uint index, Line line, Stroke without, Stroke with, uint veilInReach) {
+    uint veil = veils[k] != id && (veilFar[k] != NOTHING || veilInReach == NO_LINE) ? veils[k] : veilInReach;
+    if (veil == NO_LINE) {
+        if (line.opacity < 1.0) return with;
+        return without;
+    }
+    vec2 shown = vec2(shownCoverage(k, id, line, without), shownCoverage(k, id, line, with));
+    // The veil's picture will cover this one.
+    if (shown.y == 0.0 && veil == veils[k] && without.far > veilFar[k]) return without;
+    if (shown.y == 0.0) with = without;
+    if (veils[k] == NO_LINE && shown.x != shown.y) veils[k] = veil;
+    // A stroke has one set of samples, so on the edge of art that the veil covers, each frame's line is an entry.
+    if (sampleCount() > 1 && shown.x > 0.0 && with.spared != without.spared && veil == veils[k] && line.opacity == 1.0) {
+        without.coverage = shown.x * (1.0 - lines[veil].opacity);
+        without.sway = -shown.x;
+        without.far = max(without.far, nearer(with.far, -0.01));
+        addStroke(k, id, index, line, without, 1.0);
+        shown.x = 0.0;
+    }
+    with.coverage = mix(shown.x, shown.y, lines[veil].opacity);
+    with.sway = veil == veils[k] ? shown.y - shown.x : 0.0;
+    return with;
 }
 
 #endif

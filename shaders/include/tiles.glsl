@@ -10,14 +10,16 @@ const uint BAND_TILES = 65535u;
 // The table starts with the composite's draw arguments, then each band's dispatch arguments.
 const uint DRAW_WORD = 0u;
 const uint FIRST_BAND_WORD = 4u;
-const uint MOST_MASKS = 14u;
+const uint MOST_MASKS = 16u;
 
 const uint ROUND_HAS_FILL = 1u;
 const uint ROUND_HAS_XRAY = 2u;
 // The view's depth can be read, and counts.
 const uint ROUND_SEES_SCENE = 4u;
 const uint ROUND_HAS_FOLDS = 8u;
-const uint ROUND_HAS_FADES = 16u;
+// See `veils.glsl`. Their masks are the last that casts lines, and the next.
+const uint ROUND_HAS_VEILS = 16u;
+const uint ROUND_HAS_BARE_VEILS = 32u;
 
 struct Mask {
     // The pixels that hold silhouettes: first, and last.
@@ -44,7 +46,7 @@ layout(set = TILE_SET, binding = 0, std140) uniform Round {
     uint quadsWord;
     uint runStride;
     uint flags;
-    // Masks come in this order: flat ones, surfaces, and those of x-ray blockers, which cast no line.
+    // Masks come in this order: flat ones, surfaces, and those of bare veils and x-ray blockers, which cast no line.
     int flatEnd;
     int castingEnd;
     int blockingEnd;
@@ -59,6 +61,8 @@ layout(set = TILE_SET, binding = 1, std430) TILE_ACCESS buffer Tiles { uint tile
 layout(set = TILE_SET, binding = 2, std430) readonly buffer Lines { Line lines[]; };
 
 bool roundHas(uint flag) { return (round_.flags & flag) != 0u; }
+
+int veilPlane() { return round_.detailPlane + 2; }
 
 uint visibleIndex(ivec2 tile) { return uint(tile.y * round_.visibleTiles.x + tile.x); }
 

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 const SETS_PER_POOL: u32 = 64;
 const MOST_OF_ONE_TYPE: u32 = 4;
-const MOST_IN_A_SET: usize = 10;
+const MOST_IN_A_SET: usize = 11;
 
 /// One binding of a set layout.
 #[derive(Clone, Copy)]

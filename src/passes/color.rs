@@ -74,7 +74,7 @@ impl Pipelines {
         };
         Ok(Self {
             pictures: [
-                picture("picture.frag", &context.layouts.parts)?,
+                picture(context.formats.variant("picture.frag", "picture_ms.frag"), &context.layouts.parts)?,
                 picture(
                     context.formats.variant("picture_lines.frag", "picture_lines_ms.frag"),
                     &context.layouts.parts_behind_lines,

@@ -75,12 +75,12 @@ impl Layouts {
         )?;
         let kernels_set = device.set_layout(
             "distance kernels",
-            &[uniform, storage, storage, fetched, image, image, image, fetched, storage, fetched]
+            &[uniform, storage, storage, fetched, image, image, image, fetched, storage, fetched, fetched]
                 .map(|slot| (slot, compute)),
         )?;
         let id_samples_set = device
             .set_layout("id samples", &[storage, fetched, fetched, storage].map(|slot| (slot, compute)))?;
-        let surfaces = [uniform, storage, storage, fetched, image, fetched, fetched, storage];
+        let surfaces = [uniform, storage, storage, fetched, image, fetched, fetched, storage, fetched];
         let surfaces_set = device.set_layout("distance surfaces", &surfaces.map(|slot| (slot, compute)))?;
         let id_surfaces_set = device.set_layout("id surfaces", &surfaces.map(|slot| (slot, compute))[..7])?;
         let resample_set = device.set_layout("depth resample", &[(fetched, compute), (image, compute)])?;

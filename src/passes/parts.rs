@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Encoding, Result,
     gpu::{BufferRange, Commands, Descriptor, Graphics, Pipeline},
-    plan::{Batch, Items, LentWindow, Plan, Profile, records::shared_layout},
+    plan::{Batch, Items, LentWindow, PipelineKind, Plan, Profile, records::shared_layout},
 };
 
 shared_layout!(
@@ -55,6 +55,7 @@ pub(crate) struct PartSets {
     view: vk::DescriptorSet,
     by_binding: Vec<vk::DescriptorSet>,
     placement_word: u32,
+    samples: u32,
     asset_views: AssetViews,
     words: BufferRange,
 }
@@ -70,7 +71,7 @@ impl PartSets {
     ) -> Result<()> {
         self.view = setup.view_set;
         self.by_binding.clear();
-        self.placement_word = plan.placement_word;
+        (self.placement_word, self.samples) = (plan.placement_word, setup.formats.host.samples.as_raw());
         let words = setup.frame.write(&plan.words)?;
         (self.asset_views, self.words) = (asset_views, words);
         let buffer = |lent: Option<LentWindow>, range| {
@@ -134,7 +135,8 @@ impl PartSets {
                 commands.bind_indices(indices.buffer, indices.offset);
                 commands.draw_indexed(first_index, batch.vertex_count, batch.item_count);
             } else {
-                commands.draw(batch.vertex_count, 1);
+                let is_by_sample = batch.variant.kind == PipelineKind::Picture;
+                commands.draw(batch.vertex_count, if is_by_sample { self.samples } else { 1 });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! `pictures`: each fading character, drawn in full into its own rectangle of one image. `plan/pictures.rs` says why.
 //!
 //! A rectangle starts with the scene's depth, so that scenery hides what it should. The picture then takes its
-//! place among the blended parts as one quad.
+//! place among the blended parts as one quad. It is never resolved, since each sample has its own scene behind it.
 
 use ash::vk::{self, BlendFactor as Factor, ImageUsageFlags as Usage};
 
@@ -24,6 +24,8 @@ pub(crate) struct Pipelines {
     scene_depth: Pipeline,
     /// Additive and soft-additive parts add light, and hide no more of the scene for it.
     glows: [PartPipelines; 2],
+    /// For the blended parts of others, in the order of [`PipelineKind`].
+    atop: [PartPipelines; 4],
     /// For blended parts and for opaque ones.
     erasers: [PartPipelines; 2],
 }
@@ -50,6 +52,7 @@ impl Pipelines {
             )
         };
         let glow = |source| build("pictures: glow", (source, Factor::ONE), true, false);
+        let atop = |source, destination| build("pictures: atop", (source, destination), true, false);
         let eraser = |is_opaque| {
             build("pictures: eraser", (Factor::ZERO, Factor::ONE_MINUS_SRC_ALPHA), false, is_opaque)
         };
@@ -58,6 +61,12 @@ impl Pipelines {
             own: (context.formats.pictures != context.formats.host.color).then(own).transpose()?,
             scene_depth: depth_copy::pipeline(context, "pictures: depth", context.scene)?,
             glows: [glow(Factor::ONE)?, glow(Factor::ONE_MINUS_DST_COLOR)?],
+            atop: [
+                atop(Factor::DST_ALPHA, Factor::ONE_MINUS_SRC_ALPHA)?,
+                atop(Factor::DST_ALPHA, Factor::ONE)?,
+                atop(Factor::DST_ALPHA, Factor::ONE_MINUS_SRC_COLOR)?,
+                atop(Factor::DST_COLOR, Factor::ONE_MINUS_SRC_ALPHA)?,
+            ],
             erasers: [eraser(false)?, eraser(true)?],
         })
     }
@@ -73,8 +82,9 @@ impl Pipelines {
 
 impl<'a> PicturePipelines<'a> {
     fn for_batch(self, batch: &Batch, erases: bool) -> &'a Pipeline {
-        let Pipelines { glows, erasers, .. } = self.special;
+        let Pipelines { glows, atop, erasers, .. } = self.special;
         match batch.variant.kind {
+            kind if batch.variant.is_atop => atop[kind as usize].for_batch(batch),
             kind if erases => erasers[usize::from(kind != PipelineKind::Alpha)].for_batch(batch),
             PipelineKind::Additive => glows[0].for_batch(batch),
             PipelineKind::SoftAdditive => glows[1].for_batch(batch),
@@ -83,9 +93,9 @@ impl<'a> PicturePipelines<'a> {
     }
 }
 
-/// The colour, the depth, and with MSAA the resolved colour.
+/// The colour and the depth.
 #[derive(Default)]
-pub(crate) struct Images(Scratch<Vec<Image>>);
+pub(crate) struct Images(Scratch<[Image; 2]>);
 
 impl Images {
     pub fn trim(&mut self, frame: &mut Frame) {
@@ -101,10 +111,8 @@ impl Images {
 #[derive(Clone)]
 pub(crate) struct PicturePass {
     canvas: Canvas,
-    images: [Tracked; 3],
-    /// Which of the images holds the finished pictures.
-    finished: usize,
-    /// Of that image, and of the depth.
+    /// Both have the colour, and then the depth.
+    images: [Tracked; 2],
     views: [vk::ImageView; 2],
     scene_depth: Option<[vk::DescriptorSet; 2]>,
     viewport: vk::Rect2D,
@@ -126,20 +134,18 @@ impl PicturePass {
             return Ok(None);
         }
         let formats = setup.formats;
-        let (samples, count) = (formats.host.samples, 2 + usize::from(formats.is_multisampled()));
+        let samples = formats.host.samples;
         let color = ImageSpec::new("pictures", formats.pictures, Usage::COLOR_ATTACHMENT);
         let depth = ImageSpec::new("pictures' depth", formats.depth, Usage::DEPTH_STENCIL_ATTACHMENT);
-        let specs = [ImageSpec { samples, ..color }, ImageSpec { samples, ..depth }, color];
-        let images = images.0.fit(setup.frame, pictures.image_size, |frame, size| {
-            specs[..count].iter().map(|&spec| Image::working(frame, spec, size)).collect()
+        let [color, depth] = images.0.fit(setup.frame, pictures.image_size, |frame, size| {
+            let mut image = |spec| Image::working(frame, ImageSpec { samples, ..spec }, size);
+            Ok([image(color)?, image(depth)?])
         })?;
-        let finished = if formats.is_multisampled() { 2 } else { 0 };
-        let [color, depth, resolved] = [0, 1, finished].map(|index| &images[index]);
-        let views = [color, depth, resolved].map(|image| image.view.handle);
+        let views = [color.view.handle, depth.view.handle];
         let [width, height] = pictures.image_size;
         let canvas = setup.render_passes.pictures.canvas(
             setup.frame,
-            &views[..count],
+            &views,
             vk::Extent2D { width, height }.into(),
         )?;
         let scene_depth = attachments
@@ -150,9 +156,8 @@ impl PicturePass {
         let sampled_depth = setup.frame.view_of(&depth, formats.depth, vk::ImageAspectFlags::DEPTH, 0)?;
         Ok(Some(Self {
             canvas: Canvas { clear_depth: formats.farthest_depth(), ..canvas },
-            images: [color.discarded(drawn), depth, resolved.discarded(drawn)],
-            finished,
-            views: [views[2], sampled_depth],
+            images: [color.discarded(drawn), depth],
+            views: [views[0], sampled_depth],
             scene_depth: scene_depth.transpose()?,
             viewport: setup.viewport,
             samples: samples.as_raw(),
@@ -165,7 +170,7 @@ impl PicturePass {
     }
 
     pub fn before_reading(&mut self, barrier: &mut Barrier) {
-        barrier.image(&mut self.images[self.finished], Use::SAMPLED).image(&mut self.images[1], Use::SAMPLED);
+        barrier.image(&mut self.images[0], Use::SAMPLED).image(&mut self.images[1], Use::SAMPLED);
     }
 
     pub fn draw(
@@ -175,13 +180,8 @@ impl PicturePass {
         sets: &PartSets,
         pictures: &Pictures,
     ) {
-        let mut barrier = Barrier::default();
-        for (image, next) in
-            self.images.iter_mut().zip([Use::COLOR, Use::DEPTH, Use::COLOR]).take(self.finished.max(1) + 1)
-        {
-            barrier.image(image, next);
-        }
-        barrier.record(commands);
+        let [color, depth] = &mut self.images;
+        Barrier::default().image(color, Use::COLOR).image(depth, Use::DEPTH).record(commands);
         commands.render_pass(&self.canvas, || {
             for picture in pictures.all().iter().filter(|picture| picture.is_shown()) {
                 self.draw_one(commands, pipelines, sets, picture);

@@ -76,8 +76,6 @@ impl RenderPasses {
     pub fn new(device: &Arc<Device>, formats: &Formats) -> Result<Self> {
         let TargetFormat { color: format, samples, depth: host_depth, depth_writes, .. } = formats.host;
         let create = |what, attachments: &[Attached]| RenderPass::new(device, what, samples, attachments);
-        let with_resolve =
-            |what, attachments: [_; 3], resolves| create(what, &attachments[..2 + usize::from(resolves)]);
         let (color, depth) = (Attached::color(format), Attached::depth(formats.depth));
         let scene = |ops: AttachmentOps| {
             let color = color.cleared(ops.cleared & Aspects::COLOR).stored_if(ops.stores_color);
@@ -90,11 +88,7 @@ impl RenderPasses {
             Ok((ops, create("scene", &Vec::from_iter(all.into_iter().flatten()))?))
         };
         let mask = Attached::depth(formats.mask).wholly_cleared();
-        let pictures = [
-            Attached::color(formats.pictures).wholly_cleared().stored_if(!formats.is_multisampled()),
-            depth.wholly_cleared(),
-            Attached::resolve(formats.pictures),
-        ];
+        let pictures = [Attached::color(formats.pictures).wholly_cleared(), depth.wholly_cleared()];
         let copied_back = host_depth.filter(|_| depth_writes && !formats.shares_depth).map(Attached::depth);
         let both = |depth: Attached| {
             Ok([create("host depth", &[depth])?, create("host depth", &[depth.cleared(Aspects::DEPTH)])?])
@@ -113,7 +107,7 @@ impl RenderPasses {
                 "distance surfaces",
                 &[Attached::color(Format::R32_SFLOAT).wholly_cleared(), mask],
             )?,
-            pictures: with_resolve("pictures", pictures, formats.is_multisampled())?,
+            pictures: create("pictures", &pictures)?,
             host_depth: copied_back.map(both).transpose()?,
             line_depth: (host_depth.filter(|_| depth_writes))
                 .map(|format| create("line depth", &[Attached::depth(format)]))

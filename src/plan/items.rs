@@ -12,7 +12,7 @@ use crate::{Blend, Result, error::at_most};
 const MOST_SWITCHES: usize = 64;
 /// These two are `geometry.glsl`'s.
 const FROM_INDEX_BUFFER: u32 = 1 << 31;
-pub(super) const ITEM_PART_BITS: u32 = 24;
+const ITEM_PART_BITS: u32 = 24;
 
 /// The blending and culling that a draw needs of its pipeline.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +49,8 @@ pub(crate) struct Variant {
     needs: ShaderNeeds,
     /// Whether a distance line may be in front of it.
     pub gives_way: bool,
+    /// Whether it is another character's, and shows only on what a picture already has.
+    pub is_atop: bool,
 }
 
 impl Variant {
@@ -73,7 +75,11 @@ impl Variant {
             PipelineKind::OneSided if Profile::SOLID.admits(own) => ShaderNeeds::NoDiscard,
             _ => ShaderNeeds::Everything,
         };
-        Self { kind, needs, gives_way }
+        Self { kind, needs, gives_way, is_atop: false }
+    }
+
+    pub(super) fn atop(part: &Placed) -> Self {
+        Self { needs: ShaderNeeds::Everything, is_atop: true, ..Self::of(part, false) }
     }
 
     /// For a flat mask, where a sprite with a field needs a fraction of the shader.
@@ -174,7 +180,7 @@ impl Items {
 
     /// A quad that shows the picture whose words start at `word`.
     pub(super) fn add_picture(&mut self, word: u32, binding: u32, gives_way: bool) {
-        let variant = Variant { kind: PipelineKind::Picture, needs: ShaderNeeds::Everything, gives_way };
+        let variant = Variant { kind: PipelineKind::Picture, gives_way, ..Variant::default() };
         self.push(DrawKey { variant, binding, mesh: None }, 0, Item { index_count: 6, word });
     }
 

@@ -12,6 +12,7 @@ use super::{
     stencil,
     style::{Treatment, unit_pixels},
     subjects::{MAIN_ROUND, Stroke, Subjects},
+    veils,
 };
 use crate::{Bounds, CharacterId, Result, error::at_most, limits};
 
@@ -53,6 +54,8 @@ pub(crate) struct Needs {
     pub surfaces: bool,
     pub folds: bool,
     pub fades: bool,
+    pub veils: bool,
+    pub bare_veils: bool,
     tapers: bool,
     flat_masks: bool,
     translucency: bool,
@@ -88,7 +91,7 @@ impl Needs {
     }
 
     pub fn search(&self) -> Search {
-        if self.xray || self.fades || self.folds || self.tapers || self.tail() {
+        if self.xray || self.fades || self.veils || self.folds || self.tapers || self.tail() {
             Search::Full
         } else if self.surfaces && !self.flat_masks {
             Search::Solids
@@ -113,6 +116,10 @@ impl SearchPlan {
         &mut self.masks[..self.mask_count]
     }
 
+    pub(super) fn mask_of_kind(&mut self, kind: MaskKind) -> Option<&mut Mask> {
+        self.masks_mut().iter_mut().find(|mask| mask.kind == kind)
+    }
+
     /// Adds a mask, of no earlier kind than the last.
     pub(super) fn add_mask(&mut self, kind: MaskKind) -> usize {
         if self.mask_count == self.masks.len() {
@@ -127,6 +134,8 @@ impl SearchPlan {
         (mask.kind, mask.bounds, mask.has_host_parts) = (kind, Bounds::EMPTY, false);
         mask.items.clear();
         self.needs.surfaces |= kind != MaskKind::Flat && kind.casts_lines();
+        self.needs.veils |= kind == MaskKind::WithVeils;
+        self.needs.bare_veils |= kind == MaskKind::BareVeils;
         self.needs.flat_masks |= kind == MaskKind::Flat;
         self.mask_count += 1;
         self.mask_count - 1
@@ -138,9 +147,11 @@ impl SearchPlan {
 pub(super) struct MaskEntry {
     pub id: u32,
     pub mask: u32,
+    /// Whether it is also in the mask with the veils, or in a blocker's place in that of the bare ones.
+    pub is_among_veils: bool,
 }
 
-const NO_ENTRY: MaskEntry = MaskEntry { id: NONE, mask: NONE };
+const NO_ENTRY: MaskEntry = MaskEntry { id: NONE, mask: NONE, is_among_veils: false };
 
 struct Silhouette {
     subject: u32,
@@ -204,7 +215,9 @@ impl Lines {
             }
         }
         for (subject, index) in subjects.all.iter().zip(0..) {
-            if subject.blocks_xray && !subject.figure.span.is_empty() {
+            let is_bare_veil = veils::can_be_bare(subject, inputs)
+                && self.mask_entries[index as usize][MAIN_ROUND] == NO_ENTRY;
+            if (subject.blocks_xray || is_bare_veil) && !subject.figure.span.is_empty() {
                 self.add_blocker(subjects, index, sorted, inputs);
             }
         }
@@ -268,14 +281,20 @@ impl Lines {
         };
         let flags = if subject.figure.has_depth { flag::SHAPE_HAS_DEPTH } else { 0 };
         self.mask_entries[index as usize][BLOCKER_SLOT].id = self.records.len() as u32;
-        let record = LineRecord { flags, ..self.shared_fields(subjects, index, kind, sorted, inputs) };
+        let record = LineRecord {
+            flags,
+            opacity: subject.opacity,
+            ..self.shared_fields(subjects, index, kind, sorted, inputs)
+        };
         self.records.push(record);
-        self.silhouettes.push(Silhouette {
-            subject: index,
-            slot: BLOCKER_SLOT,
-            kind,
-            extent: LineExtent::NOTHING,
-        });
+        if subject.blocks_xray {
+            self.silhouettes.push(Silhouette {
+                subject: index,
+                slot: BLOCKER_SLOT,
+                kind,
+                extent: LineExtent::NOTHING,
+            });
+        }
     }
 
     /// A record with what a subject's art decides, and nothing else.
@@ -353,10 +372,7 @@ impl Lines {
                     if masks[number] == NONE as usize {
                         masks[number] = round.add_mask(kind);
                     }
-                    let mask = &mut round.masks[masks[number]];
-                    mask.bounds.include(figure.bounds.min);
-                    mask.bounds.include(figure.bounds.max);
-                    mask.has_host_parts |= figure.any_host_drawn || figure.any_host_surface;
+                    round.masks[masks[number]].include(figure);
                     let entry = &mut mask_entries[silhouette.subject as usize][silhouette.slot];
                     entry.mask = masks[number] as u32;
                     let stack = &mut records[entry.id as usize..];
@@ -376,9 +392,11 @@ impl Lines {
         mask: usize,
     ) -> Option<u32> {
         let role = subjects.roles.get(character.0 as usize)?;
-        let casts = self.rounds[round].masks[mask].kind.casts_lines();
+        let kind = self.rounds[round].masks[mask].kind;
+        let casts = kind.casts_lines();
         let entry = self.mask_entries.get(role.subject as usize)?[if casts { round } else { BLOCKER_SLOT }];
-        (entry.mask == mask as u32 && (casts || role.blocks_xray)).then_some(entry.id)
+        let is_in_mask = entry.mask == mask as u32 || entry.is_among_veils && kind == MaskKind::WithVeils;
+        (is_in_mask && (casts || role.blocks_xray)).then_some(entry.id)
     }
 }
 

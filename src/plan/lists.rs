@@ -3,15 +3,16 @@
 use super::{
     Bindings, Inputs, Items, NONE, Variant,
     lines::Lines,
-    masks::{BLOCKER_SLOT, MaskKind},
+    masks::{BLOCKER_SLOT, Mask, MaskKind},
     order::Layer,
     parts::Placed,
+    picture_order::PictureOrder,
     pictures::Pictures,
     records::{PartRecord, part_flag, threshold_and_opacity},
     stencil,
     subjects::{MAIN_ROUND, OVERLAY_ROUND, Subjects},
 };
-use crate::{Art, Blend, Result};
+use crate::{Art, Result};
 
 /// What the passes on the target itself draw.
 #[derive(Default)]
@@ -21,8 +22,6 @@ pub(crate) struct Lists {
     /// Blended parts behind every distance line, which need not give way to any.
     pub behind_lines: Items,
     pub transparent: Items,
-    /// By picture: the farness of its nearest and its farthest point.
-    ends: Vec<[f32; 2]>,
 }
 
 /// The parts in their final order.
@@ -35,7 +34,7 @@ pub(super) struct OrderedParts<'a> {
 
 impl<'a> OrderedParts<'a> {
     /// From back to front, each with its place among the layers and its index.
-    fn drawn(self) -> impl DoubleEndedIterator<Item = (usize, usize, &'a Placed)> {
+    pub fn drawn(self) -> impl DoubleEndedIterator<Item = (usize, usize, &'a Placed)> {
         let parts = self.layers.iter().enumerate().filter(|(_, layer)| !layer.is_line());
         parts
             .map(|(place, layer)| (place, layer.part(), &self.parts[layer.part()]))
@@ -75,16 +74,14 @@ pub(super) fn list_silhouettes(ordered: OrderedParts, lines: &mut Lines, words: 
             if entry.mask != NONE
                 && (slot != BLOCKER_SLOT || ordered.subjects.roles[part.character as usize].blocks_xray)
             {
-                let mask = &mut rounds[round].masks_mut()[entry.mask as usize];
-                let variant = if mask.kind.has_true_depth() {
-                    Variant::of_surface(part)
-                } else {
-                    Variant::of_silhouette(part)
-                };
-                mask.items.add(index, part, variant, 1);
-                if part.is_faceted && mask.kind == MaskKind::Rendered {
-                    mask.items.add_wires(index, part);
-                }
+                add_silhouette(&mut rounds[round].masks_mut()[entry.mask as usize], index, part);
+            }
+            if entry.is_among_veils && (slot != BLOCKER_SLOT || part.writes_depth) {
+                let kind = if slot == BLOCKER_SLOT { MaskKind::BareVeils } else { MaskKind::WithVeils };
+                rounds[round]
+                    .mask_of_kind(kind)
+                    .into_iter()
+                    .for_each(|mask| add_silhouette(mask, index, part));
             }
         }
     }
@@ -92,6 +89,16 @@ pub(super) fn list_silhouettes(ordered: OrderedParts, lines: &mut Lines, words: 
         mask.items.group();
         mask.items.batch(words)
     })
+}
+
+#[inline]
+fn add_silhouette(mask: &mut Mask, index: usize, part: &Placed) {
+    let has_true_depth = mask.kind.has_true_depth();
+    let variant = if has_true_depth { Variant::of_surface(part) } else { Variant::of_silhouette(part) };
+    mask.items.add(index, part, variant, 1);
+    if part.is_faceted && has_true_depth && mask.kind.casts_lines() {
+        mask.items.add_wires(index, part);
+    }
 }
 
 /// What listing the art writes to, beside the lists.
@@ -107,49 +114,36 @@ impl Lists {
         &mut self,
         ordered: OrderedParts,
         lines: &Lines,
+        order: &PictureOrder,
         inputs: &Inputs,
         outputs: Outputs,
     ) -> Result<()> {
         let Outputs { pictures, bindings, records, words } = outputs;
-        self.span_pictures(ordered, pictures, inputs);
         let [first_line, last_line] = ordered.line_places(lines, inputs);
-        let Self { stencil, opaque, behind_lines, transparent, ends } = self;
+        let Self { stencil, opaque, behind_lines, transparent } = self;
         [&mut *stencil, opaque, behind_lines, transparent].into_iter().for_each(Items::clear);
 
+        let (mut quads, mut atop) = (order.quads.iter().peekable(), order.atop.iter().peekable());
+        let mut add_quads_before = |place: usize, pictures: &Pictures, list: &mut Items| {
+            while let Some(quad) = quads.next_if(|quad| quad.place < place) {
+                list.add_picture(pictures.word_of(quad.picture), bindings.of_pictures(), last_line > 0);
+            }
+        };
         for (place, index, part) in ordered.drawn() {
             let subject = ordered.subjects.all.get(part.subject as usize);
             let by_stencil = part.is_silhouette && subject.is_some_and(|subject| subject.is_stencil);
-            let number = pictures.index_of(part.character);
-            if let Some(picture) = pictures.all_mut().get_mut(number as usize) {
-                let [first, last] = picture.layers;
-                // A shadow behind the rest, or a glow in front, acts on the scene and so cannot be drawn apart.
-                let is_outside =
-                    place > last || first > last || place < first && part.blend != Blend::Additive;
-                if !is_outside || hides_what_is_behind(part) {
-                    if by_stencil {
-                        picture.stencil.add(index, part, Variant::default(), stencil::copies(part));
-                    }
-                    let list = if part.writes_depth { &mut picture.opaque } else { &mut picture.blended };
-                    list.add(index, part, Variant::of(part, false), 1);
-                    if place == last && picture.is_shown() {
-                        let handle = subject.map_or(NONE, |subject| subject.handle);
-                        pictures.write_words(
-                            number,
-                            part,
-                            ends[number as usize].map(|far| inputs.camera.farness(far)),
-                            handle,
-                            inputs,
-                            words,
-                        );
-                        transparent.add_picture(
-                            pictures.word_of(number),
-                            bindings.of_pictures(),
-                            last_line > 0,
-                        );
-                    }
+            if !pictures.all().is_empty() {
+                add_quads_before(place, pictures, transparent);
+                while let Some(cue) = atop.next_if(|cue| cue.place == place) {
+                    pictures.all_mut()[cue.picture as usize].blended.add(index, part, Variant::atop(part), 1);
+                }
+                if let Some(holder) = pictures.holder_of(place, part) {
+                    add_to_picture(pictures, holder, (place, index, part), by_stencil);
                     continue;
                 }
-                records[index].threshold_and_opacity = threshold_and_opacity(0.0, picture.opacity);
+                if let Some(picture) = pictures.all().get(pictures.index_of(part.character) as usize) {
+                    records[index].threshold_and_opacity = threshold_and_opacity(0.0, picture.opacity);
+                }
             }
             if by_stencil {
                 stencil.add(index, part, Variant::default(), stencil::copies(part));
@@ -165,6 +159,7 @@ impl Lists {
                 list.add(index, part, Variant::of(part, gives_way), 1);
             }
         }
+        add_quads_before(usize::MAX, pictures, transparent);
 
         batch_art([stencil, opaque, transparent], words)?;
         behind_lines.limit_switches();
@@ -174,34 +169,30 @@ impl Lists {
             batch_art([&mut picture.stencil, &mut picture.opaque, &mut picture.blended], words)
         })
     }
-
-    fn span_pictures(&mut self, ordered: OrderedParts, pictures: &mut Pictures, inputs: &Inputs) {
-        let camera = &inputs.camera;
-        self.ends.clear();
-        self.ends.resize(pictures.all().len(), [f32::INFINITY, f32::NEG_INFINITY]);
-        if self.ends.is_empty() {
-            return;
-        }
-        for (place, _, part) in ordered.drawn() {
-            let number = pictures.index_of(part.character) as usize;
-            let Some(picture) = pictures.all_mut().get_mut(number) else { continue };
-            if hides_what_is_behind(part) {
-                picture.layers = [picture.layers[0].min(place), place];
-            }
-            let depths = if part.has(part_flag::FLAT) {
-                [part.depth; 2]
-            } else {
-                part.reach.map(|end| camera.depth_at(end))
-            };
-            let ([near, far], own) = (depths.map(|depth| camera.farness(depth)), &mut self.ends[number]);
-            *own = [own[0].min(near), own[1].max(far)];
-        }
-    }
 }
 
-/// A clipped part, however it blends, shades its own character.
-fn hides_what_is_behind(part: &Placed) -> bool {
-    part.is_clipped || !matches!(part.blend, Blend::Additive | Blend::SoftAdditive | Blend::Multiply)
+/// The rearmost slice holds every part, and the stencil line behind them.
+fn add_to_picture(
+    pictures: &mut Pictures,
+    rearmost: u32,
+    (place, index, part): (usize, usize, &Placed),
+    by_stencil: bool,
+) {
+    if by_stencil {
+        pictures.all_mut()[rearmost as usize].stencil.add(
+            index,
+            part,
+            Variant::default(),
+            stencil::copies(part),
+        );
+    }
+    let mut next = Some(rearmost);
+    while let Some(slice) = next.filter(|&slice| pictures.all()[slice as usize].first_place <= place) {
+        let picture = &mut pictures.all_mut()[slice as usize];
+        let list = if part.writes_depth { &mut picture.opaque } else { &mut picture.blended };
+        list.add(index, part, Variant::of(part, false), 1);
+        next = pictures.slice_after(slice);
+    }
 }
 
 fn batch_art([stencil, opaque, blended]: [&mut Items; 3], words: &mut Vec<u32>) -> Result<()> {

@@ -5,7 +5,7 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{Camera, Items};
+use super::{Camera, Items, figure::Figure};
 use crate::Bounds;
 
 /// Of each kind. Past that, a silhouette shares the mask where it is least in the way.
@@ -21,20 +21,24 @@ pub(crate) enum MaskKind {
     Bounded,
     /// Ids as colour, with their true depth.
     Rendered,
+    /// Fading solids and those that they meet, once more and all together. See `veils.rs`.
+    WithVeils,
     /// The host's id image, with its depth.
     Ids,
-    /// These two hold what blocks x-ray, and cast no line.
+    /// Fading solids with no distance line. From here on, masks cast no line.
+    BareVeils,
+    /// These two hold what blocks x-ray.
     BoundedBlockers,
     RenderedBlockers,
 }
 
 impl MaskKind {
     pub fn casts_lines(self) -> bool {
-        self < Self::BoundedBlockers
+        self < Self::BareVeils
     }
 
     pub fn has_true_depth(self) -> bool {
-        matches!(self, Self::Rendered | Self::RenderedBlockers)
+        matches!(self, Self::Rendered | Self::WithVeils | Self::BareVeils | Self::RenderedBlockers)
     }
 }
 
@@ -46,10 +50,16 @@ pub(crate) struct Mask {
     pub has_host_parts: bool,
 }
 
-/// Which of a subject's ids is its blocker's. Those before it are for the two rounds.
+/// Which of a subject's ids it has as a blocker, or as a bare veil. Those before it are for the two rounds.
 pub(super) const BLOCKER_SLOT: usize = 2;
 
 impl Mask {
+    pub(super) fn include(&mut self, figure: &Figure) {
+        self.bounds.include(figure.bounds.min);
+        self.bounds.include(figure.bounds.max);
+        self.has_host_parts |= figure.any_host_drawn || figure.any_host_surface;
+    }
+
     /// Which of its subject's ids a part has in this mask.
     pub fn id_slot(&self, round: usize) -> u32 {
         (if self.kind.casts_lines() { round } else { BLOCKER_SLOT }) as u32

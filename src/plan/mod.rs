@@ -16,6 +16,7 @@ mod lists;
 mod masks;
 mod order;
 mod parts;
+mod picture_order;
 mod pictures;
 mod profile;
 pub(crate) mod records;
@@ -27,6 +28,7 @@ mod style;
 mod subjects;
 #[cfg(test)]
 mod tests;
+mod veils;
 
 pub(crate) use bindings::{Binding, Bindings, LentWindow};
 pub(crate) use camera::Camera;
@@ -77,6 +79,7 @@ pub(crate) struct Plan {
     sheets: sheets::Sheets,
     slabs: slabs::Slabs,
     layers: order::Layers,
+    picture_order: picture_order::PictureOrder,
 }
 
 impl Plan {
@@ -101,6 +104,7 @@ impl Plan {
             sheets,
             slabs,
             layers,
+            picture_order,
             ..
         } = self;
         words.clear();
@@ -110,22 +114,24 @@ impl Plan {
         subjects.collect(inputs)?;
         slabs.collect(inputs)?;
         sources.collect(inputs, words)?;
-        pictures.collect(subjects, inputs, words)?;
+        pictures.collect(subjects, inputs);
 
         // Where, and how far away.
-        parts::Placer { parts, subjects, pictures, sheets, sources, bindings, words }
+        parts::Placer { parts, subjects, pictures, picture_order, sheets, sources, bindings, words }
             .place_all(inputs, slabs, records)?;
         sheets.stack(parts, &inputs.camera, slabs.is_empty());
         let inputs = &Inputs { camera: slabs.make_room(parts, &inputs.camera), ..*inputs };
         subjects.span(parts);
-        pictures.lay_out(subjects, inputs);
 
         // With what lines, in what order.
         style::style_strokes(subjects, inputs)?;
         order::sort(layers, parts, subjects, inputs);
-        let layers = &layers.all;
+        let (layers, room) = (&layers.all, pictures.frame(subjects, inputs));
+        picture_order.arrange(pictures, lists::OrderedParts { layers, parts, subjects }, room, inputs);
+        pictures.lay_out(inputs);
         lines.number(subjects, lines::Sorted { layers, parts, pictures }, inputs, words)?;
         lines.assign_masks(subjects, &[MaskKind::Flat, MaskKind::Bounded, MaskKind::Rendered], inputs);
+        veils::add_masks(lines, subjects, inputs);
         if let Some(ids) = ids {
             require(lines.rounds.iter().all(|round| round.masks().is_empty()), || {
                 "a view with an id image cannot also have distance lines in its draw list".into()
@@ -136,9 +142,16 @@ impl Plan {
 
         // In which draws.
         self.placement_word = parts::write_placements(parts, subjects, words);
+        pictures.write_words(subjects, inputs, words);
         let ordered = lists::OrderedParts { layers, parts, subjects };
         lists::list_silhouettes(ordered, lines, words)?;
-        lists.fill(ordered, lines, inputs, lists::Outputs { pictures, bindings, records, words })?;
+        lists.fill(
+            ordered,
+            lines,
+            picture_order,
+            inputs,
+            lists::Outputs { pictures, bindings, records, words },
+        )?;
         Ok(inputs.camera)
     }
 

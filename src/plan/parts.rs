@@ -5,6 +5,7 @@ use glam::{Mat3A, Mat4, Vec3A, Vec4};
 use super::{
     Binding, Bindings, Camera, Inputs, NONE,
     figure::has_texel_axes,
+    picture_order::PictureOrder,
     pictures::Pictures,
     records::{NO_WORD, PartRecord, flag_if, part_flag as flag, threshold_and_opacity},
     sheets::Sheets,
@@ -73,6 +74,7 @@ pub(super) struct Placer<'a> {
     pub parts: &'a mut Vec<Placed>,
     pub subjects: &'a mut Subjects,
     pub pictures: &'a mut Pictures,
+    pub picture_order: &'a mut PictureOrder,
     pub sheets: &'a mut Sheets,
     pub sources: &'a mut Sources,
     pub bindings: &'a mut Bindings,
@@ -83,6 +85,7 @@ impl Placer<'_> {
     pub fn place_all(mut self, inputs: &Inputs, slabs: &Slabs, records: &mut [PartRecord]) -> Result<()> {
         self.parts.clear();
         self.sheets.clear();
+        self.picture_order.clear();
         for (character, part) in &inputs.list.parts {
             let Some(role) = self.subjects.roles.get(character.0 as usize) else {
                 return Err(Error::UnknownId("character"));
@@ -168,6 +171,9 @@ impl Placer<'_> {
         let mut taps = [0.0; 2];
         if picture != NONE {
             self.pictures.all_mut()[picture as usize].bounds.include_box(&placed);
+        }
+        if !writes_depth && !self.pictures.all().is_empty() {
+            self.picture_order.note_blended(self.parts.len() as u32, &placed);
         }
         if is_silhouette {
             if matches!(part.geometry, Geometry::HostDrawn(_)) {

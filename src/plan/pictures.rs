@@ -12,13 +12,13 @@ use super::{
     style::unit_pixels,
     subjects::{Subject, Subjects},
 };
-use crate::{Art, Bounds, Geometry, Result, Unit, error::at_most};
+use crate::{Art, Bounds, Geometry, Unit};
 
 /// The image has room for this many viewports, or else for `LEAST_ROOM` pixels. Past that, all pictures shrink.
 const VIEWPORTS_OF_ROOM: f32 = 4.0;
 const LEAST_ROOM: f32 = 2048.0 * 2048.0;
-/// What `picture.vert` reads: two rectangles, the opacity, three depths and the subject.
-const PICTURE_WORDS: usize = 13;
+/// What `picture.vert` reads: two rectangles, the opacity, three depths, the subject, a step and the crossings.
+const PICTURE_WORDS: usize = 19;
 
 pub(crate) struct Picture {
     pub(super) opacity: f32,
@@ -31,6 +31,21 @@ pub(crate) struct Picture {
     pub stored: [UVec2; 2],
     /// The first and the last place among the layers of a part that hides what is behind it.
     pub(super) layers: [usize; 2],
+    /// Whether depth, and not their order, sorts its parts.
+    pub(super) is_solid: bool,
+    /// The distances of its nearest and its farthest point.
+    pub(super) reach: [f32; 2],
+    /// Solids whose quads come earlier, and that may be in front of some of it. `NONE` fills the rest.
+    pub(super) crossing: [u32; 4],
+
+    /// The places of its slice's layers. Its rectangle also holds the slices in front, which its quad takes away again.
+    pub(super) first_place: usize,
+    pub(super) last_place: Option<usize>,
+    next_slice: u32,
+    /// Of the slice: the farness of its nearest and its farthest point, and the depth of its frontmost layer's middle.
+    pub(super) ends: [f32; 2],
+    pub(super) middle: f32,
+
     pub stencil: Items,
     pub opaque: Items,
     pub blended: Items,
@@ -39,6 +54,10 @@ pub(crate) struct Picture {
 impl Picture {
     pub fn is_shown(&self) -> bool {
         self.on_screen[1].min_element() > 0
+    }
+
+    pub(super) fn area(&self) -> f32 {
+        self.on_screen[1].as_vec2().element_product()
     }
 }
 
@@ -69,25 +88,44 @@ impl Pictures {
         self.of_character.get(character as usize).copied().unwrap_or(NONE)
     }
 
+    /// The picture that a part is drawn in.
+    #[inline]
+    pub(super) fn holder_of(&self, place: usize, part: &Placed) -> Option<u32> {
+        let index = self.index_of(part.character);
+        self.all().get(index as usize)?.holds(place, part).then_some(index)
+    }
+
+    /// From this one toward the front.
+    pub(super) fn slices_of(&self, index: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(index), |&index| self.slice_after(index))
+    }
+
+    pub(super) fn slice_after(&self, index: u32) -> Option<u32> {
+        Some(self.all[index as usize].next_slice).filter(|&next| next != NONE)
+    }
+
+    pub(super) fn add_slice(&mut self, behind: u32, first_place: usize) -> u32 {
+        let Picture { opacity, erases, subject, on_screen, .. } = self.all[behind as usize];
+        let index = self.add(opacity, erases, subject);
+        (self.all[index].on_screen, self.all[index].first_place) = (on_screen, first_place);
+        self.all[behind as usize].next_slice = index as u32;
+        index as u32
+    }
+
     /// Where a picture's words are, which is how an item names it.
     pub(super) fn word_of(&self, index: u32) -> u32 {
         self.first_word + index * PICTURE_WORDS as u32
     }
 
-    /// Finds who needs a picture, and leaves room for their words.
-    pub(super) fn collect(
-        &mut self,
-        subjects: &Subjects,
-        inputs: &Inputs,
-        words: &mut Vec<u32>,
-    ) -> Result<()> {
+    /// Finds who needs a picture.
+    pub(super) fn collect(&mut self, subjects: &Subjects, inputs: &Inputs) {
         self.count = 0;
         self.of_character.clear();
         let characters = &inputs.list.characters;
         if inputs.art != Art::Ours
             || characters.iter().all(|character| character.opacity == 1.0 && character.art)
         {
-            return Ok(());
+            return;
         }
         self.overlaps.clear();
         self.overlaps.resize(characters.len(), 0);
@@ -102,7 +140,7 @@ impl Pictures {
             let fades =
                 character.opacity < 1.0 && character.art && (role.has_lines || self.overlaps[index] > 1);
             if character.opacity > 0.0 && (fades || is_stencil && !character.art) {
-                let subject = if role.has_lines { role.subject } else { NONE };
+                let subject = role.subject;
                 let is_shared = |picture: &Picture| picture.subject == subject;
                 let shared = character
                     .group
@@ -113,13 +151,6 @@ impl Pictures {
                 self.of_character.push(picture as u32);
             }
         }
-        self.first_word = words.len() as u32;
-        words.resize(words.len() + self.count * PICTURE_WORDS, 0);
-        at_most(
-            "the words of joints, clips and fading characters",
-            words.len() as u64,
-            1 << super::items::ITEM_PART_BITS,
-        )
     }
 
     fn add(&mut self, opacity: f32, erases: bool, subject: u32) -> usize {
@@ -141,6 +172,14 @@ impl Pictures {
             on_screen: nowhere,
             stored: nowhere,
             layers,
+            is_solid: false,
+            reach: [f32::INFINITY, f32::NEG_INFINITY],
+            crossing: [NONE; 4],
+            first_place: 0,
+            last_place: None,
+            next_slice: NONE,
+            ends: [f32::INFINITY, f32::NEG_INFINITY],
+            middle: 0.0,
             stencil,
             opaque,
             blended,
@@ -153,9 +192,9 @@ impl Pictures {
         self.count - 1
     }
 
-    /// Gives each picture its rectangles, once its parts have been placed.
-    pub(super) fn lay_out(&mut self, subjects: &Subjects, inputs: &Inputs) {
-        let (size, mut area) = (inputs.camera.size, 0.0);
+    /// Finds each picture's rectangle on the screen, and returns how many pixels of room are left.
+    pub(super) fn frame(&mut self, subjects: &Subjects, inputs: &Inputs) -> f32 {
+        let size = inputs.camera.size;
         for picture in self.all_mut().iter_mut().filter(|picture| !picture.bounds.is_empty()) {
             let stencil = subjects.all.get(picture.subject as usize).filter(|subject| subject.is_stencil);
             let margin = 2.0 + stencil.map_or(0.0, |subject| stencil_reach(subject, inputs));
@@ -163,9 +202,17 @@ impl Pictures {
             let [low, high] =
                 [(low - margin).floor(), (high + margin).ceil()].map(|corner| corner.clamp(Vec2::ZERO, size));
             picture.on_screen = [low.as_uvec2(), (high - low).as_uvec2()];
-            area += (high - low).element_product();
         }
-        let room = (VIEWPORTS_OF_ROOM * size.element_product()).max(LEAST_ROOM);
+        room(inputs) - self.area()
+    }
+
+    fn area(&self) -> f32 {
+        self.all().iter().fold(0.0, |sum, picture| sum + picture.area())
+    }
+
+    /// Gives each picture its rectangle in the image.
+    pub(super) fn lay_out(&mut self, inputs: &Inputs) {
+        let (room, area) = (room(inputs), self.area());
         let mut scale = (room / area).sqrt().min(1.0);
         loop {
             self.image_size =
@@ -200,32 +247,24 @@ impl Pictures {
         picture.map_or([[0.0, 0.0, -1.0, -1.0]; 2], rectangles)
     }
 
-    /// `front` is its frontmost part, and `ends` the depths of its nearest and its farthest point.
-    pub(super) fn write_words(
-        &self,
-        index: u32,
-        front: &Placed,
-        ends: [f32; 2],
-        handle: u32,
-        inputs: &Inputs,
-        words: &mut [u32],
-    ) {
-        let picture = &self.all[index as usize];
-        let middle = if front.has(super::records::part_flag::FLAT) {
-            front.depth
-        } else {
-            inputs.camera.depth_at(front.distance)
-        };
-        let own = &mut words[self.word_of(index) as usize..][..PICTURE_WORDS];
-        own[..8].copy_from_slice(bytemuck::cast_slice(&rectangles(picture)));
-        own[8..].copy_from_slice(&[
-            picture.opacity.to_bits(),
-            ends[0].clamp(0.0, 1.0).to_bits(),
-            middle.to_bits(),
-            ends[1].to_bits(),
-            handle,
-        ]);
+    /// Once the subjects have their handles.
+    pub(super) fn write_words(&mut self, subjects: &Subjects, inputs: &Inputs, words: &mut Vec<u32>) {
+        self.first_word = words.len() as u32;
+        for picture in self.all() {
+            let [near, far] = picture.ends.map(|end| inputs.camera.farness(end));
+            let front = self.all().get(picture.next_slice as usize).unwrap_or(picture);
+            words.extend(rectangles(picture).as_flattened().iter().map(|value| value.to_bits()));
+            words.extend([picture.opacity, near.clamp(0.0, 1.0), picture.middle, far].map(f32::to_bits));
+            words.push(subjects.all.get(picture.subject as usize).map_or(NONE, |subject| subject.handle));
+            words.extend(front.stored[0].wrapping_sub(picture.stored[0]).to_array());
+            words
+                .extend(picture.crossing.map(|other| if other == NONE { NONE } else { self.word_of(other) }));
+        }
     }
+}
+
+fn room(inputs: &Inputs) -> f32 {
+    (VIEWPORTS_OF_ROOM * inputs.camera.size.element_product()).max(LEAST_ROOM)
 }
 
 fn rectangles(picture: &Picture) -> [[f32; 4]; 2] {

@@ -136,6 +136,7 @@ pub(crate) mod line_flag {
     pub const SHAPE_SOME_OPAQUE: u32 = 0x100_0000;
     pub const SHAPE_ALL_OPAQUE: u32 = 0x200_0000;
     pub const SHAPE_BACKED: u32 = 0x400_0000;
+    pub const SHAPE_AMONG_VEILS: u32 = 0x800_0000;
 }
 
 shared_layout!(

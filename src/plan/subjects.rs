@@ -12,7 +12,7 @@ use super::{
     stencil,
 };
 use crate::{
-    Art, Bounds, Character, Error, Method, Occlusion, Outline, Result, Side, Unit, ZBias,
+    Art, Bounds, Character, Error, Geometry, Method, Occlusion, Outline, Result, Side, Unit, ZBias,
     error::{at_most, require, within},
     limits,
 };
@@ -49,7 +49,7 @@ pub(super) struct Subject {
     /// The first subject of its group. A member that fades has a silhouette of its own.
     pub family: u32,
     pub is_stencil: bool,
-    /// Front first, within each round. Empty for scenery that blocks x-ray.
+    /// Front first, within each round. Empty for scenery that blocks x-ray, or fades.
     pub strokes: Range<usize>,
     pub opacity: f32,
     pub has_art: bool,
@@ -87,6 +87,8 @@ pub(super) struct Subjects {
     groups: HashMap<(u32, bool), (u32, [u32; 2])>,
     /// The list's stacked lines, as character and index.
     stacked: Vec<(u32, u32)>,
+    /// By character, where any fades among distance lines: whether it has an opaque mesh.
+    has_opaque_mesh: Vec<bool>,
 }
 
 pub(super) fn shows(outline: &Outline) -> bool {
@@ -125,6 +127,7 @@ impl Subjects {
         self.groups.clear();
         self.host_drawn.clear();
         self.sort_stacks(inputs)?;
+        self.find_opaque_meshes(inputs);
         let characters = &inputs.list.characters;
         let has_xray = |outline: &Outline| outline.hidden_color.is_some() || outline.hidden_fill.is_some();
         let any_xray = characters.iter().any(|character| character.blocks_xray)
@@ -138,9 +141,13 @@ impl Subjects {
             let is_there = character.opacity > 0.0;
             let blocks_xray = character.blocks_xray && any_xray && character.art && is_there;
             let has_lines = is_there && stack_order(self.stack_of(index, inputs)).next().is_some();
+            let is_veil = is_there
+                && character.opacity < 1.0
+                && character.art
+                && self.has_opaque_mesh.get(index as usize) == Some(&true);
             let subject = match has_lines {
                 true => self.join(character, index, inputs),
-                false if blocks_xray => self.add(character, index, NONE, inputs),
+                false if blocks_xray || is_veil => self.add(character, index, NONE, inputs),
                 false => NONE,
             };
             if blocks_xray {
@@ -149,6 +156,24 @@ impl Subjects {
             self.roles.push(Role { subject, has_lines, blocks_xray });
         }
         Ok(())
+    }
+
+    fn find_opaque_meshes(&mut self, inputs: &Inputs) {
+        self.has_opaque_mesh.clear();
+        let characters = &inputs.list.characters;
+        let has_distance_line =
+            |character: &Character| character.outline.is_some_and(|line| line.method == Method::Distance);
+        if inputs.art == Art::Ours
+            && characters.iter().any(|character| character.opacity < 1.0)
+            && characters.iter().any(has_distance_line)
+        {
+            self.has_opaque_mesh.resize(characters.len(), false);
+            for (character, part) in &inputs.list.parts {
+                if let Some(found) = self.has_opaque_mesh.get_mut(character.0 as usize) {
+                    *found |= part.writes_depth() && part.geometry != Geometry::Sprite;
+                }
+            }
+        }
     }
 
     fn sort_stacks(&mut self, inputs: &Inputs) -> Result<()> {

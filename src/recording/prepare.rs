@@ -106,7 +106,7 @@ impl ViewResources<'_> {
         if let Some((sets, asset_views)) = parts.filter(|_| plan.has_parts()) {
             sets.prepare(setup, plan, part_records, asset_views, pictures)?;
         }
-        let lines = DistanceInputs::new(setup, view, &camera, plan, pictures.map(|[color, _]| color))?;
+        let lines = DistanceInputs::new(setup, view, &camera, plan, pictures)?;
         let mut round = |index: usize| {
             DistancePasses::prepare(setup, &mut images.distance[index], &mut attachments, &lines, index)
         };

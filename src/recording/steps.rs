@@ -80,11 +80,13 @@ impl Work<'_> {
 
             Pass::DistanceDepths => apart(has_ids, ids | scene_depth, lines),
             Pass::DistanceOrder => apart(has_ids, R::NONE, lines),
-            Pass::DistanceMask | Pass::DistanceOverlayMask => {
-                apart(round.is_some(), ids.only_if(has_ids) | seen(DistancePasses::surfaces_see_scene), lines)
-            }
+            Pass::DistanceMask | Pass::DistanceOverlayMask => apart(
+                round.is_some(),
+                ids.only_if(has_ids) | pictures | seen(DistancePasses::surfaces_see_scene),
+                lines,
+            ),
             Pass::DistanceEdges | Pass::DistanceOverlayEdges => {
-                apart(round.is_some(), seen(DistancePasses::surfaces_see_scene), lines)
+                apart(round.is_some(), pictures | seen(DistancePasses::surfaces_see_scene), lines)
             }
             Pass::DistanceSearch | Pass::DistanceOverlaySearch => {
                 apart(round.is_some(), pictures | seen(DistancePasses::sees_scene), lines)

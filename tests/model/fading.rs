@@ -1,6 +1,9 @@
 //! A fading solid is a mix of the frame with it and the frame without it.
 
-use ash_outline::{Encoding, Method};
+use std::ops::Range;
+
+use ash_outline::{Blend, Character, Color, Encoding, Geometry, Method, Part};
+use glam::{Mat4, Quat, Vec3};
 
 use crate::{
     room::{sets::*, *},
@@ -10,9 +13,31 @@ use crate::{
 /// Of a channel: the frames and their mix each round to 8 bits.
 const TOLERANCE: f32 = 4.0;
 
-/// `fades` gives things with their opacities. Returns what is wrong.
-fn fault_in_mix(case: &str, room: &Room, samples: u32, fades: &[(usize, f32)]) -> Option<String> {
+struct Fault {
+    /// How many pixels are wrong, for each that the fade changes.
+    share: f32,
+    message: String,
+}
+
+/// `fades` gives things with their opacities.
+fn fault_in_mix(case: &str, room: &Room, samples: u32, fades: &[(usize, f32)]) -> Option<Fault> {
+    fault_in_mix_among(&[], case, room, samples, fades)
+}
+
+fn fault_in_mix_among(
+    blended: &[Part],
+    case: &str,
+    room: &Room,
+    samples: u32,
+    fades: &[(usize, f32)],
+) -> Option<Fault> {
     let settings = with(settings(&room.camera, samples), |settings| settings.encoding = Encoding::Gamma);
+    let draw = |room: &Room| {
+        let mut list = list(room);
+        let scenery = list.add_character(Character::scenery());
+        blended.iter().for_each(|&part| list.add_part(scenery, part));
+        crate::studio::offscreen().render(&settings, &list).unwrap()
+    };
     let mut mix = vec![[0.0; 3]; SIZE.element_product() as usize];
     let mut frames = Vec::new();
     for present in 0..1 << fades.len() {
@@ -22,17 +47,19 @@ fn fault_in_mix(case: &str, room: &Room, samples: u32, fades: &[(usize, f32)]) -
             weight *= if is_present { opacity } else { 1.0 - opacity };
             room.things[thing].pieces.retain(|_| is_present);
         }
-        let frame = draw_with(&settings, &room);
+        let frame = draw(&room);
         for (sum, pixel) in mix.iter_mut().zip(frame.pixels()) {
             (0..3).for_each(|channel| sum[channel] += weight * f32::from(pixel[channel]));
         }
         frames.push(frame);
     }
-    assert!(frames.first() != frames.last(), "{case}: what fades is out of sight");
+    let changed =
+        frames[0].pixels().iter().zip(frames[frames.len() - 1].pixels()).filter(|(a, b)| a != b).count();
+    assert!(changed > 0, "{case}: what fades is out of sight");
 
     let mut faded = room.clone();
     fades.iter().for_each(|&(thing, opacity)| faded.things[thing].character.opacity = opacity);
-    let picture = draw_with(&settings, &faded);
+    let picture = draw(&faded);
     let error = |index: usize| {
         (0..3).map(|it| (f32::from(picture.pixels()[index][it]) - mix[index][it]).abs()).fold(0.0, f32::max)
     };
@@ -47,12 +74,18 @@ fn fault_in_mix(case: &str, room: &Room, samples: u32, fades: &[(usize, f32)]) -
             [(x / SIZE.x) as usize]
     });
     let (at, found) = ([first % SIZE.x as usize, first / SIZE.x as usize], picture.pixels()[first]);
-    Some(format!("{case}: {} wrong pixels in {path}; {at:?} is {found:?}, not {:?}", wrong.len(), mix[first]))
+    let message = format!(
+        "{case}: {} of {changed} pixels wrong in {path}; {at:?} is {found:?}, not {:?}",
+        wrong.len(),
+        mix[first]
+    );
+    println!("{message}");
+    Some(Fault { share: wrong.len() as f32 / changed as f32, message })
 }
 
 #[track_caller]
-fn assert_none(faults: impl Iterator<Item = Option<String>>) {
-    let faults: Vec<_> = faults.flatten().collect();
+fn assert_none(faults: impl Iterator<Item = Option<Fault>>) {
+    let faults: Vec<_> = faults.flatten().map(|fault| fault.message).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -64,7 +97,7 @@ fn drawn_by(method: Method, room: Room) -> Room {
 fn a_fading_solid_shows_neither_its_joints_nor_its_back() {
     let cases = [Method::Distance, Method::Stencil].into_iter().flat_map(|method| {
         [(0.99, 1), (0.5, 1), (0.5, 4)].map(|(opacity, samples)| {
-            let room = drawn_by(method, arm_across_chest().restyled(|line| line.inner = None));
+            let room = drawn_by(method, arm_across_chest());
             fault_in_mix(&format!("fade {method:?} {opacity} {samples}x"), &room, samples, &[(0, opacity)])
         })
     });
@@ -94,39 +127,112 @@ fn a_nearer_part_stays_in_front_of_a_larger_one_that_encloses_it_from_behind() {
     );
 }
 
-/// The first `count` things fade, and the first `lined` have lines. Every fourth room has `samples`.
+/// The first `count` things fade, and those in `lined` have lines.
 fn random_fades(
     method: Method,
     count: usize,
-    lined: usize,
+    lined: Range<usize>,
     samples: u32,
-) -> impl Iterator<Item = Option<String>> {
-    (1..9).map(move |seed| {
+) -> impl Iterator<Item = Option<Fault>> {
+    (1..if samples == 1 { 9 } else { 5 }).map(move |seed| {
         let random = &mut fastrand::Rng::with_seed(seed);
         let fades: Vec<_> = (0..count).map(|thing| (thing, 0.1 + 0.8 * random.f32())).collect();
-        let (mut room, samples) =
-            (drawn_by(method, Room::random(800 + seed, 4)), if seed % 4 == 3 { samples } else { 1 });
-        room.things[lined..].iter_mut().for_each(|thing| thing.character.outline = None);
-        fault_in_mix(&format!("{count} fading, {lined} {method:?} {seed} {samples}x"), &room, samples, &fades)
+        let mut room = drawn_by(method, Room::random(800 + seed, 4));
+        for (thing, index) in room.things.iter_mut().zip(0..) {
+            thing.character.outline.take_if(|_| !lined.contains(&index));
+        }
+        fault_in_mix(
+            &format!("{count} fading, {lined:?} {method:?} {seed} {samples}x"),
+            &room,
+            samples,
+            &fades,
+        )
     })
 }
 
 #[test]
-fn a_solid_fades_among_random_scenery_with_its_distance_line() {
-    assert_none(random_fades(Method::Distance, 1, 1, 1));
+fn a_solid_fades_among_the_distance_lines_of_others() {
+    assert_none(random_fades(Method::Distance, 1, 0..4, 1));
 }
 
 #[test]
-fn a_solid_fades_in_random_rooms_with_stencil_lines() {
-    assert_none(random_fades(Method::Stencil, 1, 4, 1));
+fn scenery_fades_among_distance_lines() {
+    let pillar = fault_in_mix("fading pillar", &pillar_in_front(), 1, &[(2, 0.4)]);
+    assert_none(random_fades(Method::Distance, 1, 1..4, 1).chain([pillar]));
 }
 
 #[test]
-#[ignore = "not met: the mix is approximate on another solid's line, and on some edges with MSAA"]
-fn solids_fade_among_other_lines_and_with_msaa() {
-    let kinds = [(Method::Distance, 1), (Method::Stencil, 1), (Method::Distance, 2)];
-    let rooms = kinds.into_iter().flat_map(|(method, count)| random_fades(method, count, 4, 4));
-    assert_none(rooms.chain([fault_in_mix("fading pillar", &pillar_in_front(), 1, &[(2, 0.4)])]));
+fn solids_fade_among_stencil_lines() {
+    assert_none(random_fades(Method::Stencil, 1, 0..4, 1).chain(random_fades(Method::Stencil, 2, 0..4, 4)));
+}
+
+#[test]
+fn fading_solids_that_cross_sort_by_pixel() {
+    let mut room = arm_across_chest();
+    // Of two heights, since faces in one plane have no order.
+    room.things = [(0.7, 2.0), (-0.7, 2.4)]
+        .map(|(turn, height)| {
+            Thing::scenery([piece(Shape::Box, [3.0, height, 0.3], [0.0, 1.5, 0.0]).turned([0.0, turn, 0.0])])
+        })
+        .into();
+    let fades = [[(0, 0.99), (1, 0.99)], [(0, 0.4), (1, 0.7)]];
+    assert_none(
+        fades.iter().zip([1, 4]).map(|(fades, samples)| fault_in_mix("crossing", &room, samples, fades)),
+    );
+}
+
+/// A solid that stands in water, among tilted panes of the other blends.
+fn fade_in_water(method: Method, seed: u64, samples: u32) -> Option<Fault> {
+    let random = &mut fastrand::Rng::with_seed(seed);
+    let mut between = |least: f32, most: f32| least + random.f32() * (most - least);
+    let panes = [Blend::Alpha, Blend::Additive, Blend::SoftAdditive, Blend::Multiply].map(|blend| {
+        let tilt = if blend == Blend::Alpha { 1.57 } else { between(-1.0, 1.0) };
+        let turn = Quat::from_rotation_y(between(-1.5, 1.5)) * Quat::from_rotation_x(tilt);
+        let middle = Vec3::new(between(-1.0, 1.0), between(1.0, 2.0), between(-1.0, 1.0));
+        let place = Mat4::from_scale_rotation_translation(Vec3::splat(4.0), turn, middle);
+        // Light is added in red alone, which the art lacks, since a frame that clips has lost what the mix needs.
+        let tint = if blend == Blend::Additive { [0.2, 0.0, 0.0, 1.0] } else { [0.1, 0.3, 0.7, 0.5] };
+        with(Part::new(Geometry::Sprite), |pane| {
+            pane.transform = (place * Mat4::from_translation([-0.5, -0.5, 0.0].into())).to_cols_array_2d();
+            (pane.blend, pane.tint) = (blend, Color::srgb(tint));
+        })
+    });
+    // The last two give way to a translucent distance line only roughly, whether it fades or not.
+    let panes = &panes[..if method == Method::Distance { 2 } else { 4 }];
+    let room = arm_across_chest()
+        .restyled(|line| (line.method, line.inner, line.color) = (method, None, color([40, 0, 0])));
+    let opacity = if seed == 0 { 0.99 } else { 0.6 };
+    fault_in_mix_among(panes, &format!("water {method:?} {seed} {samples}x"), &room, samples, &[(0, opacity)])
+}
+
+#[test]
+fn a_solid_fades_in_water_and_among_panes() {
+    let kinds = [(Method::Distance, 1), (Method::Stencil, 1), (Method::Stencil, 4)];
+    assert_none(
+        kinds
+            .into_iter()
+            .flat_map(|(method, samples)| (0..4).map(move |seed| fade_in_water(method, seed, samples))),
+    );
+}
+
+/// Distance lines with MSAA, and those of two solids that fade.
+fn hardest_fades() -> impl Iterator<Item = Option<Fault>> {
+    let kinds = [(1, 0..4, 4), (1, 1..4, 4), (2, 0..4, 1)];
+    let rooms = kinds
+        .into_iter()
+        .flat_map(|(count, lined, samples)| random_fades(Method::Distance, count, lined, samples));
+    rooms.chain((0..4).map(|seed| fade_in_water(Method::Distance, seed, 4)))
+}
+
+#[test]
+fn the_hardest_fades_are_the_mix_on_98_pixels_of_100() {
+    assert_none(hardest_fades().map(|fault| fault.filter(|fault| fault.share > 0.02)));
+}
+
+#[test]
+#[ignore = "not met: a few pixels are approximate, where edges meet with MSAA and where two fading solids touch"]
+fn the_hardest_fades_are_the_mix_on_every_pixel() {
+    assert_none(hardest_fades());
 }
 
 #[test]

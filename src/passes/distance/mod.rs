@@ -47,7 +47,8 @@ use crate::{
 pub(crate) struct Pipelines {
     mask: mask::Pipelines,
     pub ids: ids::Pipelines,
-    surfaces: Pipeline,
+    /// As a rule, and among bare veils.
+    surfaces: [Pipeline; 2],
     /// Of a flat mask, and of a surface.
     edges: [Pipeline; 2],
     /// In the order of [`Search`].
@@ -66,14 +67,18 @@ impl Pipelines {
             )
         };
         let (kernels, all_ids) = (&context.layouts.kernels, Uses::FLAT_IDS | Uses::SOLID_IDS);
+        let surfaces = &context.layouts.surfaces;
         Ok(Self {
             mask: mask::Pipelines::new(context.serving(Uses::DISTANCE))?,
             ids: ids::Pipelines::new(context.serving(all_ids))?,
-            surfaces: kernel(
-                Uses::NOTHING,
-                ["distance_surfaces.comp", "distance_surfaces_ms.comp"],
-                &context.layouts.surfaces,
-            )?,
+            surfaces: [
+                kernel(Uses::NOTHING, ["distance_surfaces.comp", "distance_surfaces_ms.comp"], surfaces)?,
+                kernel(
+                    Uses::NOTHING,
+                    ["distance_veiled_surfaces.comp", "distance_veiled_surfaces_ms.comp"],
+                    surfaces,
+                )?,
+            ],
             edges: [
                 kernel(Uses::FLAT_IDS, ["distance_edges.comp", "distance_edges_ms.comp"], kernels)?,
                 kernel(
@@ -123,7 +128,6 @@ pub(crate) struct DistancePasses {
     shared_slice: u32,
     images: Images,
     surface_keys: Option<WorkingImage>,
-    blank: Option<WorkingImage>,
     view_set: vk::DescriptorSet,
     kernels_set: vk::DescriptorSet,
     composite_set: vk::DescriptorSet,
@@ -197,6 +201,7 @@ impl DistancePasses {
         let mut painter =
             mask::MaskPainter { pipelines: &pipelines.mask, plan, sets, host, round, clip_transform, y_up };
         // Backward, so that the first of those that share an image is left in it, for frame debuggers.
+        // That also makes the surface of the bare veils before the one that reads it.
         for mask in self.masks.into_iter().flatten().rev() {
             if let Some(canvas) = &mask.canvas {
                 let mut barrier = Barrier::default();
@@ -236,7 +241,11 @@ impl DistancePasses {
             .image(&mut mask_planes.state, Use::COMPUTE)
             .record(commands);
         let ids = self.ids.as_ref().filter(|_| mask.kind == MaskKind::Ids);
-        let pipeline = ids.map_or(&pipelines.surfaces, |ids| ids.surface_pipeline(&pipelines.ids));
+        let is_among_bare_veils = mask.kind == MaskKind::WithVeils
+            && self.masks.iter().flatten().any(|other| other.kind == MaskKind::BareVeils);
+        let pipeline = ids.map_or(&pipelines.surfaces[usize::from(is_among_bare_veils)], |ids| {
+            ids.surface_pipeline(&pipelines.ids)
+        });
         let sets = [self.strip().view_set, set, ids.map(|ids| ids.samples_set).unwrap_or_default()];
         commands.bind(pipeline, &sets[..2 + usize::from(ids.is_some())]);
         let has_depths = ids.map_or(mask.kind.has_true_depth(), |ids| ids.has_own_depth);
@@ -251,9 +260,6 @@ impl DistancePasses {
         barrier.memory(Use::COPY_TO, Use::COMPUTE).image(&mut slices.state, Use::SAMPLED);
         for image in [mask_planes, layer_planes, back_layer] {
             barrier.image(&mut image.state, Use::COMPUTE);
-        }
-        if let Some(blank) = &mut self.blank {
-            barrier.image(&mut blank.state, Use::SAMPLED);
         }
         for mask in self.masks.iter().flatten().filter(|mask| mask.kind.casts_lines()) {
             // Each mask adds to the queue that the one before has left.

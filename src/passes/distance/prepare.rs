@@ -26,7 +26,7 @@ pub(crate) struct DistanceInputs<'a> {
     view: &'a View<'a>,
     camera: &'a Camera,
     plan: &'a Plan,
-    pictures: Option<vk::ImageView>,
+    pictures: Option<[vk::ImageView; 2]>,
     lines: BufferRange,
     boxes: BufferRange,
 }
@@ -37,7 +37,7 @@ impl<'a> DistanceInputs<'a> {
         view: &'a View<'a>,
         camera: &'a Camera,
         plan: &'a Plan,
-        pictures: Option<vk::ImageView>,
+        pictures: Option<[vk::ImageView; 2]>,
     ) -> Result<Self> {
         let (lines, boxes) = (setup.frame.write(&plan.lines.records)?, setup.frame.write(&plan.lines.boxes)?);
         Ok(Self { view, camera, plan, pictures, lines, boxes })
@@ -58,7 +58,7 @@ impl DistancePasses {
         let (needs, ids) = (&planned.needs, view.ids.as_ref().filter(|_| index == 0));
         let (is_main, sorts_by_pixel) = (index == 0, needs.sorts_by_pixel());
         let sees_scene = is_main && sorts_by_pixel && attachments.can_read_depth;
-        let has_details = needs.effects || needs.surfaces && formats.is_multisampled();
+        let has_details = needs.effects || (needs.surfaces || needs.fades) && formats.is_multisampled();
         let strips = match planned.masks() {
             // Blended parts, rims and the line depth would need all strips' results at once.
             [only]
@@ -96,9 +96,6 @@ impl DistancePasses {
         let has_keys = placements.iter().any(|mask| mask.kind.has_true_depth());
         let surface_keys =
             has_keys.then(|| scratch.fit_surface_keys(setup.frame, formats, &tiles)).transpose()?;
-        let blank = (sorts_by_pixel && inputs.pictures.is_none())
-            .then(|| scratch.fit_blank(setup.frame))
-            .transpose()?;
         let id_passes = ids
             .map(|ids| IdPasses::prepare(setup, scratch, attachments, (ids, plan), inputs.lines))
             .transpose()?;
@@ -124,6 +121,9 @@ impl DistancePasses {
             [images.mask_planes, images.layer_planes, images.back_layer]
                 .map(|image| Descriptor::StorageImage(image.view));
         let slices = Descriptor::sampled(images.slices.view);
+        // No picture is read where there is none, and this image has their sample count.
+        let [pictures, picture_depths] =
+            inputs.pictures.map_or([scene_depth; 2], |views| views.map(Descriptor::sampled));
 
         let mut masks = [None; MOST_MASKS];
         for ((mask, &Placement { kind, area }), index) in masks.iter_mut().zip(placements).zip(0..) {
@@ -142,7 +142,8 @@ impl DistancePasses {
                 Ok(Canvas { clear_color: Some([1.0; 4]), clear_depth: formats.farthest_depth(), ..canvas })
             });
             let keys = keys.map_or(slices, |keys| Descriptor::sampled(keys.view));
-            let descriptors = [uniform, table, lines, keys, mask_planes, slices, scene_depth, boxes];
+            let descriptors =
+                [uniform, table, lines, keys, mask_planes, slices, scene_depth, boxes, picture_depths];
             let (layout, descriptors) = match kind {
                 MaskKind::Ids => (&setup.layouts.id_surfaces_set, &descriptors[..7]),
                 _ => (&setup.layouts.surfaces_set, &descriptors[..]),
@@ -159,8 +160,6 @@ impl DistancePasses {
             });
         }
 
-        let pictures =
-            Descriptor::sampled(inputs.pictures.or(blank.map(|blank| blank.view)).unwrap_or_default());
         let kernels = [
             uniform,
             table,
@@ -171,6 +170,7 @@ impl DistancePasses {
             back_layer,
             scene_depth,
             boxes,
+            picture_depths,
             pictures,
         ];
         let results = [images.layer_planes, images.back_layer].map(|image| Descriptor::sampled(image.view));
@@ -185,12 +185,11 @@ impl DistancePasses {
             shared_slice: record.flat_end,
             images,
             surface_keys,
-            blank,
             view_set: setup.view_set,
             kernels_set: frame.descriptor_set(
                 "distance kernels",
                 &layouts.kernels_set,
-                &kernels[..if sorts_by_pixel { 10 } else { 7 }],
+                &kernels[..if sorts_by_pixel { 11 } else { 7 }],
             )?,
             composite_set: frame.descriptor_set("distance composite", &layouts.composite_set, &layers)?,
             layers_set: frame.descriptor_set("distance layers", &layouts.layers_set, &layers[..5])?,

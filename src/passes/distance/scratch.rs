@@ -21,8 +21,6 @@ pub(crate) struct Scratches {
     mask_planes: Scratch<(Image, Buffer)>,
     /// The planes, and the back layer.
     layers: Scratch<[Image; 2]>,
-    /// Stands in for the pictures where there are none.
-    blank: Scratch<Image>,
     /// For an id image: a summary of each id, and its lines in order. The size is a number of lines, in sixteens.
     sorting: Scratch<[Buffer; 2]>,
 }
@@ -125,14 +123,6 @@ impl Scratches {
         Ok(WorkingImage::new(image, Use::COLOR))
     }
 
-    pub(super) fn fit_blank(&mut self, frame: &mut Frame) -> Result<WorkingImage> {
-        let spec = ImageSpec::new("no pictures", vk::Format::R8_UNORM, Usage::empty());
-        Ok(WorkingImage::new(
-            self.blank.fit(frame, [1, 1], |frame, size| Image::working(frame, spec, size))?,
-            Use::SAMPLED,
-        ))
-    }
-
     pub(super) fn fit_sorting(&mut self, frame: &mut Frame, lines: u32) -> Result<[BufferRange; 2]> {
         let buffers = self.sorting.fit(frame, [lines.div_ceil(16), 1], |frame, [sixteens, _]| {
             let room = u64::from(sixteens) * 16;
@@ -145,9 +135,7 @@ impl Scratches {
     }
 
     pub fn trim(&mut self, frame: &mut Frame) {
-        [&mut self.slices, &mut self.surface_keys, &mut self.blank]
-            .into_iter()
-            .for_each(|image| image.trim(frame));
+        [&mut self.slices, &mut self.surface_keys].into_iter().for_each(|image| image.trim(frame));
         self.mask_planes.trim(frame);
         self.layers.trim(frame);
         self.sorting.trim(frame);
@@ -155,7 +143,7 @@ impl Scratches {
 
     pub fn bytes(&self) -> u64 {
         let (planes, table) = self.mask_planes.get().map(|(planes, table)| (planes, table)).unzip();
-        let singles = [self.slices.get(), self.surface_keys.get(), self.blank.get(), planes];
+        let singles = [self.slices.get(), self.surface_keys.get(), planes];
         let images = singles.into_iter().flatten().chain(self.layers.get().into_iter().flatten());
         let buffers = self.sorting.get().into_iter().flatten().chain(table);
         images.map(Image::bytes).chain(buffers.map(|buffer| buffer.size)).sum()

@@ -16,7 +16,7 @@ use crate::{
 pub(super) const TILE: u32 = 16;
 const BAND_TILES: u32 = 65_535;
 const FIRST_BAND_WORD: u32 = 4;
-pub(super) const MOST_MASKS: usize = 3 * MASKS_OF_A_KIND + 2;
+pub(super) const MOST_MASKS: usize = 3 * MASKS_OF_A_KIND + 4;
 /// The composite's draw arguments, and dispatch arguments for the 17 bands of the largest target.
 const HEADER_WORDS: u32 = 64;
 /// For each visible tile: its radius, its layers, its place in the queue, and two for each of three quads.
@@ -28,7 +28,8 @@ const HAS_FILL: u32 = 1;
 const HAS_XRAY: u32 = 2;
 const SEES_SCENE: u32 = 4;
 const HAS_FOLDS: u32 = 8;
-const HAS_FADES: u32 = 16;
+const HAS_VEILS: u32 = 16;
+const HAS_BARE_VEILS: u32 = 32;
 
 /// `Mask` in `tiles.glsl`, padded as a uniform block has it.
 #[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
@@ -175,7 +176,7 @@ impl TileLayout {
         u64::from(FIRST_BAND_WORD + 3 * band) * 4
     }
 
-    /// `has_details` is for line functions, and for surfaces under MSAA.
+    /// `has_details` is for line functions, and for surfaces and fades under MSAA. The veils' plane follows theirs.
     pub fn record(
         &self,
         masks: &[Placement],
@@ -220,12 +221,13 @@ impl TileLayout {
                 | flag_if(needs.xray, HAS_XRAY)
                 | flag_if(sees_scene, SEES_SCENE)
                 | flag_if(needs.folds, HAS_FOLDS)
-                | flag_if(needs.fades, HAS_FADES),
+                | flag_if(needs.veils, HAS_VEILS)
+                | flag_if(needs.bare_veils, HAS_BARE_VEILS),
             flat_end,
             casting_end,
             blocking_end: masks.len() as u32,
             depth_plane: planes_if(needs.sorts_by_pixel(), 2),
-            detail_plane: planes_if(has_details, 2),
+            detail_plane: planes_if(has_details || needs.veils, 2 + u32::from(needs.veils)),
             tail_plane: planes_if(needs.tail(), 3),
             masks: records,
         };
