@@ -41,6 +41,7 @@ mod shapes;
 mod stage;
 mod style;
 mod track;
+mod upload;
 
 pub use atlas::Sheet;
 pub use camera::Navigation;

@@ -10,24 +10,34 @@ use super::{
     lights::studio,
     loaded::Scene,
     model::{self, ModelAssets, Scratch},
-    picture::{Picture, area},
     style::{Line, Style},
 };
 use crate::{
     Assets, Character, CharacterId, ClipId, Color, DrawList, Error, Geometry, MeshId, Part, Result, Shading,
-    TextureData, TextureId, Vertex,
+    TextureId, Vertex,
 };
 
-/// So many waiting texels are worth a frame of their own.
-const FLUSH_TEXELS: u64 = 1 << 20;
+/// What a renderer has of a scene, in the order of its content.
+#[derive(Default)]
+pub(super) struct SceneAssets {
+    pub textures: Vec<TextureId>,
+    pub meshes: Vec<MeshId>,
+    pub models: Vec<ModelAssets>,
+}
+
+impl SceneAssets {
+    pub fn remove(self, assets: &mut Assets) -> Result<()> {
+        self.textures.into_iter().try_for_each(|texture| assets.remove_texture(texture))?;
+        self.meshes.into_iter().try_for_each(|mesh| assets.remove_mesh(mesh))?;
+        self.models.into_iter().try_for_each(|model| model.remove(assets))
+    }
+}
 
 /// A scene's textures and meshes in one renderer's [`Assets`], from [`Scene::upload`].
 /// They stay there until [`remove`](Self::remove), or the renderer's end.
 pub struct Stage {
     content: Arc<Content>,
-    textures: Vec<TextureId>,
-    meshes: Vec<MeshId>,
-    models: Vec<ModelAssets>,
+    added: SceneAssets,
     needs_studio: bool,
     nodes: Vec<Affine3A>,
     /// For each piece, the clip that it last made, and in which character.
@@ -44,76 +54,6 @@ struct PiecePose<'a> {
     character: CharacterId,
     tint: Vec4,
     clock: f32,
-}
-
-impl Scene {
-    /// Copies the scene's art to a renderer. On failure, none of it stays there.
-    pub fn upload(&self, assets: &mut Assets) -> Result<Stage> {
-        let pictures = self.content.textures.iter().map(|texture| texture.picture.clone());
-        self.stage(pictures, assets, |assets| assets, |_| Ok(()))
-    }
-
-    /// As [`upload`](Self::upload), for art too large to hold several times over. Each picture leaves the scene
-    /// as the renderer gets it, so only a clone made before this call can be uploaded again.
-    ///
-    /// `assets` finds the renderer's in `host`. `flush` is called whenever much art is waiting: it should draw a
-    /// frame, which may be empty, and wait for it, so that the copies on their way to the GPU are freed.
-    pub fn hand_over<H, E: From<Error>>(
-        &mut self,
-        host: &mut H,
-        assets: impl Fn(&mut H) -> &mut Assets,
-        flush: impl FnMut(&mut H) -> Result<(), E>,
-    ) -> Result<Stage, E> {
-        let pictures: Vec<_> = match Arc::get_mut(&mut self.content) {
-            Some(content) => content.textures.iter_mut().map(|texture| texture.picture.take()).collect(),
-            None => self.content.textures.iter().map(|texture| texture.picture.clone()).collect(),
-        };
-        let sizes: Vec<_> = self.content.textures.iter().map(|texture| texture.size).collect();
-        assets(host).reserve_textures(&sizes);
-        self.stage(pictures.into_iter(), host, assets, flush)
-    }
-
-    fn stage<H, E: From<Error>>(
-        &self,
-        pictures: impl Iterator<Item = Option<Picture>>,
-        host: &mut H,
-        assets: impl Fn(&mut H) -> &mut Assets,
-        mut flush: impl FnMut(&mut H) -> Result<(), E>,
-    ) -> Result<Stage, E> {
-        let content = &self.content;
-        let is_shaded = |figure: &Figure| {
-            figure.model_is_lit && figure.model.is_some_and(|model| content.models[model].is_lit())
-                || figure.pieces.iter().any(|piece| piece.fixed_keys.shading == Shading::Shaded)
-        };
-        let most_pieces = content.figures.iter().map(|figure| figure.pieces.len()).max().unwrap_or(0);
-        let mut stage = Stage {
-            content: content.clone(),
-            textures: Vec::new(),
-            meshes: Vec::new(),
-            models: Vec::new(),
-            needs_studio: content.lamps.is_empty() && content.figures.iter().any(is_shaded),
-            nodes: vec![Affine3A::IDENTITY; most_pieces],
-            clips: vec![None; most_pieces],
-            vertices: Vec::new(),
-            scratch: Scratch::default(),
-        };
-        let filled = (|| {
-            let mut waiting = 0;
-            for (texture, picture) in content.textures.iter().zip(pictures) {
-                stage.add_texture(assets(host), picture, texture.premultiplied)?;
-                waiting += area(texture.size);
-                if waiting >= FLUSH_TEXELS {
-                    waiting = 0;
-                    flush(host)?;
-                }
-            }
-            Ok(stage.add_geometry(assets(host))?)
-        })();
-        match filled {
-            Ok(()) => Ok(stage),
-            Err(error) => stage.remove(assets(host)).map_err(E::from).and(Err(error)),
-        }
-    }
 }
 
 impl Style {
@@ -142,32 +82,26 @@ impl Style {
 }
 
 impl Stage {
-    fn add_texture(
-        &mut self,
-        assets: &mut Assets,
-        picture: Option<Picture>,
-        premultiplied: bool,
-    ) -> Result<()> {
-        let picture = picture.ok_or_else(|| Error::Invalid("this scene has handed over its art".into()))?;
-        self.textures.push(assets.add_texture(&TextureData { premultiplied, ..picture.texture_data() })?);
-        Ok(())
-    }
-
-    fn add_geometry(&mut self, assets: &mut Assets) -> Result<()> {
-        for mesh in &self.content.meshes {
-            self.meshes.push(assets.add_mesh(&mesh.vertices, &mesh.indices)?);
+    pub(super) fn new(content: Arc<Content>, added: SceneAssets) -> Self {
+        let is_shaded = |figure: &Figure| {
+            figure.model_is_lit && figure.model.is_some_and(|model| content.models[model].is_lit())
+                || figure.pieces.iter().any(|piece| piece.fixed_keys.shading == Shading::Shaded)
+        };
+        let most_pieces = content.figures.iter().map(|figure| figure.pieces.len()).max().unwrap_or(0);
+        Self {
+            added,
+            needs_studio: content.lamps.is_empty() && content.figures.iter().any(is_shaded),
+            nodes: vec![Affine3A::IDENTITY; most_pieces],
+            clips: vec![None; most_pieces],
+            vertices: Vec::new(),
+            scratch: Scratch::default(),
+            content,
         }
-        for model in &self.content.models {
-            self.models.push(model.upload(assets)?);
-        }
-        Ok(())
     }
 
     /// Frees the scene's art. Frames in flight keep what they need.
     pub fn remove(self, assets: &mut Assets) -> Result<()> {
-        self.textures.into_iter().try_for_each(|texture| assets.remove_texture(texture))?;
-        self.meshes.into_iter().try_for_each(|mesh| assets.remove_mesh(mesh))?;
-        self.models.into_iter().try_for_each(|model| model.remove(assets))
+        self.added.remove(assets)
     }
 
     /// Empties `list` and fills it with the scene at `seconds`. Once warm, this allocates nothing.
@@ -203,7 +137,7 @@ impl Stage {
                         lit: figure.model_is_lit,
                         character,
                     };
-                    model.add_parts(&self.models[index], &copy, &mut self.scratch, list)?;
+                    model.add_parts(&self.added.models[index], &copy, &mut self.scratch, list)?;
                 }
                 figure.place_pieces(&root, clock, &mut self.nodes);
                 for (index, piece) in figure.pieces.iter().enumerate() {
@@ -227,7 +161,7 @@ impl Stage {
     fn part(&self, piece: &Piece, index: usize, cel: &Cel, tint: Vec4) -> Part {
         let FixedKeys { blend, filter, wrap, shading, double_sided, outlined } = piece.fixed_keys;
         Part {
-            texture: cel.texture.map(|texture| self.textures[texture]),
+            texture: cel.texture.map(|texture| self.added.textures[texture]),
             transform: Mat4::from(cel.stretch.under(&self.nodes[index])).to_cols_array_2d(),
             tint: Color::linear(tint.into()),
             blend,
@@ -236,7 +170,7 @@ impl Stage {
             shading,
             double_sided,
             outlined,
-            ..Part::new(cel.mesh.map_or(Geometry::Sprite, |mesh| Geometry::Mesh(self.meshes[mesh])))
+            ..Part::new(cel.mesh.map_or(Geometry::Sprite, |mesh| Geometry::Mesh(self.added.meshes[mesh])))
         }
     }
 
@@ -279,8 +213,8 @@ impl Stage {
 impl std::fmt::Debug for Stage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Stage")
-            .field("textures", &self.textures)
-            .field("meshes", &self.meshes)
+            .field("textures", &self.added.textures)
+            .field("meshes", &self.added.meshes)
             .finish_non_exhaustive()
     }
 }

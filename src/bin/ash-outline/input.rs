@@ -82,6 +82,17 @@ pub fn settings(scene: &Scene, seconds: f32) -> Settings {
     settings
 }
 
+fn hand_over(scene: &mut Scene, offscreen: &mut Offscreen) -> Result<Stage> {
+    let flush =
+        |offscreen: &mut Offscreen| offscreen.render(&Settings::new([1, 1]), &DrawList::new()).map(drop);
+    Ok(scene.hand_over(offscreen, Offscreen::assets, flush)?)
+}
+
+/// The scene keeps its art, which travels a little at a time.
+pub fn upload(scene: &Scene, offscreen: &mut Offscreen) -> Result<Stage> {
+    hand_over(&mut scene.clone(), offscreen)
+}
+
 /// A scene whose art is on a renderer of its own.
 pub struct Player<'a> {
     pub offscreen: Offscreen,
@@ -99,16 +110,15 @@ impl<'a> Player<'a> {
 
     pub fn new(gpu: &Gpu, scene: &'a Scene) -> Result<Self> {
         let mut offscreen = Self::offscreen(gpu, scene)?;
-        let stage = scene.upload(offscreen.assets())?;
+        let stage = upload(scene, &mut offscreen)?;
         Ok(Self { offscreen, scene, stage, list: DrawList::new() })
     }
 
-    /// Needs half the memory, but no other player can have the scene afterwards.
+    /// Needs less memory, but no other player can have the scene afterwards.
     pub fn taking_art(gpu: &Gpu, scene: &'a mut Scene) -> Result<Self> {
-        let (mut offscreen, list) = (Self::offscreen(gpu, scene)?, DrawList::new());
-        let flush = |offscreen: &mut Offscreen| offscreen.render(&Settings::new([1, 1]), &list).map(drop);
-        let stage = scene.hand_over(&mut offscreen, Offscreen::assets, flush)?;
-        Ok(Self { offscreen, scene, stage, list })
+        let mut offscreen = Self::offscreen(gpu, scene)?;
+        let stage = hand_over(scene, &mut offscreen)?;
+        Ok(Self { offscreen, scene, stage, list: DrawList::new() })
     }
 
     /// Poses the scene and hands it to one of [`Offscreen`]'s drawing calls.

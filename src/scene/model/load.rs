@@ -68,7 +68,7 @@ impl Model {
             skins: skins.into(),
             animations: animations.into(),
             primitives: primitives.into(),
-            textures: materials.images.decode()?.into(),
+            textures: materials.images.decode()?.into_iter().map(Into::into).collect(),
             replicas: replicas.into(),
             all_draws: draws.clone(),
             draws,

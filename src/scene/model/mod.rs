@@ -34,7 +34,7 @@ use std::sync::Arc;
 pub(crate) use camera::Lens;
 pub(crate) use error::ModelError;
 use glam::{Affine3A, Mat4, Vec3};
-pub(crate) use parts::{Instance, ModelAssets};
+pub(crate) use parts::{Instance, ModelAssets, ShownTexture};
 
 use self::error::{Result, fault};
 use crate::{Part, Shading};
@@ -46,7 +46,8 @@ pub(crate) struct Model {
     skins: Arc<[tree::Skin]>,
     animations: Arc<[animation::Animation]>,
     primitives: Arc<[primitive::Primitive]>,
-    textures: Arc<[images::Texture]>,
+    /// Empty once a renderer has taken them.
+    textures: Vec<Arc<images::Texture>>,
     replicas: Arc<[instancing::Replica]>,
     all_draws: Arc<[Draw]>,
     /// Those that no character's `hide` has taken out.

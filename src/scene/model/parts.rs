@@ -1,21 +1,43 @@
 //! A model's meshes and textures in a renderer, and its parts in a draw list.
 
+use std::{collections::BTreeSet, sync::Arc};
+
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 
-use super::{Draw, Model, Pose, Scratch, tree::Skin};
+use super::{Draw, Model, Pose, Scratch, images::Texture, tree::Skin};
 use crate::{
     Assets, Blend, CharacterId, Color, DrawList, Geometry, MeshId, Result, Shading, SkinId, TextureData,
     TextureId,
 };
 
-/// What [`Model::upload`] added to a renderer: nothing for what is hidden.
-#[derive(Debug, Default)]
+/// A texture that is not hidden, with its place among the model's.
+pub(crate) struct ShownTexture(usize, Arc<Texture>);
+
+impl ShownTexture {
+    pub fn size(&self) -> [u32; 2] {
+        self.1.size
+    }
+}
+
+/// What a renderer has of a model: nothing for what is hidden.
+#[derive(Debug)]
 pub(crate) struct ModelAssets {
     textures: Vec<Option<TextureId>>,
     meshes: Vec<Option<MeshId>>,
 }
 
 impl ModelAssets {
+    pub fn add_texture(
+        &mut self,
+        ShownTexture(index, texture): ShownTexture,
+        assets: &mut Assets,
+    ) -> Result<()> {
+        let data = TextureData { mipmaps: texture.mipmaps, ..TextureData::new(texture.size, &texture.rgba) };
+        self.textures.resize(self.textures.len().max(index + 1), None);
+        self.textures[index] = Some(assets.add_texture(&data)?);
+        Ok(())
+    }
+
     pub fn remove(self, assets: &mut Assets) -> Result<()> {
         self.textures.into_iter().flatten().try_for_each(|texture| assets.remove_texture(texture))?;
         self.meshes.into_iter().flatten().try_for_each(|mesh| assets.remove_mesh(mesh))
@@ -59,42 +81,41 @@ impl AddedSkin {
 }
 
 impl Model {
-    /// Adds the meshes and textures. A failure leaves none of them behind.
-    pub fn upload(&self, assets: &mut Assets) -> Result<ModelAssets> {
-        let mut added = ModelAssets::default();
-        match self.upload_into(&mut added, assets) {
-            Ok(()) => Ok(added),
-            Err(error) => added.remove(assets).and(Err(error)),
-        }
-    }
-
-    fn upload_into(&self, added: &mut ModelAssets, assets: &mut Assets) -> Result<()> {
-        added.meshes.resize(self.primitives.len(), None);
-        added.textures.resize(self.textures.len(), None);
+    /// A failure leaves none of them behind.
+    pub fn upload_meshes(&self, assets: &mut Assets) -> Result<ModelAssets> {
+        let mut added = ModelAssets { textures: Vec::new(), meshes: vec![None; self.primitives.len()] };
         for draw in self.draws.iter() {
-            let primitive = &self.primitives[draw.primitive];
-            if added.meshes[draw.primitive].is_none() {
-                added.meshes[draw.primitive] =
-                    Some(assets.add_mesh(&primitive.vertices, &primitive.indices)?);
-            }
-            if let Some((index, _)) =
-                primitive.coat.texture.filter(|&(index, _)| added.textures[index].is_none())
-            {
-                let texture = &self.textures[index];
-                let data =
-                    TextureData { mipmaps: texture.mipmaps, ..TextureData::new(texture.size, &texture.rgba) };
-                added.textures[index] = Some(assets.add_texture(&data)?);
+            let (primitive, slot) = (&self.primitives[draw.primitive], &mut added.meshes[draw.primitive]);
+            if slot.is_none() {
+                match assets.add_mesh(&primitive.vertices, &primitive.indices) {
+                    Ok(mesh) => *slot = Some(mesh),
+                    Err(error) => return added.remove(assets).and(Err(error)),
+                }
             }
         }
-        Ok(())
+        Ok(added)
     }
 
-    /// The most texels that [`upload`](Self::upload) adds.
+    /// `None` after [`let_textures_go`](Self::let_textures_go).
+    pub fn shown_textures(&self) -> Option<Vec<ShownTexture>> {
+        let coats = self.draws.iter().filter_map(|draw| self.primitives[draw.primitive].coat.texture);
+        let indices: BTreeSet<_> = coats.map(|(index, _)| index).collect();
+        indices
+            .into_iter()
+            .map(|index| Some(ShownTexture(index, self.textures.get(index)?.clone())))
+            .collect()
+    }
+
+    pub fn let_textures_go(&mut self) {
+        self.textures.clear();
+    }
+
+    /// The most texels that a renderer gets.
     pub fn texel_count(&self) -> u64 {
         self.textures.iter().map(|texture| texture.rgba.len() as u64 / 4).sum()
     }
 
-    /// Poses one copy and adds its parts. `assets` must come from this model's [`upload`](Self::upload).
+    /// Poses one copy and adds its parts. `assets` must have this model's meshes and its shown textures.
     pub fn add_parts(
         &self,
         assets: &ModelAssets,

@@ -54,21 +54,7 @@ pub struct Args {
     capture: Option<PathBuf>,
 }
 
-/// glibc would keep freed blocks of up to 32 MiB for later, and so every picture that has been uploaded.
-fn return_large_blocks_when_freed() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        const M_MMAP_THRESHOLD: i32 = -3;
-        unsafe extern "C" {
-            fn mallopt(parameter: i32, value: i32) -> i32;
-        }
-        // SAFETY: it only changes where later blocks come from, and no other thread has started.
-        unsafe { mallopt(M_MMAP_THRESHOLD, 2 << 20) };
-    }
-}
-
 pub fn run(args: &Args, global: &Global) -> Result<()> {
-    return_large_blocks_when_freed();
     let mut scene = args.scene.open(&args.input)?;
     let mut outputs = Outputs::sparing(scene.files());
     if let Some(path) = &args.capture {

@@ -103,7 +103,7 @@ impl Painter {
 
     /// Takes a scene's art in place of the last one's, unless a trial frame shows that it cannot be drawn.
     pub fn stage(&mut self, scene: &Scene) -> Result<()> {
-        let mut stage = scene.upload(self.offscreen.assets())?;
+        let mut stage = input::upload(scene, &mut self.offscreen)?;
         self.forget_picture();
         let mut settings = input::settings(scene, 0.0);
         settings.size = [1, 1];

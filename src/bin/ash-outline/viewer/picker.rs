@@ -83,7 +83,7 @@ impl Picker {
         settings: &Settings,
         pixel: [u32; 2],
     ) -> Result<Option<CharacterId>> {
-        let stage = self.stage.take().map_or_else(|| scene.upload(self.offscreen.assets()), Ok)?;
+        let stage = self.stage.take().map_or_else(|| crate::input::upload(scene, &mut self.offscreen), Ok)?;
         self.stage.insert(stage).pose(scene, settings.time, &mut self.posed)?;
         self.list_silhouettes();
         let [red, green, blue, alpha] =

@@ -164,10 +164,10 @@ fn a_specular_glossiness_material_shows_its_diffuse_webp() {
 #[test]
 fn a_failed_upload_leaves_nothing_behind() {
     let (model, mut assets) = (load(&textured(json!({}))), Assets::new(16384, 500));
-    let fits = model.upload(&mut assets).unwrap();
-    let texture = assets.textures.slots.values().count();
-    assert!(model.upload(&mut assets).is_err());
-    assert_eq!(assets.textures.slots.values().count(), texture);
+    let fits = model.upload_meshes(&mut assets).unwrap();
+    let meshes = assets.meshes.slots.values().count();
+    assert!(model.upload_meshes(&mut assets).is_err());
+    assert_eq!(assets.meshes.slots.values().count(), meshes);
     fits.remove(&mut assets).unwrap();
-    assert!(model.upload(&mut assets).is_ok());
+    assert!(model.upload_meshes(&mut assets).is_ok());
 }

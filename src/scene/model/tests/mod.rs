@@ -55,7 +55,13 @@ fn assert_near(found: &[Vec3], expected: &[Vec3]) {
 }
 
 fn try_draw(model: &Model, seconds: f32) -> crate::Result<DrawList> {
-    let uploaded = model.upload(&mut Assets::new(16384, 1 << 27))?;
+    let assets = &mut Assets::new(16384, 1 << 27);
+    let mut uploaded = model.upload_meshes(assets)?;
+    model
+        .shown_textures()
+        .unwrap()
+        .into_iter()
+        .try_for_each(|texture| uploaded.add_texture(texture, assets))?;
     let mut list = DrawList::new();
     let instance = Instance {
         pose: Pose { animation: model.first_animation(), seconds },

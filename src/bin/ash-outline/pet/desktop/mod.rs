@@ -58,7 +58,7 @@ struct Pet<'a> {
 impl<'a> Pet<'a> {
     fn new(gpu: &Gpu, scene: &'a Scene, is_see_through: bool) -> Result<Self> {
         let mut offscreen = Offscreen::new(gpu)?;
-        let stage = scene.upload(offscreen.assets())?;
+        let stage = crate::input::upload(scene, &mut offscreen)?;
         Ok(Self { scene, offscreen, stage, list: DrawList::new(), is_see_through })
     }
 
