@@ -58,8 +58,10 @@ struct Pet<'a> {
 impl<'a> Pet<'a> {
     fn new(gpu: &Gpu, scene: &'a Scene, is_see_through: bool) -> Result<Self> {
         let mut offscreen = Offscreen::new(gpu)?;
-        let stage = crate::input::upload(scene, &mut offscreen)?;
-        Ok(Self { scene, offscreen, stage, list: DrawList::new(), is_see_through })
+        let list = DrawList::new();
+        let flush = |offscreen: &mut Offscreen| offscreen.render(&Settings::new([1, 1]), &list).map(drop);
+        let stage = scene.clone().hand_over(&mut offscreen, Offscreen::assets, flush)?;
+        Ok(Self { scene, offscreen, stage, list, is_see_through })
     }
 
     /// Poses the list, and gives the settings that show all of `room` in the middle of `size` pixels.
