@@ -160,3 +160,8 @@ impl Camera {
         corners
     }
 }
+
+/// Whether two rectangles overlap, each given by its corners.
+pub(super) fn meet(a: [Vec2; 2], b: [Vec2; 2]) -> bool {
+    (a[0].cmplt(b[1]) & a[1].cmpgt(b[0])).all()
+}

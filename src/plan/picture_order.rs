@@ -9,6 +9,7 @@ use glam::Vec2;
 
 use super::{
     Inputs, NONE,
+    camera::meet,
     lists::OrderedParts,
     order::Layer,
     parts::Placed,
@@ -58,10 +59,6 @@ impl Picture {
         [corner.as_vec2(), (corner + size).as_vec2()]
     }
 
-    fn meets(&self, [low, high]: [Vec2; 2]) -> bool {
-        (self.corners()[0].cmplt(high) & self.corners()[1].cmpgt(low)).all()
-    }
-
     /// A shadow behind the rest, or a glow in front, acts on the scene and so cannot be drawn apart.
     pub(super) fn holds(&self, place: usize, part: &Placed) -> bool {
         let [first, last] = self.layers;
@@ -100,24 +97,20 @@ impl PictureOrder {
     fn find_crossings(&self, pictures: &mut Pictures) {
         for (at, quad) in self.quads.iter().enumerate() {
             let own = &pictures.all()[quad.picture as usize];
-            let earlier = self.quads[..at].iter().rev().take(if own.is_solid {
-                MOST_PAIRS / self.quads.len()
-            } else {
-                0
-            });
+            if !own.is_solid {
+                continue;
+            }
+            let earlier = self.quads[..at].iter().rev().take(MOST_PAIRS / self.quads.len());
             let crosses = |index: &u32| {
                 let other = &pictures.all()[*index as usize];
-                other.is_solid && other.reach[0] < own.reach[1] && own.meets(other.corners())
+                other.is_solid && other.reach[0] < own.reach[1] && meet(own.corners(), other.corners())
             };
             let mut crossing = [NONE; 4];
-            let count = crossing.iter_mut().zip(earlier.map(|quad| quad.picture).filter(crosses)).fold(
-                0,
-                |count, (slot, other)| {
-                    *slot = other;
-                    count + 1
-                },
-            );
-            crossing[..count].reverse();
+            // The latest are kept, and listed in the order of their drawing.
+            for other in earlier.map(|quad| quad.picture).filter(crosses).take(crossing.len()) {
+                crossing.rotate_right(1);
+                crossing[0] = other;
+            }
             pictures.all_mut()[quad.picture as usize].crossing = crossing;
         }
     }
@@ -144,7 +137,7 @@ impl PictureOrder {
         let mut place = 0;
         for quad in quads.iter_mut().filter(|quad| picture_of(quad).is_solid) {
             let (own, [near, far]) = (picture_of(quad), picture_of(quad).reach);
-            let meets = |other: &&Bystander| own.meets(other.corners);
+            let meets = |other: &&Bystander| meet(own.corners(), other.corners);
             let last_behind = bystanders.iter().filter(meets).rfind(|other| other.reach[1] > near);
             place = place.max(quad.place).max(last_behind.map_or(0, |other| other.place));
             quad.place = place;

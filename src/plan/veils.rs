@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::{
     Inputs, NONE,
+    camera::meet,
     lines::{Lines, MaskEntry},
     masks::{BLOCKER_SLOT, MaskKind},
     records::line_flag as flag,
@@ -26,10 +27,6 @@ pub(super) fn can_be_bare(subject: &Subject, inputs: &Inputs) -> bool {
 
 fn joined(a: [Vec2; 2], b: [Vec2; 2]) -> [Vec2; 2] {
     [a[0].min(b[0]), a[1].max(b[1])]
-}
-
-fn meet(a: [Vec2; 2], b: [Vec2; 2]) -> bool {
-    (a[0].cmplt(b[1]) & a[1].cmpgt(b[0])).all()
 }
 
 pub(super) fn add_masks(lines: &mut Lines, subjects: &Subjects, inputs: &Inputs) {

@@ -1,4 +1,4 @@
-//! Gives a scene's art to a renderer, and takes it out again.
+//! Gives a scene's art to a renderer.
 
 use std::sync::Arc;
 
