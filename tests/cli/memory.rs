@@ -60,16 +60,12 @@ fn loading_peaks_at_two_and_a_half_times_the_textures() {
         "noise.png",
         &image::RgbaImage::from_fn(256, 256, |_, _| (random.u32(..) | 0xff << 24).to_le_bytes().into()),
     );
-    let save = |side| {
-        folder.save("0.png", &filled(side, side, ART));
-        (1..IMAGES).for_each(|copy| folder.write(&format!("{copy}.png"), folder.read("0.png")));
-    };
+    let idle = peak(&folder, "");
     for character in [sprites(), model(&folder)] {
-        save(1);
-        let idle = peak(&folder, &character);
         // The first share the atlas, and the others have images of their own.
         for side in [PACKED_TEXTURE_SIDE, PACKED_TEXTURE_SIDE + 1] {
-            save(side);
+            folder.save("0.png", &filled(side, side, ART));
+            (1..IMAGES).for_each(|copy| folder.write(&format!("{copy}.png"), folder.read("0.png")));
             let times = (peak(&folder, &character) - idle) as f64 / f64::from(IMAGES * side * side * 4);
             println!("{times:.2} for a side of {side} in {character}");
             assert!((1.0..=2.5).contains(&times));

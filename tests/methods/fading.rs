@@ -41,12 +41,6 @@ fn mix(settings: &Settings, figures: &[Figure]) -> Vec<Vec4> {
 
 #[track_caller]
 fn assert_is_mix(case: &str, settings: &Settings, figures: &[Figure]) {
-    assert!(shows_as_mix(case, settings, figures), "{case}: what fades is out of sight");
-}
-
-/// Panics if the frame is not the mix. Returns whether the fade changes it at all.
-#[track_caller]
-fn shows_as_mix(case: &str, settings: &Settings, figures: &[Figure]) -> bool {
     let picture = draw(settings, figures);
     let encode = if settings.encoding == Encoding::Gamma { Color::srgb } else { Color::linear };
     let expected = mix(settings, figures).into_iter().map(|color| encode(color.into()).to_srgb8());
@@ -58,7 +52,7 @@ fn shows_as_mix(case: &str, settings: &Settings, figures: &[Figure]) -> bool {
         let path = save(&[&picture, &whole]);
         panic!("{case}: {} wrong pixels in {path}; {centre} is {found:?}, not {expected:?}", wrong.len());
     }
-    picture != whole
+    assert!(picture != whole, "{case}: what fades is out of sight");
 }
 
 #[test]
@@ -90,8 +84,7 @@ fn random_fades(
     count: usize,
     arrange: impl Fn(&mut [Figure]),
 ) {
-    let mut out_of_sight = 0;
-    for seed in seeds.clone() {
+    for seed in seeds {
         let random = &mut Rng::with_seed(seed);
         let mut figures = random_figures(random, [80, 64], line);
         arrange(&mut figures);
@@ -100,9 +93,8 @@ fn random_fades(
         let mut settings = canvas(SIZE, [60, 90, 120, 255]);
         settings.encoding = if seed % 2 == 0 { Encoding::Gamma } else { Encoding::Linear };
         settings.samples = if seed % 4 == 3 { 4 } else { 1 };
-        out_of_sight += usize::from(!shows_as_mix(&format!("seed {seed}"), &settings, &figures));
+        assert_is_mix(&format!("seed {seed}"), &settings, &figures);
     }
-    assert!(out_of_sight * 4 <= seeds.count(), "what fades is out of sight in {out_of_sight} scenes");
 }
 
 /// No figure then has a part between two of another's.
@@ -127,7 +119,9 @@ fn random_characters_fade_with_stencil_lines() {
 #[test]
 fn random_characters_fade_with_other_things_between_their_parts() {
     for line in MESH_METHODS {
-        random_fades(40..52, line, 1, |_| {});
+        // Seeds 45 and 51 put what fades out of sight.
+        random_fades(40..45, line, 1, |_| {});
+        random_fades(46..51, line, 1, |_| {});
         random_fades(52..56, line, 2, |_| {});
     }
 }

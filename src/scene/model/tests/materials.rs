@@ -171,3 +171,28 @@ fn a_failed_upload_leaves_nothing_behind() {
     fits.remove(&mut assets).unwrap();
     assert!(model.upload_meshes(&mut assets).is_ok());
 }
+
+#[test]
+fn a_failed_hand_over_leaves_no_texture_or_mesh_behind() {
+    let mut gltf = Gltf::new();
+    let mut square = gltf.square();
+    // Large enough for a flush, which then fails.
+    let texture = gltf.texture([1024, 1024], |_, _| HALF_CLEAR);
+    square["material"] =
+        gltf.push("materials", json!({ "pbrMetallicRoughness": { "baseColorTexture": texture } })).into();
+    gltf.show(square, json!({}));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model.glb");
+    std::fs::write(&path, gltf.glb()).unwrap();
+
+    let counts =
+        |assets: &Assets| [assets.textures.slots.values().count(), assets.meshes.slots.values().count()];
+    let mut assets = Assets::new(16384, 1 << 27);
+    let flush = |assets: &mut Assets| {
+        assert_eq!(counts(assets), [1, 1]);
+        Err(crate::Error::Invalid("no frame".into()))
+    };
+    let staged = crate::scene::Scene::open(path).unwrap().hand_over(&mut assets, |assets| assets, flush);
+    assert!(staged.unwrap_err().to_string().contains("no frame"));
+    assert_eq!(counts(&assets), [0, 0]);
+}
