@@ -38,11 +38,12 @@ class Round:
     """The fields of `Round` in `tiles.glsl` that the pictures need."""
 
     area: tuple[int, ...]
+    origin: tuple[int, ...]
     visible_tiles: tuple[int, ...]
     guard: int
-    mask_tiles_across: int
+    layer_tiles_across: int
     radius_word: int
-    layers_word: int
+    slots_word: int
     run_stride: int
     runs_word: int
 
@@ -70,8 +71,10 @@ class Capture:
         words = struct.unpack(
             "26i", controller.GetBufferData(bound.resourceResourceId, bound.byteOffset, 104)
         )
-        guard, across, radius, layers, runs_word = *words[6:10], words[25]
-        self.round = Round(words[:4], words[4:6], guard, across, radius, layers, words[12], runs_word)
+        guard, across, radius, slots = words[8:12]
+        self.round = Round(
+            words[:4], words[4:6], words[6:8], guard, across, radius, slots, words[14], words[25]
+        )
 
     def rows(self, name: str) -> list[list[int]]:
         """An image's first layer, as 32-bit words."""
@@ -84,6 +87,10 @@ class Capture:
         across, down = self.round.visible_tiles
         return product(range(across), range(down))
 
+    def pixels(self) -> Iterator[tuple[int, int]]:
+        across, down = self.round.visible_tiles
+        return product(range(across * TILE), range(down * TILE))
+
     def visible_word(self, table: int, x: int, y: int) -> int:
         return self.table[table + y * self.round.visible_tiles[0] + x]
 
@@ -93,24 +100,27 @@ class Capture:
 
 
 class Sheet:
-    """An enlarged picture, with the tiles marked."""
+    """An enlarged picture, with the tiles marked. Places count from the round's window."""
 
-    def __init__(self, size: tuple[int, int], busy: list[tuple[int, int]]) -> None:
+    def __init__(self, capture: Capture, size: tuple[int, int], busy: list[tuple[int, int]]) -> None:
+        self.left, self.top = (side + capture.round.guard * TILE for side in capture.round.origin)
         self.image = Image.new("RGB", (size[0] * ZOOM, size[1] * ZOOM), PAPER)
         self.pen = ImageDraw.Draw(self.image)
         side = TILE * ZOOM
         for x, y in product(range(0, self.image.width, side), range(0, self.image.height, side)):
-            fill = BUSY if (x // side, y // side) in busy else PAPER
+            fill = BUSY if (x // side - self.left // TILE, y // side - self.top // TILE) in busy else PAPER
             self.pen.rectangle((x, y, x + side, y + side), fill, GRID)
 
     def dot(self, x: int, y: int, color: Color, share: float = 1.0) -> None:
+        x, y = x + self.left, y + self.top
         box = (x * ZOOM, y * ZOOM, (x + 1) * ZOOM, (y + 1) * ZOOM)
         self.image.paste(color, box, Image.new("L", (ZOOM, ZOOM), round(255 * share)))
 
 
 def mask(capture: Capture, size: tuple[int, int]) -> Image.Image:
-    sheet, rows, guard = Sheet(size, []), capture.rows("distance masks"), capture.round.guard * TILE
-    for x, y in product(range(size[0]), range(size[1])):
+    sheet, rows = Sheet(capture, size, []), capture.rows("distance masks")
+    guard = capture.round.guard * TILE
+    for x, y in capture.pixels():
         (depth,) = struct.unpack("f", struct.pack("I", rows[y + guard][x + guard]))
         line, edge = divmod(int(depth * 2**24), 256)
         if capture.in_area(x, y) and line < NO_LINE:
@@ -124,7 +134,7 @@ def seed_count(capture: Capture, x: int, y: int) -> int:
     if not any(capture.in_area(x * TILE + a, y * TILE + b) for a, b in product(range(TILE), repeat=2)):
         return 0
     for run in range(RUNS):
-        tile = (y + layout.guard) * layout.mask_tiles_across + x + layout.guard
+        tile = (y + layout.guard) * layout.layer_tiles_across + x + layout.guard
         at = layout.runs_word + run * layout.run_stride + 2 * tile
         if capture.table[at] >> 16 == NO_LINE:
             break
@@ -136,7 +146,8 @@ def seed_count(capture: Capture, x: int, y: int) -> int:
 
 def edges(capture: Capture, size: tuple[int, int]) -> Image.Image:
     queued = [tile for tile in capture.tiles() if capture.visible_word(capture.round.radius_word, *tile)]
-    sheet, rows, guard = Sheet(size, queued), capture.rows("distance seeds and surfaces"), capture.round.guard
+    sheet, rows = Sheet(capture, size, queued), capture.rows("distance seeds and layers")
+    guard = capture.round.guard
     for x, y in capture.tiles():
         for slot in range(seed_count(capture, x, y)):
             seed = rows[(y + guard) * TILE + slot // TILE][(x + guard) * TILE + slot % TILE]
@@ -145,9 +156,9 @@ def edges(capture: Capture, size: tuple[int, int]) -> Image.Image:
 
 
 def search(capture: Capture, size: tuple[int, int]) -> Image.Image:
-    lined = [tile for tile in capture.tiles() if capture.visible_word(capture.round.layers_word, *tile)]
-    sheet, rows = Sheet(size, lined), capture.rows("distance layers")
-    for x, y in product(range(size[0]), range(size[1])):
+    lined = [tile for tile in capture.tiles() if capture.visible_word(capture.round.slots_word, *tile)]
+    sheet, rows = Sheet(capture, size, lined), capture.rows("distance k-buffer")
+    for x, y in capture.pixels():
         line, coverage = divmod(rows[y][x] >> 4, 1 << 12)
         if (x // TILE, y // TILE) in lined and line < NO_LINE:
             sheet.dot(x, y, ID_COLORS[line], coverage / FULL_COVERAGE)

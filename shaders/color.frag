@@ -2,15 +2,21 @@
 // `opaque` and `transparent`: a part's premultiplied colour.
 
 #include "lighting.glsl"
+#include "normals.glsl"
 #include "srgb.glsl"
 #include "texture.glsl"
 #ifdef BEHIND_LINES
 #define TILE_SET 2
-#include "layers.glsl"
+#include "paint.glsl"
+#else
+layout(constant_id = 1) const uint VARIANT = 0u;
 #endif
+const bool WRITES_BLENDED_DEPTH = (VARIANT & 4u) != 0u;
 
-layout(set = 1, binding = 5) uniform sampler2D clipTexture;
-layout(location = 5) in vec3 vWorld;
+// Its clip's, or its shade's.
+layout(set = 1, binding = 5) uniform sampler2D secondTexture;
+layout(location = 5) in vec4 vWorldAndPlace;
+#define vWorld vWorldAndPlace.xyz
 layout(location = 6) in vec3 vNormal;
 layout(location = 7) noperspective in vec4 vLevelPositions;
 layout(location = 8) flat in vec4 vSpriteTint;
@@ -28,35 +34,29 @@ vec4 inTargetEncoding(vec4 texel) {
     return has(vFlags, PART_OPAQUE) && straight ? vec4(texel.rgb, 1.0) : texel;
 }
 
-// A clip is two rows from the world to its sprite's texels, then the sprite's image, flags and alpha.
-float clipAlpha(mat2x3 worldPerPixel) {
-    mat2x4 rows = mat2x4(frameVec4(vExtra), frameVec4(vExtra + 4u));
-    vec2 texel = vec4(vWorld, 1.0) * rows;
-    mat2 texelsPerPixel = transpose(mat2x3(rows)) * worldPerPixel;
-    Lookup lookup = beginLookup(clipTexture, frameUvec4(vExtra + 8u), frameWords[vExtra + 12u], texelsPerPixel);
-    float alpha = readTexture(clipTexture, lookup, texel).a * uintBitsToFloat(frameWords[vExtra + 13u]);
-    return insideRegion(lookup, texel) ? alpha : 0.0;
+// A toon's words are its shade's colour, then its shift and its sharpness, and where its shade's texture is.
+vec3 shadeOf(uint toon, mat2 texelsPerPixel) {
+    uint map = frameWords[toon + 6u];
+    vec4 texel = map == NO_WORD ? vec4(1.0) : readMap(secondTexture, map, texelsPerPixel);
+    vec3 shade = frameVec4(toon).rgb * texel.rgb / max(texel.a, 1e-4);
+    return GAMMA_TARGET ? encodeSrgb(shade) : shade;
 }
 
-// The normal of the side that shows. The triangle's side decides its sign, never its own direction: a smooth
-// normal may lean past its face's plane.
-vec3 shownNormal(mat2x3 worldPerPixel, vec3 toEye) {
-    vec3 face = cross(normalize(worldPerPixel[0]), normalize(worldPerPixel[1]));
-    if (vNormal == vec3(0.0)) return faceforward(face, -toEye, face);
-    // A mirror has reversed vNormal along with the winding. With y down, `face` opposes a front face's winding.
-    bool isReversed = has(vFlags, PART_ONE_SIDED) ? has(vFlags, PART_MIRRORED) : gl_FrontFacing == dot(face, toEye) > 0.0;
-    return isReversed ? -vNormal : vNormal;
+vec3 lit(vec4 color, mat2x3 worldPerPixel, mat2 texelsPerPixel) {
+    vec3 toEye = towardEye(vWorld), normal = has(vFlags, PART_SHADED) ? shownNormal(vNormal, worldPerPixel, toEye, 0.0) : vec3(0.0), light;
+    uint toon = MAY_BE_TOON ? detail(vExtra, DETAILS_TOON, NO_WORD) : NO_WORD;
+    if (toon == NO_WORD) {
+        light = lightAt(vWorld, normal, toEye);
+    } else {
+        vec2 ramp = frameVec4(toon + 2u).zw;
+        vec4 both = toonLightAt(vWorld, normal);
+        light = both.rgb;
+        color.rgb = mix(shadeOf(toon, texelsPerPixel) * color.a, color.rgb, clamp(0.5 + (both.a + ramp.x) * ramp.y, 0.0, 1.0));
+    }
+    return color.rgb * (GAMMA_TARGET ? encodeSrgb(light) : light);
 }
 
-vec3 lighting(mat2x3 worldPerPixel) {
-    vec3 toEye = normalize(view.eye.xyz - vWorld * view.eye.w);
-    vec3 normal = has(vFlags, PART_SHADED) ? normalize(shownNormal(worldPerPixel, toEye)) : vec3(0.0);
-    vec3 light = lightAt(vWorld, normal, toEye);
-    return GAMMA_TARGET ? encodeSrgb(light) : light;
-}
-
-vec4 ownTexel() {
-    mat2 texelsPerPixel = partTexelsPerPixel();
+vec4 ownTexel(mat2 texelsPerPixel) {
     if (!has(vFlags, PART_TEXTURED)) return vec4(1.0);
     if (!mayHave(PART_OPAQUE | PART_SHADED)) {
         return readTexture(partTexture, beginLookup(partTexture, vImage, vFlags, texelsPerPixel), vTexel);
@@ -68,15 +68,17 @@ vec4 ownTexel() {
 
 vec4 partColor() {
     mat2x3 worldPerPixel = mat2x3(dFdx(vWorld), dFdy(vWorld));
+    mat2 texelsPerPixel = !SPRITE_RUN && mayHave(PART_TEXTURED) ? partTexelsPerPixel() : mat2(0.0);
     vec4 color;
     if (SPRITE_RUN) {
         color = inTargetEncoding(readSprite(vLevelPositions)) * vSpriteTint;
     } else {
-        color = mayHave(PART_TEXTURED) ? inTargetEncoding(ownTexel()) : vec4(1.0);
+        color = mayHave(PART_TEXTURED) ? inTargetEncoding(ownTexel(texelsPerPixel)) : vec4(1.0);
         color.rgb *= vColor.rgb;
         float share = vColor.a;
-        if (MAY_CLIP && vExtra != NO_WORD) {
-            float clip = clipAlpha(worldPerPixel);
+        uint clipWord = MAY_CLIP ? detail(vExtra, DETAILS_CLIP, NO_WORD) : NO_WORD;
+        if (clipWord != NO_WORD) {
+            float clip = spriteAlpha(secondTexture, clipWord, vWorld, worldPerPixel);
             if (has(vFlags, PART_OPAQUE) && clip < 0.5) discard;
             share *= clip;
         }
@@ -90,15 +92,16 @@ vec4 partColor() {
     if (isSilhouette(vFlags)) {
         color.rgb = (SPRITE_RUN ? vSpriteTint.rgb / max(vSpriteTint.a, 1e-6) : vColor.rgb) * color.a;
     } else if (has(vFlags, PART_LIT | PART_SHADED)) {
-        color.rgb *= lighting(worldPerPixel);
+        color.rgb = lit(color, worldPerPixel, texelsPerPixel);
     }
     return color;
 }
 
 void main() {
     outColor = partColor();
+    if (WRITES_BLENDED_DEPTH && outColor.a < 1.0 / 255.0) discard;
 #ifdef BEHIND_LINES
     // A helper invocation may lie outside the viewport, where there is no tile to look up.
-    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, gl_FragCoord.z, vLine, ~0u >> 32u - view.samples);
+    if (!gl_HelperInvocation && outColor != vec4(0.0)) outColor = giveWay(outColor, gl_FragCoord.z, uint(vWorldAndPlace.w + 0.5), vLine, ~0u >> 32 - SAMPLES, 0u);
 #endif
 }

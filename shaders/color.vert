@@ -4,7 +4,8 @@
 #include "geometry.glsl"
 #include "srgb.glsl"
 
-layout(location = 5) out vec3 vWorld;
+// With the part's place among all parts and lines as w.
+layout(location = 5) out vec4 vWorldAndPlace;
 layout(location = 6) out vec3 vNormal;
 // A run of sprites reads these two in place of most of a part's varyings, which are what its pixels cost.
 layout(location = 7) noperspective out vec4 vLevelPositions;
@@ -15,10 +16,11 @@ void main() {
     Part part = loadPart(item.part);
     Corner corner = fetchCorner(part, item.vertex);
     trimSprite(part, corner);
+    snapSprite(part, corner);
     vec3 world = toWorld(part, vec4(corner.position, 1.0));
     vec4 clip = view.viewProjection * vec4(world, 1.0);
-    gl_Position = vec4(clip.xy, partZ(part, clip), clip.w);
-    emitPart(part, corner, clip.w, part.own.clipWord);
+    outPosition = vec4(clip.xy, partZ(part, clip), clip.w);
+    emitPart(part, corner, clip.w, part.own.detailsWord);
     if (isSilhouette(part.flags)) corner.color.rgb = vec3(1.0);
     vec4 color = corner.color * part.own.tint;
     if (GAMMA_TARGET) color.rgb = encodeSrgb(color.rgb);
@@ -27,11 +29,6 @@ void main() {
         vLevelPositions = emitLevels(part, corner.position.xy, inverse(pixelsPerUnit(part, clip.w)));
         vSpriteTint = vec4(color.rgb, 1.0) * (color.a * unpackUnorm2x16(part.own.thresholdAndOpacity).y);
     }
-    if (MAY_CLIP || mayHave(PART_LIT | PART_SHADED)) vWorld = world;
-    if (!mayHave(PART_SHADED)) return;
-
-    // Cofactors keep normals upright under any scale. The fragment stage settles their sign.
-    vec3 x = part.own.rows[0].xyz, y = part.own.rows[1].xyz, z = part.own.rows[2].xyz;
-    vec3 normal = corner.normal * mat3(cross(y, z), cross(z, x), cross(x, y));
-    vNormal = normal == vec3(0.0) ? normal : normalize(normal);
+    vWorldAndPlace = vec4(MAY_CLIP || mayHave(PART_LIT | PART_SHADED) ? world : vec3(0.0), part.place);
+    if (mayHave(PART_SHADED)) vNormal = worldNormal(part, corner);
 }

@@ -7,12 +7,14 @@ layout(set = 1, binding = 0) uniform sampler2DMS source;
 #else
 layout(set = 1, binding = 0) uniform sampler2D source;
 #endif
-layout(push_constant) uniform Mapping { vec4 mapping; };
-layout(location = 0) flat in int vSample;
+layout(push_constant) uniform Copy {
+    ivec2 shift;
+    int sampleIndex;
+};
 
 void main() {
-    gl_FragDepth = texelFetch(source, ivec2(gl_FragCoord.xy * mapping.xy + mapping.zw), vSample).x;
+    gl_FragDepth = texelFetch(source, ivec2(gl_FragCoord.xy) + shift, sampleIndex).x;
 #ifdef MULTISAMPLED
-    gl_SampleMask[0] = 1 << vSample;
+    gl_SampleMask[0] = 1 << sampleIndex;
 #endif
 }

@@ -1,10 +1,12 @@
 #version 450
-// `distance-edges`, once for each mask: lists each tile's edge pixels silhouette by silhouette, and queues the
-// tiles that they can reach. With BY_PIXEL, the mask is a surface.
+// `distance-edges`, once for each layer: lists each tile's seeds silhouette by silhouette, and queues the tiles that
+// they can reach.
 
-#include "edge_rules.glsl"
-
-layout(push_constant) uniform Which { int maskIndex; };
+#ifdef BY_DEPTH
+#include "edges_by_depth.glsl"
+#else
+#include "edges_by_id.glsl"
+#endif
 
 // For each run. Its least anchor also tells its id.
 shared uint anchors[RUNS + 1u], seedCounts[RUNS], spreads[RUNS], spans[RUNS];
@@ -26,29 +28,24 @@ struct Findings {
 
 uint least(uvec4 values) { return min(min(values.x, values.y), min(values.z, values.w)); }
 
-void listCandidates(Mask mask, ivec2 tile, ivec2 local) {
+void listCandidates(ivec2 tile, ivec2 local, uvec4 own) {
     for (int k = 0; k < 4; k++) {
         ivec2 pixel = quadPixel(local, k);
-        if (mayMatter(cellOf(pixel)) && isWithin(mask.area, tile * TILE + pixel)) candidates[atomicAdd(candidateCount, 1u)] = packSeed(0u, 0u, 0u, pixel);
+        if (keyId(own[k]) == NO_LINE || !isWithin(round_.layers[layer].area, tile * TILE + pixel) || !mayMatter(cellOf(pixel))) continue;
+        candidates[atomicAdd(candidateCount, 1u)] = packSeed(0u, 0u, 0u, pixel);
     }
 }
 
-void findSeeds(inout Findings found) {
-    // What a tapered line keeps of its spread whatever its width: the rim, and the fringe of its seeds.
-    const uint UNTAPERED = 6u;
+void findSeeds(ivec2 tile, inout Findings found) {
     for (uint at = gl_LocalInvocationIndex; at < candidateCount; at += uint(LANES)) {
         ivec2 pixel = seedPixel(candidates[at]);
-        uint id = keyId(keys[cellOf(pixel)]), seed = seedAt(pixel, id), flags = lines[id].flags, spread = lines[id].spread;
-        if (seed == 0u && !lineHas(flags, SHAPE_FILLED)) continue;
-#ifdef BY_PIXEL
-        bool anchors = false;
-        float taper = taperAt(flags, lines[id].worldWidth, lines[id].width, farness(surfaceDepth(depthWords[cellOf(pixel)])));
-        if (lines[id].lineCount == 1u && lines[id].offset == ivec2(0)) spread = min(spread, uint(float(spread) * taper) + UNTAPERED);
-#else
-        bool anchors = seed != 0u && !((seed & SEED_CUT) != 0u && lineHas(flags, SHAPE_LINED_INSIDE));
-#endif
+        uint id = keyId(keys[cellOf(pixel)]), flags = lines[id].flags, spread = lines[id].spread;
+        if (spread == 0u) continue;
+        uint seed = makeSeed(tile, pixel, id, flags, spread);
+        if (seed == 0u && !isFilled(cellOf(pixel), flags)) continue;
+        bool isAnchor = seed != 0u && !((seed & SEED_CUT) != 0u && lineHas(flags, SHAPE_LINED_INSIDE));
         found.seeds = uvec4(seed, found.seeds.xyz);
-        found.anchors = uvec4(anchors ? seed : withoutAnchor(id), found.anchors.xyz);
+        found.anchors = uvec4(isAnchor ? seed : withoutAnchor(id), found.anchors.xyz);
         found.spreads = uvec4(spread, found.spreads.xyz);
         found.spans = uvec4(pixelSpan(pixel), found.spans.xyz);
     }
@@ -68,7 +65,7 @@ void addToRun(uint run, uint firstSlot, ivec3 tile, inout Findings found) {
     for (int k = 0; k < 4; k++) {
         if (listed[k] == 0u) continue;
         if (run + 1u == RUNS) lastRun[at++] = found.seeds[k];
-        else imageStore(maskPlanes, slotPlace(tile, firstSlot + at++), uvec4(found.seeds[k]));
+        else imageStore(planes, slotPlace(tile, firstSlot + at++), uvec4(found.seeds[k]));
     }
     atomicMax(spreads[run], ~least(~(found.spreads * uvec4(taken))));
     atomicOr(spans[run], places.x | places.y | places.z | places.w);
@@ -80,32 +77,31 @@ void storeLastRun(uint firstSlot, ivec3 tile) {
     for (uint at = gl_LocalInvocationIndex; at < count; at += uint(LANES)) {
         uint seed = lastRun[at], slot = firstSlot;
         for (uint other = 0u; other < count; other++) slot += uint(lastRun[other] < seed);
-        imageStore(maskPlanes, slotPlace(tile, slot), uvec4(seed));
+        imageStore(planes, slotPlace(tile, slot), uvec4(seed));
     }
 }
 
 void queueTilesInReach(ivec2 tile, uint span, int spread) {
     ivec4 box = spanBox(span) + (tile.xyxy - round_.guard) * TILE;
-    Window window = windowOf(max(box.xy - spread >> TILE_SHIFT, 0), min(box.zw + spread >> TILE_SHIFT, round_.visibleTiles - 1));
+    TileRange window = tileRange(max(box.xy - spread >> TILE_SHIFT, 0), min(box.zw + spread >> TILE_SHIFT, round_.visibleTiles - 1));
     uint radius = uint((spread + TILE - 1) / TILE) + 1u;
     for (int i = int(gl_LocalInvocationIndex); i < window.count; i += LANES) {
         ivec2 reached = tileOf(window, i);
-        uint index = visibleIndex(reached), at = round_.radiusWord + index;
+        uint at = round_.radiusWord + visibleIndex(reached);
         if (gapSquared(box, boxOf(reached)) > spread * spread || tileWords[at] >= radius) continue;
-        if (atomicMax(tileWords[at], radius) != 0u) continue;
-        uint band = index / BAND_TILES;
-        uint slot = atomicAdd(tileWords[FIRST_BAND_WORD + 3u * band], 1u);
-        tileWords[round_.queueWord + band * BAND_TILES + slot] = packTile(reached);
+        if (atomicMax(tileWords[at], radius) == 0u) addTile(QUEUE_HEADER, round_.queueWord, reached);
     }
 }
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    Mask mask = round_.masks[maskIndex];
-    ivec3 tile = ivec3(ivec2(gl_WorkGroupID.xy) + (mask.area.xy >> TILE_SHIFT), maskIndex);
+    ivec3 tile = ivec3(ivec2(gl_WorkGroupID.xy) + (round_.layers[layer].area.xy >> TILE_SHIFT), layer);
+#ifdef BY_DEPTH
+    if (!takeTile(listHeader(layer), round_.layers[layer].listWord, tile.xy)) return;
+#endif
     ivec2 local = ivec2(gl_LocalInvocationID.xy) * 2;
     uvec4 own;
-    for (int k = 0; k < 4; k++) own[k] = loadCell(mask, tile.xy, quadPixel(local, k));
+    for (int k = 0; k < 4; k++) own[k] = loadCell(tile.xy, quadPixel(local, k));
     if (lane <= RUNS) anchors[lane] = ~0u;
     if (lane < RUNS) seedCounts[lane] = spreads[lane] = spans[lane] = 0u;
     if (lane == 0u) {
@@ -119,20 +115,15 @@ void main() {
     barrier();
     Findings found = Findings(uvec4(0u), uvec4(~0u), uvec4(0u), uvec4(0u));
     if (anySilhouette) {
-        for (int i = int(lane); i < BORDER_CELLS; i += LANES) loadCell(mask, tile.xy, borderPixel(i));
+        for (int i = int(lane); i < BORDER_CELLS; i += LANES) loadCell(tile.xy, borderPixel(i));
         // The border is loaded.
         barrier();
-        listCandidates(mask, tile.xy, local);
+        listCandidates(tile.xy, local, own);
         // The candidates are listed.
         barrier();
     }
     if (candidateCount > 0u) {
-#ifdef BY_PIXEL
-        for (int cell = int(lane); cell < SIDE * SIDE; cell += LANES) loadShown(tile, ivec2(cell % SIDE, cell / SIDE) - BORDER);
-        // What every pixel shows is known.
-        barrier();
-#endif
-        findSeeds(found);
+        findSeeds(tile.xy, found);
         if (least(found.anchors) != ~0u) atomicMin(anchors[0], least(found.anchors));
         // The frontmost silhouette is known.
         barrier();

@@ -1,25 +1,24 @@
 #version 450
-// `distance-search`: for one queued tile, takes the silhouettes in reach from front to back, measures the distance
-// to each, and stops as soon as nothing farther back could show.
+// `distance-search`: for one queued tile, takes the silhouettes in reach in the order of their ids, measures the
+// distance to each, and stops as soon as no later one could show.
 
-#ifdef BY_PIXEL
-#include "stack_by_pixel.glsl"
+#ifdef BY_DEPTH
+#include "lines_by_depth.glsl"
 #else
-#include "stack_by_id.glsl"
+#include "lines_by_id.glsl"
 #endif
-
-layout(push_constant) uniform Band { uint band; };
 
 shared uint nextSilhouette;
 
 void main() {
     lane = gl_LocalInvocationIndex;
-    uint queued = tileWords[round_.queueWord + band * BAND_TILES + gl_WorkGroupID.x];
-    ivec2 visible = placeTile(queued), local = ivec2(gl_LocalInvocationID.xy) * 2;
+    ivec2 visible, local = ivec2(gl_LocalInvocationID.xy) * 2;
+    if (!takeTile(QUEUE_HEADER, round_.queueWord, visible)) return;
     tile = visible + round_.guard;
     int radius = int(tileWords[round_.radiusWord + visibleIndex(visible)]) - 1;
-    window = windowOf(max(tile - radius, round_.area.xy >> TILE_SHIFT), min(tile + radius, round_.area.zw >> TILE_SHIFT));
+    window = tileRange(max(tile - radius, round_.area.xy >> TILE_SHIFT), min(tile + radius, round_.area.zw >> TILE_SHIFT));
     liveTiles = ~0u;
+    turn = 0u;
     beginQuad(local);
     if (lane == 0u) {
         rowCount = discCount = idLimit = spans[0] = spans[1] = spans[2] = 0u;
@@ -27,7 +26,7 @@ void main() {
         firstRefusedRow = ~0u;
     }
 
-    for (uint firstId = 0u, found = 0u, turn = 0u;;) {
+    for (uint firstId = 0u, found = 0u;;) {
         // `idLimit` is reset, and every thread has read `nextSilhouette`.
         barrier();
         uvec4 limits = idLimits(firstId);
@@ -46,7 +45,7 @@ void main() {
         uint id = seedId(nextSilhouette);
         if (id >= limit) break;
         if (lane == 0u) idLimit = 0u;
-        addSilhouette(id, candidateBound(nextSilhouette), local, turn);
+        addSilhouette(id, candidateBound(nextSilhouette), local);
         firstId = id + 1u;
     }
     storeQuad(local);

@@ -5,12 +5,6 @@
 
 WIRE_VARYINGS(in)
 layout(location = 0) out float outKey;
-// The vertices have the nearest depth of any wire, so those on a solid need not be shaded.
-#ifdef REVERSE_Z
-layout(depth_less) out float gl_FragDepth;
-#else
-layout(depth_greater) out float gl_FragDepth;
-#endif
 
 void main() {
     vec2 fromCorner = vec2(min(vFromEnds.x, vFromEnds.y), vFromEnds.z);

@@ -3,6 +3,10 @@
 
 #include "line_color.glsl"
 
+// Which pixels it writes: all, only the lines where the destination has the rest, or for `key-color-copy` the source's own.
+const uint EVERY_PIXEL = 0u, LINES_ONLY = 1u, COPY = 2u;
+layout(constant_id = 1) const uint WRITES = EVERY_PIXEL;
+
 const uint KEY_BY_ALPHA = 1u;
 const uint KEY_TRANSPARENT = 2u;
 const float OPAQUE_WITHIN = 1e-4;
@@ -43,6 +47,10 @@ float least(vec4 values) { return min(min(values.x, values.y), min(values.z, val
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
+    if (WRITES == COPY) {
+        outColor = texelFetch(source, pixel, 0);
+        return;
+    }
     ivec2 low = max(pixel - rule.size, view.origin), high = min(pixel + rule.size, view.origin + view.size - 1);
     vec4 left = texelFetch(source, ivec2(low.x, pixel.y), 0), right = texelFetch(source, ivec2(high.x, pixel.y), 0);
     vec4 up = texelFetch(source, ivec2(pixel.x, low.y), 0), down = texelFetch(source, ivec2(pixel.x, high.y), 0);
@@ -66,14 +74,11 @@ void main() {
         return;
     }
     // Fetches are what this pass costs, and this saves the fifth. Workaround: hoisted fetches.
-#ifdef LINES_ONLY
-    discard;
-#else
+    if (WRITES == LINES_ONLY) discard;
     outColor = texelFetch(source, pixel, 0);
     if (!ruleHas(KEY_TRANSPARENT)) return;
     float own = verdict(outColor);
     if (ruleHas(KEY_BY_ALPHA)) own = outColor.a - rule.bias;
     else if (abs(own) <= rule.doubt || abs(outColor.a - 1.0) >= OPAQUE_WITHIN) own = isBackground(outColor) ? -1.0 : 1.0;
     if (own < 0.0) outColor = vec4(0.0);
-#endif
 }

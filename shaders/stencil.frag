@@ -3,16 +3,15 @@
 // up to 0.02. The outline pass repeats the test, so that no character paints another's marks.
 
 // A character's picture is drawn elsewhere than the viewport.
-#define LINE_POSITION (gl_FragCoord.xy * batch.clipTransform.xy + batch.clipTransform.zw)
+#define LINE_POSITION (gl_FragCoord.xy - vec2(batch.origin))
 #include "part.glsl"
 #include "line_color.glsl"
 #include "stencil.glsl"
 #include "texture.glsl"
 
 STENCIL_VARYINGS(in)
-#ifdef OUTLINE
+layout(constant_id = 1) const bool PAINTS = false;
 layout(location = 0) out vec4 outColor;
-#endif
 
 // The words just before a mesh's vertices: see `assets/footprint.rs`.
 const uint FOOTPRINT_WORDS = 36u;
@@ -82,9 +81,8 @@ void main() {
     // The line's own depth would let through what the near and far planes cut from the art.
     bool clipped = MAY_BE_CUT && (vTrueDepth.x < 0.0 || vTrueDepth.x > vTrueDepth.y);
     if (clipped || facesAway() || !(SPRITE_RUN ? isSpriteLine() : isLine(texelsPerPixel))) discard;
-#ifdef OUTLINE
+    if (!PAINTS) return;
     vec4 color = shadeLine(frameVec4(vLine), frameWords[vLine + STYLE_EFFECT], 0.0, vWidth);
     if (color.a < 0.5) discard;
     outColor = color / color.a;
-#endif
 }

@@ -53,6 +53,7 @@ void main() {
         vec2 margin = max(max(x, y), diagonal * (x + y)) + abs(toTexels[0]) + abs(toTexels[1]);
         trimSprite(part, corner);
         corner.position.xy += margin * outward;
+        snapSprite(part, corner);
         clip = toClip(part, vec4(corner.position, 1.0));
         vTaps = SPRITE_RUN ? vec4(reach[0], reach[1]) : vec4(taps[0], taps[1]);
         if (SPRITE_RUN) {
@@ -72,5 +73,5 @@ void main() {
     clip.z = partZ(part, clip);
     if (MAY_BE_CUT) vTrueDepth = has(part.flags, PART_FLAT) ? vec2(0.0, 1.0) : clip.zw;
     bool collapsed = grown && abs(determinant(toPixels)) < 1e-9;
-    gl_Position = collapsed ? vec4(0, 0, 0, 1) : vec4(clip.xy, lineZ(part, clip), clip.w);
+    outPosition = collapsed ? vec4(0, 0, 0, 1) : vec4(clip.xy, lineZ(part, clip), clip.w);
 }

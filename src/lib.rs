@@ -48,7 +48,7 @@
 //! [`View::render_size`] says where we belong in a frame with TAA or an upscaler. [`Recording`] has the rules for
 //! command buffers, replay, threads and stereo.
 //!
-//! `docs/embedding.md` in the repository has all twelve rules, with code from hosts on ash, wgpu and C.
+//! `docs/embedding.md` in the repository has every rule, and a recipe for each kind of engine.
 //!
 //! # Features
 //!
@@ -67,6 +67,7 @@ mod color;
 mod draw;
 mod error;
 mod gpu;
+mod ids;
 pub mod limits;
 mod passes;
 mod plan;
@@ -86,11 +87,13 @@ pub use ash;
 pub use assets::{Assets, Bounds, LentMesh, LentTexture, MeshId, TextureData, TextureId, Vertex};
 pub use color::{Color, ParseColorError};
 pub use draw::{
-    Blend, Character, CharacterId, ClipId, Corners, DrawList, Filter, Geometry, KeyColor, Light, Matrix,
-    Method, Occlusion, Outline, Part, PosedId, Shading, Side, SkinId, Unit, Wrap, ZBias,
+    Blend, Borders, Character, CharacterId, ClipId, Corners, DrawList, Filter, Geometry, KeyColor, Light,
+    Material, MaterialId, Matrix, Method, Occlusion, Outline, Part, PieceStyle, PosedId, Shading, Side,
+    SkinId, StyleId, Toon, Unit, Wrap, ZBias,
 };
 pub use error::{Error, Result};
 pub use gpu::HostDevice;
+pub use ids::{IdImage, IdPiece};
 pub use passes::{
     Pass,
     distance::{MaskDraw, MaskPass},
@@ -100,4 +103,4 @@ pub use renderer::{MemoryUse, Renderer};
 pub use shaders::{ShaderProgram, ShaderSource, Shaders};
 pub use target::{Encoding, HostImage, HostMemory, TargetFormat, TargetId, Uses};
 pub use timing::{FrameTimings, PassTiming};
-pub use view::{Art, IdImage, View};
+pub use view::{Art, View};

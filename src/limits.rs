@@ -6,8 +6,10 @@ pub const LINE_WIDTH: f32 = 256.0;
 pub const WORLD_LENGTH: f32 = 1e6;
 /// Lines on one character.
 pub const STACKED_LINES: usize = 4;
-/// Distance lines in one view. Each line of a stack counts, and so does a `hidden_fill`.
+/// Distance lines in one view. Each line of a stack counts, and so do its inner lines and a `hidden_fill`.
 pub const DISTANCE_LINES: usize = 65_535;
+/// Different [`PieceStyle`](crate::PieceStyle)s on one character or group, by their widths and colours.
+pub const PIECE_STYLES: usize = 255;
 /// Pairs in [`IdImage::entities`](crate::IdImage::entities).
 pub const ENTITIES: usize = 1 << 20;
 /// Parts in one view.

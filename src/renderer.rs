@@ -7,7 +7,7 @@ use ash::vk;
 use crate::{
     Assets, DrawList, Error, FrameTimings, HostDevice, MaskPass, Recording, Result, Shaders, TargetFormat,
     TargetId, View,
-    assets::{home::Home, slots::Slots},
+    assets::slots::Slots,
     error::{non_null, require},
     gpu::{Compiler, Device, Frames},
     passes::{
@@ -18,6 +18,7 @@ use crate::{
         upload::ResidentAssets,
     },
     plan::Plan,
+    recording::NO_SILHOUETTES,
 };
 
 /// Working images that no view has needed for this long are freed.
@@ -42,6 +43,26 @@ pub struct MemoryUse {
 /// Records outlined characters into a host's command buffers. It has no queue, and never waits.
 ///
 /// Dropping it destroys its objects at once, so the host first waits for every frame that used them.
+///
+/// ```
+/// # use ash_outline::{ash::{self, vk}, *};
+/// # unsafe fn run(instance: &ash::Instance, physical: vk::PhysicalDevice, device: &ash::Device, image: HostImage) -> Result<()> {
+/// # let (family, list) = (0, DrawList::new());
+/// # let next_command_buffer = vk::CommandBuffer::null;
+/// // SAFETY: the handles belong together, and outlive the renderer.
+/// let mut renderer = unsafe { Renderer::new(&HostDevice::new(instance, physical, device, family)) }?;
+/// let target = renderer.add_target(&TargetFormat::new(vk::Format::B8G8R8A8_SRGB))?;
+///
+/// for frame in 0..100 {
+///     // With two frames in flight, this waits for the one before the last.
+///     let commands = next_command_buffer();
+///     renderer.begin_frame(frame, frame.checked_sub(2))?;
+///     // SAFETY: `commands` is recording outside a render pass, and `image` outlives the frame.
+///     unsafe { renderer.record(commands, &View::new(target, [1280, 720], image), &list) }?;
+/// }
+/// # Ok(())
+/// # }
+/// ```
 pub struct Renderer {
     pub(crate) frames: Frames,
     pub(crate) targets: Slots<Target>,
@@ -52,17 +73,10 @@ pub struct Renderer {
     pub(crate) plan: Plan,
     pub(crate) part_sets: PartSets,
     pub(crate) shaders: Shaders,
+    pub(crate) lacked_silhouettes: bool,
     frames_since_trim: u32,
-    /// Where `standalone` runs the frames: the first that it has not seen complete.
-    pub(crate) oldest_unfinished: Option<u64>,
-    /// Last, since it may be what holds the device open.
-    pub(crate) home: Arc<Home>,
-}
-
-impl Drop for Renderer {
-    fn drop(&mut self) {
-        self.home.close(&mut self.assets);
-    }
+    /// That of our own assets.
+    owner: Arc<()>,
 }
 
 impl Renderer {
@@ -78,8 +92,7 @@ impl Renderer {
         let assets =
             Assets::new(device.limits.max_image_dimension2_d, device.limits.max_storage_buffer_range);
         Ok(Self {
-            home: Arc::clone(&assets.textures.home),
-            oldest_unfinished: None,
+            owner: Arc::clone(&assets.owner),
             frames: Frames::default(),
             targets: Slots::default(),
             assets,
@@ -89,6 +102,7 @@ impl Renderer {
             plan: Plan::default(),
             part_sets: PartSets::default(),
             shaders: Shaders::default(),
+            lacked_silhouettes: false,
             frames_since_trim: 0,
         })
     }
@@ -151,13 +165,7 @@ impl Renderer {
     /// Starts a frame. `current` is higher with every call. `completed` is the newest frame whose commands
     /// the GPU has finished, or `None` if there is none: its memory is reused and its timings are read.
     pub fn begin_frame(&mut self, current: u64, completed: Option<u64>) -> Result<()> {
-        if self.home.keeper.get().is_some() {
-            return Err(Error::FrameOrder("an off-screen target begins its renderer's frames itself".into()));
-        }
-        self.start_frame(current, completed)
-    }
-
-    pub(crate) fn start_frame(&mut self, current: u64, completed: Option<u64>) -> Result<()> {
+        self.report_recordings()?;
         self.retire_released_textures();
         self.frames.begin(&self.device, current, completed)?;
         self.frames_since_trim = (self.frames_since_trim + 1) % FRAMES_BETWEEN_TRIMS;
@@ -170,18 +178,24 @@ impl Renderer {
 
     /// Reports completed frames without starting another: after waiting for the device, say.
     pub fn complete_frames(&mut self, completed: u64) -> Result<()> {
-        if let Some(frame) = self.oldest_unfinished.filter(|&frame| frame <= completed) {
-            return Err(Error::FrameOrder(format!("the off-screen target has not waited for frame {frame}")));
-        }
+        self.report_recordings()?;
         self.retire_released_textures();
         self.frames.complete(Some(completed))
     }
 
+    fn report_recordings(&mut self) -> Result<()> {
+        require(!std::mem::take(&mut self.lacked_silhouettes), || NO_SILHOUETTES.into())
+    }
+
+    fn has_own_assets(&self) -> bool {
+        Arc::ptr_eq(&self.assets.owner, &self.owner)
+    }
+
     fn retire_released_textures(&mut self) {
-        // Another renderer's assets wait for that renderer's frames.
-        if self.assets.belong_to(&self.home) {
-            self.assets.textures.released.drain(..).for_each(|image| self.frames.retire(image));
-            self.assets.textures.ended_loans.drain(..).for_each(|share| self.frames.retire(share));
+        if self.has_own_assets() {
+            for view in self.assets.textures.released.drain(..) {
+                self.frames.retire(self.resident.own.remove(&view));
+            }
         }
     }
 
@@ -197,7 +211,11 @@ impl Renderer {
     ) -> Result<()> {
         non_null("the command buffer", command_buffer)?;
         // SAFETY: as the caller promises.
-        unsafe { self.prepare(view, list)?.finish(command_buffer) };
+        unsafe {
+            let recording = self.prepare(view, list)?;
+            recording.check_silhouettes()?;
+            recording.finish(command_buffer);
+        }
         Ok(())
     }
 
@@ -208,9 +226,7 @@ impl Renderer {
     /// valid until this frame completes. Lent indices are within their vertices. The host's writes to what it
     /// lends are visible to vertex and fragment shaders.
     pub unsafe fn prepare(&mut self, view: &View, list: &DrawList) -> Result<Recording<'_>> {
-        require(self.assets.belong_to(&self.home), || {
-            "the renderer's assets were swapped for another's".into()
-        })?;
+        require(self.has_own_assets(), || "the renderer's assets were swapped for another's".into())?;
         Recording::prepare(self, view, list)
     }
 
@@ -223,7 +239,7 @@ impl Renderer {
     /// What we hold on the device now.
     pub fn memory(&self) -> MemoryUse {
         MemoryUse {
-            assets: self.resident.bytes(&self.assets),
+            assets: self.resident.bytes(),
             frames: self.frames.bytes(),
             attachments: self.targets.values().map(|target| target.images.attachment_bytes()).sum(),
             distance_scratch: self.targets.values().map(|target| target.images.distance_bytes()).sum(),

@@ -19,44 +19,34 @@ pub enum Encoding {
     Gamma,
 }
 
-/// What a host will draw on a target. Combine these with `|`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Uses(u32);
-
-impl Uses {
-    /// Nothing in particular.
-    pub const NOTHING: Self = Self(0);
-    /// Whatever this release or a later one can draw.
-    pub const EVERYTHING: Self = Self(u32::MAX);
-    /// The parts' art, with [`Art::Ours`](crate::Art::Ours).
-    pub const ART: Self = Self(1);
-    /// Stencil lines.
-    pub const STENCIL: Self = Self(2);
-    /// Distance lines round the draw list's parts.
-    pub const DISTANCE: Self = Self(4);
-    /// The key-colour method.
-    pub const KEY_COLOR: Self = Self(8);
-    /// An id image with the default 2D camera, or with no depth.
-    pub const FLAT_IDS: Self = Self(16);
-    /// An id image with depth and a camera.
-    pub const SOLID_IDS: Self = Self(32);
-    /// Characters whose art fades, and stencil lines without their art.
-    pub const FADING: Self = Self(64);
-    /// With any of the above: views with a [`render_size`](crate::View::render_size) or a jitter.
-    pub const RENDER_SIZE: Self = Self(128);
-    /// Views with [`line_depth`](crate::View::line_depth).
-    pub const LINE_DEPTH: Self = Self(256);
-
-    pub(crate) fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl std::ops::BitOr for Uses {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+bitflags::bitflags! {
+    /// What a host will draw on a target. Combine these with `|`.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Uses: u32 {
+        /// Nothing in particular.
+        const NOTHING = 0;
+        /// Whatever this release or a later one can draw.
+        const EVERYTHING = u32::MAX;
+        /// The parts' art, with [`Art::Ours`](crate::Art::Ours).
+        const ART = 1;
+        /// Stencil lines.
+        const STENCIL = 2;
+        /// Distance lines round the draw list's parts.
+        const DISTANCE = 4;
+        /// The key-colour method.
+        const KEY_COLOR = 8;
+        /// An id image with the default 2D camera, or with no depth.
+        const FLAT_IDS = 16;
+        /// An id image with depth and a camera.
+        const SOLID_IDS = 32;
+        /// Characters whose art fades, and stencil lines without their art.
+        const FADING = 64;
+        /// With any of the above: views with a [`render_size`](crate::View::render_size) or a jitter.
+        const RENDER_SIZE = 128;
+        /// Views with [`line_depth`](crate::View::line_depth).
+        const LINE_DEPTH = 256;
+        /// With distance lines or ids: inner lines, creases, borders, styles for pieces, and colour from the art.
+        const LINE_ART = 512;
     }
 }
 
@@ -70,14 +60,14 @@ pub struct TargetFormat {
     pub encoding: Option<Encoding>,
     /// Of the colour and the depth image. One by default.
     pub samples: vk::SampleCountFlags,
+    /// The depth's own count, where `color` has been resolved to one sample, as after tone mapping. Such a target takes
+    /// distance lines round the host's art, and the key colour. It has no `depth_writes`. `None` by default.
+    pub depth_samples: Option<vk::SampleCountFlags>,
     /// The format of the host's depth image. With `None`, the default, we use one of our own.
     pub depth: Option<vk::Format>,
     /// Whether we may write the host's depth: with opaque parts, stencil lines and
     /// [`line_depth`](crate::View::line_depth). False by default.
     pub depth_writes: bool,
-    /// Whether the depth image has `SAMPLED` usage even where we draw with it, as we do with `depth_writes` and
-    /// `stencil_bits`. Set it in 3D: otherwise we cannot tell which of a solid's edges are hidden. False by default.
-    pub depth_sampled: bool,
     /// The host's stencil bits that we may use. They are zero on entry, and we zero them again.
     /// With none (the default), or without `depth_writes`, we work on a private copy of its depth.
     pub stencil_bits: u8,
@@ -98,9 +88,9 @@ impl TargetFormat {
             color,
             encoding: None,
             samples: vk::SampleCountFlags::TYPE_1,
+            depth_samples: None,
             depth: None,
             depth_writes: false,
-            depth_sampled: false,
             stencil_bits: 0,
             stencil_reference: 5,
             reverse_z: false,
@@ -137,6 +127,12 @@ impl HostImage {
     #[must_use]
     pub fn leave_in(self, exit_layout: vk::ImageLayout) -> Self {
         Self { exit_layout, ..self }
+    }
+
+    /// Null handles, as a view that is only measured has, are the same as no others.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let place = |it: &Self| (it.image, it.mip_level, it.array_layer);
+        self.image != vk::Image::null() && place(self) == place(other)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use crate::{Color, HostImage, HostMemory, KeyColor, Matrix, Outline, TargetId};
+use crate::{Color, HostImage, HostMemory, IdImage, KeyColor, Matrix, TargetId};
 
 /// Who draws the parts' art.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,60 +20,19 @@ pub enum Art {
     HostBetween,
 }
 
-/// Silhouettes that the host rendered as ids, to outline by the distance method.
-///
-/// The image has the view's [`render_size`](View::render_size), `SAMPLED` usage, and the format `R8_UINT`, `R16_UINT`
-/// or `R32_UINT`. 0 is empty, and id `n` takes `styles[n - 1]`; an id past the table counts as empty. For ids that
-/// are not small numbers, give [`entities`](Self::entities).
-///
-/// With depth and [`View::view_projection`], lines follow the surfaces of their ids. With the default 2D camera, each
-/// lies just behind the farthest depth that its id shows. Without any depth, lower ids are in front.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct IdImage<'a> {
-    /// The ids.
-    pub image: HostImage,
-    /// Their format.
-    pub format: vk::Format,
-    /// The style table, of at most [`limits::DISTANCE_LINES`](crate::limits::DISTANCE_LINES) distance lines.
-    pub styles: &'a [Outline],
-    /// Whether the image has the target's sample count. Otherwise (the default) it has one sample.
-    pub multisampled: bool,
-    /// The ids' own depth and its format, for ids that were drawn apart from what covers them. That is what
-    /// `hidden_color` and `hidden_fill` need. It has the ids' sample count and `SAMPLED` usage, and the view must
-    /// have a depth image too.
-    pub depth: Option<(HostImage, vk::Format)>,
-    /// More lines for some ids, each behind those before it, as [`DrawList::add_outline`](crate::DrawList::add_outline).
-    pub stacked: &'a [(u32, Outline)],
-    /// The ids that [block x-ray](crate::Character::blocks_xray).
-    pub blocks_xray: &'a [u32],
-    /// For an image of the engine's own ids: pairs of any 32-bit id, 0 included, and an index into `styles`, from 0. Up to
-    /// [`limits::ENTITIES`](crate::limits::ENTITIES), in any order. Every other id is empty, and the CPU's work follows
-    /// the number of pairs.
-    ///
-    /// Ids with the same index share one outline, as the meshes of one object do. Repeat a style to keep two
-    /// objects apart. An id that is listed twice takes its first pair. `stacked` and `blocks_xray` then name a listed
-    /// id, and hold for all that share its outline.
-    pub entities: Option<&'a [(u32, u32)]>,
-}
-
-impl<'a> IdImage<'a> {
-    /// An id image with one sample.
-    pub fn new(image: HostImage, format: vk::Format, styles: &'a [Outline]) -> Self {
-        Self {
-            image,
-            format,
-            styles,
-            multisampled: false,
-            depth: None,
-            stacked: &[],
-            blocks_xray: &[],
-            entities: None,
-        }
-    }
-}
-
 /// Where and how to draw a [`DrawList`](crate::DrawList). A frame may have any number of views.
+///
+/// ```
+/// # use ash_outline::{ash::vk, *};
+/// /// Lines round a 3D scene that the host has drawn, on a target whose format has a depth.
+/// fn after_the_scene(target: TargetId, [color, depth]: [HostImage; 2], camera: Matrix) -> View<'static> {
+///     let mut view = View::new(target, [1920, 1080], color.leave_in(vk::ImageLayout::PRESENT_SRC_KHR));
+///     view.depth = Some(depth);
+///     view.view_projection = Some(camera);
+///     view.art = Art::HostBefore;
+///     view
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct View<'a> {
@@ -84,9 +43,7 @@ pub struct View<'a> {
     /// Needs `COLOR_ATTACHMENT` usage, and `SAMPLED` for `key_color` in place on one sample.
     pub color: HostImage,
     /// Present exactly when the target's format has a depth. It needs `SAMPLED` usage, and
-    /// `DEPTH_STENCIL_ATTACHMENT` with `depth_writes`. Where the host also grants stencil bits, `SAMPLED` is
-    /// needed only for `ids`, [`Occlusion::Source`](crate::Occlusion::Source) and
-    /// [`depth_sampled`](crate::TargetFormat::depth_sampled).
+    /// `DEPTH_STENCIL_ATTACHMENT` with `depth_writes`.
     pub depth: Option<HostImage>,
     /// A single-sample image of the same format to resolve `color` into, with `COLOR_ATTACHMENT` usage.
     pub resolve: Option<HostImage>,
@@ -130,8 +87,8 @@ pub struct View<'a> {
     /// - **Lines from ids** are smoothed, and on a curve lie within about a third of a pixel at half size. But one
     ///   frame's ids know each edge only to a rendered pixel, and we keep no history. So a level or upright edge moves
     ///   by up to half a rendered pixel with the jitter, corners are slightly rounded, and what is thinner than a
-    ///   rendered pixel comes and goes. A line overlaps its art by up to 0.4 of a rendered pixel, so that no gap opens.
-    ///   For lines that are wholly still, give the geometry.
+    ///   rendered pixel comes and goes. A line overlaps its art by up to half a rendered pixel, so that no gap opens.
+    ///   For lines that are wholly still, give the geometry, or ids of [`full_size`](IdImage::full_size).
     ///
     /// With this or a jitter, the target has one sample and grants no `stencil_bits`. The depth is read once, by the
     /// first call that goes past [`SyncPoint::Cleared`](crate::SyncPoint::Cleared), and only `clear` and `line_depth`
@@ -178,6 +135,11 @@ impl View<'_> {
             line_depth: false,
             memory: None,
         }
+    }
+
+    /// With all that its fields imply.
+    pub(crate) fn completed(&self) -> Self {
+        Self { ids: self.ids.map(|ids| ids.beside(self.depth)), ..*self }
     }
 
     /// A 2D camera that shows `size` units from the origin at the top left. y points down, and z runs from

@@ -1,21 +1,20 @@
 //! The distance method beside a tuned jump flood, on the same scenes in one run.
 
-mod baseline;
-mod planes;
 mod scenes;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use ash_outline::{
     Color, DrawList, FrameTimings, Outline,
-    ash::vk,
-    standalone::{Gpu, GpuOptions, Offscreen, Settings},
+    standalone::{Gpu, Offscreen, Settings},
 };
 use clap::Parser;
 use serde_json::json;
 
-use crate::{baseline::Baseline, scenes::Scene};
+use crate::{scenes::Scene, support::flood::Baseline};
 
 const WIDTHS: [u32; 3] = [4, 32, 128];
 const STEPS: [&str; 4] = ["distance-mask", "distance-edges", "distance-search", "distance-composite"];
@@ -34,20 +33,8 @@ struct Args {
     /// Writes the figures as JSON too
     #[arg(long)]
     json: Option<PathBuf>,
-    /// A device's index, or part of its name
-    #[arg(long)]
-    device: Option<String>,
-    /// Runs under Khronos validation
-    #[arg(long)]
-    validate: bool,
-    /// Cargo passes this
-    #[arg(long, hide = true)]
-    bench: bool,
-}
-
-fn median(mut samples: Vec<f64>) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
+    #[command(flatten)]
+    device: support::DeviceArgs,
 }
 
 struct Bench {
@@ -60,7 +47,7 @@ impl Bench {
     /// The median, after one run that warms up.
     fn time(&mut self, mut once: impl FnMut(&mut Offscreen) -> Result<f64>) -> Result<f64> {
         once(&mut self.offscreen)?;
-        Ok(median((0..self.frames).map(|_| once(&mut self.offscreen)).collect::<Result<_>>()?))
+        Ok(support::median((0..self.frames).map(|_| once(&mut self.offscreen)).collect::<Result<_>>()?))
     }
 
     fn draw(&mut self, list: &DrawList) -> Result<FrameTimings> {
@@ -101,12 +88,11 @@ fn time_in(frames: &[FrameTimings], counts: impl Fn(&str) -> bool) -> f64 {
             .filter_map(|timing| timing.gpu_us)
             .sum()
     };
-    median(frames.iter().map(sum).collect())
+    support::median(frames.iter().map(sum).collect())
 }
 
 fn compare(gpu: &Gpu, args: &Args) -> Result<serde_json::Value> {
-    ensure!(gpu.info().timestamps, "{} has no timestamps", gpu.info().name);
-    let is_software = gpu.info().properties.device_type == vk::PhysicalDeviceType::CPU;
+    let is_software = support::is_software(gpu);
     let (height, frames) = if is_software { (540, 3) } else { (2160, 51) };
     let (height, frames) = (args.height.unwrap_or(height), args.frames.unwrap_or(frames));
     let size = [height * 16 / 9, height];
@@ -153,7 +139,7 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<serde_json::Value> {
             }));
         }
     }
-    let scratch = bench.offscreen.renderer().memory().distance_scratch;
+    let scratch = bench.offscreen.memory().distance_scratch;
     println!("Scratch memory, with the widest line's guard band: {:.1} MB", scratch as f64 / 1e6);
     Ok(
         json!({ "device": gpu.info().name, "size": size, "frames": frames, "copy_us": copy, "scratch_bytes": scratch, "rows": rows }),
@@ -161,13 +147,6 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<serde_json::Value> {
 }
 
 fn main() -> Result<()> {
-    let (args, mut options) = (Args::parse(), GpuOptions::default());
-    (options.device, options.validate) = (args.device.clone(), args.validate);
-    let gpu = Gpu::new(&options)?;
-    let report = compare(&gpu, &args)?;
-    gpu.close()?;
-    if let Some(path) = &args.json {
-        std::fs::write(path, format!("{report:#}\n")).with_context(|| path.display().to_string())?;
-    }
-    Ok(())
+    let args = Args::parse();
+    support::write_report(args.json.as_deref(), &args.device.run(|gpu| compare(gpu, &args))?)
 }

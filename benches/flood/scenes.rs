@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use ash_outline::{Assets, Blend, Character, DrawList, Geometry, MeshId, Outline, Part, Result, Vertex};
 use glam::{UVec2, Vec2};
 
-pub const NO_ID: u32 = u32::MAX;
+use crate::support::flood::NO_ID;
 
 struct Disc {
     centre: Vec2,

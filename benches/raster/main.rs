@@ -2,10 +2,11 @@
 //! what a large frame costs the CPU.
 
 mod crowd;
-mod objects;
 mod pipelines;
 mod plain;
 mod scenes;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::{
     path::PathBuf,
@@ -15,8 +16,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use ash_outline::{
     Color, DrawList, FrameTimings, KeyColor, Outline, Part, Pass,
-    ash::vk,
-    standalone::{Gpu, GpuOptions, Offscreen, Picture, Settings},
+    standalone::{Gpu, Offscreen, Screenshot, Settings},
 };
 use clap::Parser;
 use serde_json::{Value, json};
@@ -40,15 +40,8 @@ struct Args {
     /// Writes the figures as JSON too
     #[arg(long)]
     json: Option<PathBuf>,
-    /// A device's index, or part of its name
-    #[arg(long)]
-    device: Option<String>,
-    /// Runs under Khronos validation
-    #[arg(long)]
-    validate: bool,
-    /// Cargo passes this
-    #[arg(long, hide = true)]
-    bench: bool,
+    #[command(flatten)]
+    device: support::DeviceArgs,
 }
 
 /// The time in the passes that `counts` picks.
@@ -66,7 +59,7 @@ fn draw(offscreen: &mut Offscreen, settings: &Settings, list: &DrawList) -> Resu
     Ok(offscreen.reports().last().context("a frame has no report")?.timings.clone())
 }
 
-fn require_alike(name: &str, pictures: [Picture; 2]) -> Result<()> {
+fn require_alike(name: &str, pictures: [Screenshot; 2]) -> Result<()> {
     let [ours, plain] =
         pictures.each_ref().map(|picture| picture.pixels().iter().map(|pixel| pixel[3] > 127));
     let (covered, differing) =
@@ -212,8 +205,7 @@ impl Bench<'_> {
 }
 
 fn compare(gpu: &Gpu, args: &Args) -> Result<Value> {
-    ensure!(gpu.info().timestamps, "{} has no timestamps", gpu.info().name);
-    let is_software = gpu.info().properties.device_type == vk::PhysicalDeviceType::CPU;
+    let is_software = support::is_software(gpu);
     let (height, frames) = if is_software { (540, 3) } else { (1080, 21) };
     let (height, frames) = (args.height.unwrap_or(height), args.frames.unwrap_or(frames));
     let size = [height * 16 / 9, height];
@@ -241,13 +233,6 @@ fn compare(gpu: &Gpu, args: &Args) -> Result<Value> {
 }
 
 fn main() -> Result<()> {
-    let (args, mut options) = (Args::parse(), GpuOptions::default());
-    (options.device, options.validate) = (args.device.clone(), args.validate);
-    let gpu = Gpu::new(&options)?;
-    let report = compare(&gpu, &args)?;
-    gpu.close()?;
-    if let Some(path) = &args.json {
-        std::fs::write(path, format!("{report:#}\n")).with_context(|| path.display().to_string())?;
-    }
-    Ok(())
+    let args = Args::parse();
+    support::write_report(args.json.as_deref(), &args.device.run(|gpu| compare(gpu, &args))?)
 }

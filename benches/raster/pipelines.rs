@@ -5,7 +5,7 @@ use std::io::Cursor;
 use anyhow::Result;
 use ash_outline::ash::{self, vk};
 
-use crate::{objects::Objects, scenes::Sprite};
+use crate::{scenes::Sprite, support::objects::Objects};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Draw {

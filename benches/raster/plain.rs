@@ -3,14 +3,14 @@
 use anyhow::{Context, Result};
 use ash_outline::{
     ash::{self, vk},
-    standalone::{Offscreen, Picture, Settings},
+    standalone::{Offscreen, Screenshot, Settings},
 };
 use vk::{ImageAspectFlags as Aspects, ImageLayout as Layout, ImageUsageFlags as Usage};
 
 use crate::{
-    objects::{Objects, barrier},
     pipelines::{Draw, render_pass},
     scenes::{ART_SIDE, Scenes},
+    support::objects::{Objects, barrier},
 };
 
 const COLOR_FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
@@ -247,7 +247,7 @@ impl<'a> Plain<'a> {
             / 1e3)
     }
 
-    pub fn picture(&self, offscreen: &mut Offscreen, draws: &[Draw]) -> Result<Picture> {
+    pub fn picture(&self, offscreen: &mut Offscreen, draws: &[Draw]) -> Result<Screenshot> {
         Ok(offscreen.render_with(&self.settings, |frame| {
             // SAFETY: the command buffer is recording, and the last run was waited for.
             unsafe { self.record(frame.command_buffer(), draws) };

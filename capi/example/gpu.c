@@ -122,8 +122,13 @@ static VkDeviceMemory allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMem
     return memory;
 }
 
+VkImageAspectFlags gpu_aspects(VkFormat format) {
+    if (format == VK_FORMAT_D32_SFLOAT_S8_UINT) return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+    return format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
 GpuImage gpu_image(const Gpu *gpu, uint32_t width, uint32_t height, VkFormat format,
-                   VkImageUsageFlags usage) {
+                   VkSampleCountFlagBits samples, VkImageUsageFlags usage) {
     GpuImage made = {.extent = {width, height, 1}};
     VkImageCreateInfo image = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
@@ -131,20 +136,19 @@ GpuImage gpu_image(const Gpu *gpu, uint32_t width, uint32_t height, VkFormat for
                                .extent = made.extent,
                                .mipLevels = 1,
                                .arrayLayers = 1,
-                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .samples = samples,
                                .usage = usage};
     VK(vkCreateImage(gpu->device, &image, NULL, &made.image));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(gpu->device, made.image, &needs);
     made.memory = allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     VK(vkBindImageMemory(gpu->device, made.image, made.memory, 0));
-    int is_depth = usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
     VkImageViewCreateInfo view = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .image = made.image,
         .viewType = VK_IMAGE_VIEW_TYPE_2D,
         .format = format,
-        .subresourceRange = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+        .subresourceRange = {gpu_aspects(format), 0, 1, 0, 1}};
     VK(vkCreateImageView(gpu->device, &view, NULL, &made.view));
     return made;
 }

@@ -35,7 +35,9 @@ void gpu_close(const Gpu *gpu);
 // Submits what has been recorded, and waits for it.
 void gpu_flush(const Gpu *gpu);
 
-GpuImage gpu_image(const Gpu *gpu, uint32_t width, uint32_t height, VkFormat format, VkImageUsageFlags usage);
+VkImageAspectFlags gpu_aspects(VkFormat format);
+GpuImage gpu_image(const Gpu *gpu, uint32_t width, uint32_t height, VkFormat format,
+                   VkSampleCountFlagBits samples, VkImageUsageFlags usage);
 void gpu_free_image(const Gpu *gpu, GpuImage image);
 GpuBuffer gpu_buffer(const Gpu *gpu, VkDeviceSize size, VkBufferUsageFlags usage);
 void gpu_free_buffer(const Gpu *gpu, GpuBuffer buffer);

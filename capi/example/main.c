@@ -138,7 +138,7 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     Gpu gpu = gpu_open();
-    GpuImage picture = gpu_image(&gpu, WIDTH, HEIGHT, VK_FORMAT_R8G8B8A8_SRGB,
+    GpuImage picture = gpu_image(&gpu, WIDTH, HEIGHT, VK_FORMAT_R8G8B8A8_SRGB, VK_SAMPLE_COUNT_1_BIT,
                                  VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
 
     AshOutlineDevice device;

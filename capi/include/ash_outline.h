@@ -76,11 +76,14 @@
 // Views with `line_depth`.
 #define ASH_OUTLINE_USES_LINE_DEPTH 256
 
+// With distance lines or ids: inner lines, creases, borders, styles for pieces, and colour from the art.
+#define ASH_OUTLINE_USES_LINE_ART 512
+
 // The version of this header.
 #define ASH_OUTLINE_VERSION_MAJOR 0
 
 // Its second number.
-#define ASH_OUTLINE_VERSION_MINOR 1
+#define ASH_OUTLINE_VERSION_MINOR 2
 
 // Its third number.
 #define ASH_OUTLINE_VERSION_PATCH 0
@@ -275,6 +278,27 @@ typedef uint32_t AshOutlineOcclusion;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Between which pieces of a character a line runs.
+enum AshOutlineBorders
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Between none.
+    ASH_OUTLINE_BORDERS_NONE = 0,
+    // Between any two parts, or two ids.
+    ASH_OUTLINE_BORDERS_PART = 1,
+    // Between two materials.
+    ASH_OUTLINE_BORDERS_MATERIAL = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AshOutlineBorders AshOutlineBorders;
+#else
+typedef uint32_t AshOutlineBorders;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The passes of a view, listed in the order recorded. A later version may add one anywhere, under a new
 // number, so do not compare them with < or >. A large id image is outlined in strips, to save memory, and
 // then those from the mask to the composite repeat.
@@ -301,18 +325,14 @@ enum AshOutlinePass
     ASH_OUTLINE_PASS_STENCIL_OUTLINE = 6,
     // Zeroes the host's stencil bits again.
     ASH_OUTLINE_PASS_STENCIL_CLEAR = 7,
-    // Draws each fading character apart, as one finished picture.
-    ASH_OUTLINE_PASS_PICTURES = 25,
-    // Finds the depth of each id in an id image.
-    ASH_OUTLINE_PASS_DISTANCE_DEPTHS = 8,
-    // Sorts those ids by depth.
-    ASH_OUTLINE_PASS_DISTANCE_ORDER = 9,
-    // Rasterises the silhouettes.
+    // Makes the layers: rasterises the silhouettes or reads the id image, and holds solids against the scene's depth.
     ASH_OUTLINE_PASS_DISTANCE_MASK = 10,
     // Lists their edges, tile by tile.
     ASH_OUTLINE_PASS_DISTANCE_EDGES = 11,
     // Finds each pixel's lines.
     ASH_OUTLINE_PASS_DISTANCE_SEARCH = 12,
+    // Draws each fading character apart, as one finished picture.
+    ASH_OUTLINE_PASS_PICTURES = 25,
     // Blended parts that lie behind every distance line: backdrops, as a rule.
     ASH_OUTLINE_PASS_TRANSPARENT_BEHIND = 24,
     // Blends the lines onto the target.
@@ -406,7 +426,8 @@ enum AshOutlineGeometry
     ASH_OUTLINE_GEOMETRY_MESH = 1,
     // The part's `posed` vertices.
     ASH_OUTLINE_GEOMETRY_POSED = 2,
-    // A silhouette within the part's bounds, which the view's `draw_silhouettes` draws.
+    // A silhouette within the part's bounds, which the view's `draw_silhouettes` draws. It is for flat art:
+    // under a 3D camera, bounds with a volume are refused.
     ASH_OUTLINE_GEOMETRY_HOST_DRAWN = 3,
     // The same, drawn with its depth by a pipeline for ash_outline_surface_pass. Take this for 3D. A character
     // cannot have both kinds.
@@ -534,8 +555,9 @@ typedef struct AshOutlineTextureData {
     const uint8_t *rgba;
     // True by default. Art that is never shrunk can do without.
     VkBool32 mipmaps;
-    // Unused.
-    uint32_t reserved;
+    // For art that is drawn masked, that cutoff, and otherwise 0. Each mip level then keeps the share of the picture
+    // that reaches it, so that leaves and hair do not thin out with distance.
+    float cutoff;
 } AshOutlineTextureData;
 
 // A 2D image of the host's, with sampled usage and a format that can be filtered.
@@ -698,7 +720,7 @@ typedef struct AshOutlineKeyColor {
     uint32_t effect;
 } AshOutlineKeyColor;
 
-// A character's line. The fields from `cutoff` to `inner` apply to the distance method alone.
+// A character's line. The fields from `cutoff` on, but for the limits on its width, apply to the distance method alone.
 typedef struct AshOutlineStyle {
     // Set by init.
     uint32_t struct_size;
@@ -743,8 +765,8 @@ typedef struct AshOutlineStyle {
     VkBool32 has_hidden_fill;
     // White by default.
     struct AshOutlineColor hidden_fill;
-    // Also draws the line where a solid passes at least this many world units in front of itself. 0, the
-    // default, draws no inner lines.
+    // Draws a line where a solid passes in front of itself. It has its full width from a step of this many world
+    // units, and tapers to nothing at half of that. 0, the default, draws none.
     float inner;
     // The least width in pixels, whatever the unit. 0 by default.
     float min_width;
@@ -752,6 +774,20 @@ typedef struct AshOutlineStyle {
     VkBool32 has_max_width;
     // The most width in pixels, whatever the unit. It is not below `min_width`.
     float max_width;
+    // Draws a line along the edges where a solid's faces meet at more than this many degrees. 0, the default, draws none.
+    float crease;
+    // Draws a line where two pieces meet on screen. None by default.
+    AshOutlineBorders borders;
+    // Whether `inner_width` applies. By default `width` does.
+    VkBool32 has_inner_width;
+    // The whole width of inner lines, creases and borders, in `unit`.
+    float inner_width;
+    // Whether `inner_color` applies. By default `color` does.
+    VkBool32 has_inner_color;
+    // Their colour.
+    struct AshOutlineColor inner_color;
+    // Multiplies each stretch of line by the unlit colour of the art that casts it, by this share from 0 to 1.
+    float art_color;
 } AshOutlineStyle;
 
 // Draws the host's own silhouettes, inside a mask's render pass, with the viewport and the scissor set.
@@ -770,6 +806,28 @@ typedef struct AshOutlineEntity {
     // object do. Repeat a style to keep two objects apart.
     uint32_t style;
 } AshOutlineEntity;
+
+// A distance line of their own for some pieces of a character, inside its one silhouette. Each stretch of line takes the
+// style of the piece that casts it.
+typedef struct AshOutlinePieceStyle {
+    // Set by init.
+    uint32_t struct_size;
+    // Whether `width` applies.
+    VkBool32 has_width;
+    // In place of the first line's, in its unit. With 0 the piece casts no line.
+    float width;
+    // Whether `color` applies.
+    VkBool32 has_color;
+    // In place of the first line's.
+    struct AshOutlineColor color;
+    // Its green channel multiplies the width. It lies on a part's coordinates, as the part's whole texture does. 0, the
+    // default, for none. An id cannot have one.
+    AshOutlineTexture width_map;
+    // In a view's `pieces`: the id that this is for.
+    uint32_t id;
+    // In a view's `pieces`: any number, for ASH_OUTLINE_BORDERS_MATERIAL. 0 by default, as for an id that is no piece.
+    uint32_t material;
+} AshOutlinePieceStyle;
 
 // Where and how to draw a list. Every pointer but `color` may be null, which is the default.
 typedef struct AshOutlineView {
@@ -809,9 +867,17 @@ typedef struct AshOutlineView {
     const struct AshOutlineStyle *styles;
     // Up to 65535. An id past the table counts as empty.
     uint32_t style_count;
-    // VK_FORMAT_R8_UINT, VK_FORMAT_R16_UINT or VK_FORMAT_R32_UINT. It must be set with `ids`.
+    // It must be set with `ids`, and says where a pixel's id is:
+    //
+    // - R8_UINT, R16_UINT or R32_UINT: in the texel's `id_bits`.
+    // - Any format with a stencil: in the stencil's `id_bits`. The image may be the view's own `depth`.
+    // - Depth alone, or with a stencil and no `id_bits`: it is 1 wherever the depth is not the farthest. The image
+    //   is its own `id_depth`.
+    // - R8_UNORM: the byte. With one style and no entities it is 1 wherever the mask is set, and the mask's edge
+    //   may be anti-aliased.
+    // - R32_SFLOAT: the one that a shader gave to ashOutlineMaskDepth, which keeps a cut-out's edge exact.
     VkFormat id_format;
-    // Whether `ids` has the target's sample count. By default it has one sample.
+    // Whether `ids` has as many samples as the view's depth. By default it has one sample.
     VkBool32 ids_multisampled;
     // Whether clip-space y points up in `view_projection`, as with a flipped viewport.
     VkBool32 y_up;
@@ -825,6 +891,7 @@ typedef struct AshOutlineView {
     void *user_data;
     // The ids' own depth, for ids that were drawn apart from what covers them. That is what `hidden_color` and
     // `hidden_fill` need. It has the ids' sample count and sampled usage, and the view must have `depth` too.
+    // For a custom depth whose stencil has the ids, it is `ids` again.
     const struct AshOutlineImage *id_depth;
     // More lines for some ids, each behind those before it, as ash_outline_list_add_outline.
     const struct AshOutlineStyle *stacked_styles;
@@ -863,7 +930,7 @@ typedef struct AshOutlineView {
     // Lines from geometry are then exact and still, but for where something covers them. Lines from ids are
     // smoothed, and on a curve lie within about a third of a pixel at half size. One frame's ids know each edge only to
     // a rendered pixel, so a level or upright edge moves by up to half of one with the jitter, corners are slightly
-    // rounded, and what is thinner comes and goes. A line overlaps its art by up to 0.4 of a rendered pixel, so
+    // rounded, and what is thinner comes and goes. A line overlaps its art by up to half a rendered pixel, so
     // that no gap opens.
     //
     // With a render size or a jitter, the target has one sample and grants no `stencil_bits`. The depth is read
@@ -893,6 +960,29 @@ typedef struct AshOutlineView {
     // `hidden_fill` leave the depth of what covers them. Stencil lines write their depth without this, unless there
     // is a render size or a jitter.
     VkBool32 line_depth;
+    // A rectangle of `ids` that holds every outlined id, such as the selection's bounds on screen. Time and memory
+    // then follow it. What lies outside is never read, and counts as empty. Null for the whole viewport.
+    const VkRect2D *id_bounds;
+    // The materials and the styles of some ids that share an outline, as pieces of one character.
+    const struct AshOutlinePieceStyle *pieces;
+    // For `crease`: the surfaces' normals as x, y and z in any one space, from 0 to 1 in a UNORM format. Without them,
+    // creases come from depth, which shows a smooth surface's facets. They have the ids' size and sample count, and sampled usage.
+    const struct AshOutlineImage *id_normals;
+    // For `art_color`: the art's colours, in any format that a target may have, and otherwise as `id_normals`.
+    const struct AshOutlineImage *id_colors;
+    // It must be set with `id_normals`.
+    VkFormat id_normal_format;
+    // It must be set with `id_colors`.
+    VkFormat id_color_format;
+    // Up to 1048576.
+    uint32_t piece_count;
+    // The bits of an integer or a stencil that hold the id, which counts from the lowest of them. All by default.
+    uint32_t id_bits;
+    // Says that `ids` and `id_depth` have the target's size and no jitter, whatever `depth` has. Their lines then
+    // stand still under TAA or an upscaler.
+    VkBool32 ids_full_size;
+    // Unused.
+    uint32_t reserved_2;
 } AshOutlineView;
 
 // Compiles one shader for Vulkan 1.1, or looks up by `name` what was compiled earlier. `glsl` needs no include
@@ -984,7 +1074,36 @@ typedef struct AshOutlinePart {
     uint32_t skin;
     // From ash_outline_list_add_clip, or ASH_OUTLINE_NONE (the default). A clipped part makes no line.
     uint32_t clip;
+    // From ash_outline_list_add_style, or ASH_OUTLINE_NONE (the default).
+    uint32_t style;
+    // From ash_outline_list_add_material, or ASH_OUTLINE_NONE (the default). Parts that have none are of one material
+    // where they have the same texture and tint.
+    uint32_t material;
 } AshOutlinePart;
+
+// What ASH_OUTLINE_BORDERS_MATERIAL tells parts apart by, and what an avatar's materials need.
+typedef struct AshOutlineMaterial {
+    // Set by init.
+    uint32_t struct_size;
+    // Whether shaded parts get two tones, as MToon has them. The next four apply then. Such a part has no clip.
+    VkBool32 is_toon;
+    // The colour on the side away from the strongest light, in place of the part's own.
+    struct AshOutlineColor shade;
+    // Multiplies `shade`. 0, the default, for none.
+    AshOutlineTexture shade_texture;
+    // Added to the cosine toward that light, which is 0 where the tones meet.
+    float shift;
+    // From 0 for a smooth ramp to 1 for a sharp step. 0.9 by default.
+    float sharpness;
+    // Whether `queue` applies.
+    VkBool32 has_queue;
+    // A character's blended parts that have this are drawn from the lowest to the highest, from any side.
+    int32_t queue;
+    // Whether an alpha-blended part hides the blended parts, and its own triangles, that are drawn later and lie behind it.
+    VkBool32 depth_writes;
+    // Unused.
+    uint32_t reserved;
+} AshOutlineMaterial;
 
 // The host's device: Vulkan 1.1, with no extension or optional feature. We destroy none of these handles.
 typedef struct AshOutlineDevice {
@@ -1006,8 +1125,8 @@ typedef struct AshOutlineDevice {
     VkBool32 debug_utils;
     // Unused.
     uint32_t reserved;
-    // Passed to every Vulkan call that creates, allocates, destroys or frees. We copy them, and their user data
-    // outlives the renderer. May be null.
+    // Passed to every Vulkan call that creates or destroys an object, but not to vkAllocateMemory or vkFreeMemory.
+    // We copy them, and their user data outlives the renderer. May be null.
     const VkAllocationCallbacks *allocation_callbacks;
 } AshOutlineDevice;
 
@@ -1035,9 +1154,9 @@ typedef struct AshOutlineTargetFormat {
     // What to build pipelines for at once, as ASH_OUTLINE_USES_ bits: everything, by default. The first view
     // that needs any other builds it, which makes that frame slow.
     uint32_t uses;
-    // Whether the depth image has sampled usage even where we draw with it, as we do with `depth_writes` and
-    // `stencil_bits`. Set it in 3D: otherwise we cannot tell which of a solid's edges are hidden.
-    VkBool32 depth_sampled;
+    // The depth's own count, where the colour has been resolved to one sample, as after tone mapping. Such a target
+    // takes distance lines round the host's art, and the key colour. It has no `depth_writes`. 0, the default, for `samples`.
+    VkSampleCountFlagBits depth_samples;
 } AshOutlineTargetFormat;
 
 // One pass of a completed frame. Later versions may add fields at the end.
@@ -1185,14 +1304,13 @@ AshOutlineResult ash_outline_record_through(const struct AshOutlineRenderer *ren
                                             AshOutlinePass last);
 
 // Records the prepared view up to a point that later versions keep, as ash_outline_record_through does up to a
-// pass. Where we draw with a copy of the host's depth, it is made once, on the way to
-// ASH_OUTLINE_SYNC_POINT_OPAQUE, and again only after ash_outline_depth_changed with VK_TRUE.
+// pass.
 AshOutlineResult ash_outline_record_to(const struct AshOutlineRenderer *renderer,
                                        VkCommandBuffer command_buffer,
                                        AshOutlineSyncPoint point);
 
-// Says whether the host has drawn to its depth since our last call. It matters where we draw with a copy of that
-// depth. Until the host first says, each later call assumes so and copies again; from then on, only when told.
+// Says whether the host has drawn to its depth since our last call. The next call assumes so unless it is told,
+// and where we draw with a copy of that depth, it copies again.
 AshOutlineResult ash_outline_depth_changed(const struct AshOutlineRenderer *renderer,
                                            VkBool32 changed);
 
@@ -1259,8 +1377,24 @@ AshOutlineResult ash_outline_list_add_clip(struct AshOutlineList *list,
                                            const struct AshOutlinePart *sprite,
                                            uint32_t *out_clip);
 
+// Makes a style available to parts' `style`.
+AshOutlineResult ash_outline_list_add_style(struct AshOutlineList *list,
+                                            const struct AshOutlinePieceStyle *style,
+                                            uint32_t *out_style);
+
+// Makes a material available to parts' `material`.
+AshOutlineResult ash_outline_list_add_material(struct AshOutlineList *list,
+                                               const struct AshOutlineMaterial *material,
+                                               uint32_t *out_material);
+
 // Adds a light. A view takes up to 32.
 AshOutlineResult ash_outline_list_add_light(struct AshOutlineList *list, const struct AshOutlineLight *light);
+
+// A style that changes nothing.
+void ash_outline_piece_style_init(struct AshOutlinePieceStyle *style, size_t size);
+
+// A material that changes nothing but where borders run.
+void ash_outline_material_init(struct AshOutlineMaterial *material, size_t size);
 
 // No triangles.
 void ash_outline_mesh_data_init(struct AshOutlineMeshData *data, size_t size);

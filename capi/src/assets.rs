@@ -8,15 +8,11 @@ use crate::{
     choices::{ASH_OUTLINE_NONE, AshOutlineEncoding, encoding, optional, raw},
     error::{AshOutlineResult, Result, at_most},
     handle::{AshOutlineRenderer, with_renderer},
+    ids::{AshOutlineMesh, AshOutlineTexture},
     mesh::{AshOutlineMeshData, Triangles},
     pointers::{Growing, array, init, output, read},
     vulkan::{VkBool32, VkBuffer, VkDeviceSize, VkImageLayout, VkImageView, VkIndexType},
 };
-
-/// A renderer's texture. Never 0. Textures may be added, replaced and removed while frames are in flight.
-pub type AshOutlineTexture = u64;
-/// A renderer's mesh. Never 0. Meshes may be added, replaced and removed while frames are in flight.
-pub type AshOutlineMesh = u64;
 
 /// A picture in memory.
 #[repr(C)]
@@ -34,8 +30,9 @@ pub struct AshOutlineTextureData {
     pub rgba: *const u8,
     /// True by default. Art that is never shrunk can do without.
     pub mipmaps: VkBool32,
-    /// Unused.
-    pub reserved: u32,
+    /// For art that is drawn masked, that cutoff, and otherwise 0. Each mip level then keeps the share of the picture
+    /// that reaches it, so that leaves and hair do not thin out with distance.
+    pub cutoff: f32,
 }
 
 // SAFETY: numbers and a raw pointer alone, after the size.
@@ -50,7 +47,7 @@ impl Default for AshOutlineTextureData {
             premultiplied: 0,
             rgba: ptr::null(),
             mipmaps: 1,
-            reserved: 0,
+            cutoff: 0.0,
         }
     }
 }
@@ -67,6 +64,7 @@ unsafe fn texture_data<'a>(data: *const AshOutlineTextureData) -> Result<Texture
         TextureData::new([given.width, given.height], unsafe { array("rgba", given.rgba, bytes) }?);
     data.premultiplied = given.premultiplied != 0;
     data.mipmaps = given.mipmaps != 0;
+    data.cutoff = (given.cutoff > 0.0).then_some(given.cutoff);
     Ok(data)
 }
 

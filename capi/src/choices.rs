@@ -36,6 +36,17 @@ pub enum AshOutlineCorners {
     Square = 1,
 }
 
+/// Between which pieces of a character a line runs.
+#[repr(u32)]
+pub enum AshOutlineBorders {
+    /// Between none.
+    None = 0,
+    /// Between any two parts, or two ids.
+    Part = 1,
+    /// Between two materials.
+    Material = 2,
+}
+
 /// Which side of the silhouette's edge a distance line takes.
 #[repr(u32)]
 pub enum AshOutlineSide {
@@ -82,7 +93,8 @@ pub enum AshOutlineGeometry {
     Mesh = 1,
     /// The part's `posed` vertices.
     Posed = 2,
-    /// A silhouette within the part's bounds, which the view's `draw_silhouettes` draws.
+    /// A silhouette within the part's bounds, which the view's `draw_silhouettes` draws. It is for flat art:
+    /// under a 3D camera, bounds with a volume are refused.
     HostDrawn = 3,
     /// The same, drawn with its depth by a pipeline for ash_outline_surface_pass. Take this for 3D. A character
     /// cannot have both kinds.
@@ -212,6 +224,7 @@ choices! {
     AshOutlineMethod [Distance Stencil] => Method,
     AshOutlineUnit [Pixels Texels Uv World] => Unit,
     AshOutlineCorners [Round Square] => Corners,
+    AshOutlineBorders [None Part Material] => Borders,
     AshOutlineSide [Outside Inside Center] => Side,
     AshOutlineOcclusion [Depth Source None] => Occlusion,
     AshOutlineFilter [Linear Nearest] => Filter,

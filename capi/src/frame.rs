@@ -127,8 +127,7 @@ pub unsafe extern "C" fn ash_outline_record_through(
 }
 
 /// Records the prepared view up to a point that later versions keep, as ash_outline_record_through does up to a
-/// pass. Where we draw with a copy of the host's depth, it is made once, on the way to
-/// ASH_OUTLINE_SYNC_POINT_OPAQUE, and again only after ash_outline_depth_changed with VK_TRUE.
+/// pass.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ash_outline_record_to(
     renderer: Option<&AshOutlineRenderer>,
@@ -142,8 +141,8 @@ pub unsafe extern "C" fn ash_outline_record_to(
     })
 }
 
-/// Says whether the host has drawn to its depth since our last call. It matters where we draw with a copy of that
-/// depth. Until the host first says, each later call assumes so and copies again; from then on, only when told.
+/// Says whether the host has drawn to its depth since our last call. The next call assumes so unless it is told,
+/// and where we draw with a copy of that depth, it copies again.
 #[unsafe(no_mangle)]
 pub extern "C" fn ash_outline_depth_changed(
     renderer: Option<&AshOutlineRenderer>,

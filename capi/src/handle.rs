@@ -92,10 +92,14 @@ impl State {
             let given = read("the view", view)?;
             let view = given.convert(&mut self.styles)?;
             let empty = DrawList::new();
-            let recording =
+            let mut recording =
                 self.renderer.0.as_mut().prepare(&view, list.map_or(&empty, |list| &list.core))?;
             self.callback.set((given.draw_silhouettes, given.user_data));
-            self.recording = Some(recording.with_silhouettes(self.trampoline.0.as_mut()));
+            if given.draw_silhouettes.is_some() {
+                recording = recording.with_silhouettes(self.trampoline.0.as_mut());
+            }
+            recording.check_silhouettes()?;
+            self.recording = Some(recording);
         }
         Ok(())
     }

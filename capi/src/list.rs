@@ -8,6 +8,7 @@ use crate::{
     choices::{ASH_OUTLINE_NONE, AshOutlineLightKind, decode, optional, raw},
     color::{AshOutlineColor, white},
     error::{AshOutlineResult, at_most, guard},
+    material::{AshOutlineMaterial, AshOutlinePieceStyle},
     mesh::{AshOutlineMeshData, Triangles},
     part::{AshOutlinePart, columns},
     pointers::{Growing, array, init, output, read, read_array, read_optional, required},
@@ -232,6 +233,36 @@ pub unsafe extern "C" fn ash_outline_list_add_clip(
     guard(|| unsafe {
         let (list, out) = (required("list", list)?, output("out_clip", out_clip)?);
         out.write(list.core.add_clip(read("the sprite", sprite)?.convert()?).index());
+        Ok(())
+    })
+}
+
+/// Makes a style available to parts' `style`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_list_add_style(
+    list: Option<&mut AshOutlineList>,
+    style: *const AshOutlinePieceStyle,
+    out_style: *mut u32,
+) -> AshOutlineResult {
+    // SAFETY: the pointer rules.
+    guard(|| unsafe {
+        let (list, out) = (required("list", list)?, output("out_style", out_style)?);
+        out.write(list.core.add_style(read("the style", style)?.convert()?.style).index());
+        Ok(())
+    })
+}
+
+/// Makes a material available to parts' `material`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ash_outline_list_add_material(
+    list: Option<&mut AshOutlineList>,
+    material: *const AshOutlineMaterial,
+    out_material: *mut u32,
+) -> AshOutlineResult {
+    // SAFETY: the pointer rules.
+    guard(|| unsafe {
+        let (list, out) = (required("list", list)?, output("out_material", out_material)?);
+        out.write(list.core.add_material(read("the material", material)?.convert()?).index());
         Ok(())
     })
 }

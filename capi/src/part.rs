@@ -1,15 +1,17 @@
 //! One textured mesh of a character.
 
-use ash_outline::{Blend, Bounds, ClipId, Geometry, Matrix, MeshId, Part, PosedId, SkinId, TextureId};
+use ash_outline::{
+    Blend, Bounds, ClipId, Geometry, MaterialId, Matrix, MeshId, Part, PosedId, SkinId, StyleId, TextureId,
+};
 
 use crate::{
-    assets::{AshOutlineMesh, AshOutlineTexture},
     choices::{
         ASH_OUTLINE_NONE, AshOutlineBlend, AshOutlineFilter, AshOutlineGeometry, AshOutlineShading,
         AshOutlineWrap, decode, optional, raw,
     },
     color::{AshOutlineColor, white},
     error::Result,
+    ids::{AshOutlineMesh, AshOutlineTexture},
     pointers::{Growing, init},
     vulkan::VkBool32,
 };
@@ -59,6 +61,11 @@ pub struct AshOutlinePart {
     pub skin: u32,
     /// From ash_outline_list_add_clip, or ASH_OUTLINE_NONE (the default). A clipped part makes no line.
     pub clip: u32,
+    /// From ash_outline_list_add_style, or ASH_OUTLINE_NONE (the default).
+    pub style: u32,
+    /// From ash_outline_list_add_material, or ASH_OUTLINE_NONE (the default). Parts that have none are of one material
+    /// where they have the same texture and tint.
+    pub material: u32,
 }
 
 // SAFETY: numbers alone, after the size.
@@ -87,6 +94,8 @@ impl Default for AshOutlinePart {
             outlined: 1,
             skin: ASH_OUTLINE_NONE,
             clip: ASH_OUTLINE_NONE,
+            style: ASH_OUTLINE_NONE,
+            material: ASH_OUTLINE_NONE,
         }
     }
 }
@@ -124,6 +133,8 @@ impl AshOutlinePart {
         part.outlined = self.outlined != 0;
         part.skin = optional(self.skin).map(SkinId::from_index);
         part.clip = optional(self.clip).map(ClipId::from_index);
+        part.style = optional(self.style).map(StyleId::from_index);
+        part.material = optional(self.material).map(MaterialId::from_index);
         Ok(part)
     }
 }

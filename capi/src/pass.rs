@@ -34,18 +34,14 @@ pub enum AshOutlinePass {
     StencilOutline = 6,
     /// Zeroes the host's stencil bits again.
     StencilClear = 7,
-    /// Draws each fading character apart, as one finished picture.
-    Pictures = 25,
-    /// Finds the depth of each id in an id image.
-    DistanceDepths = 8,
-    /// Sorts those ids by depth.
-    DistanceOrder = 9,
-    /// Rasterises the silhouettes.
+    /// Makes the layers: rasterises the silhouettes or reads the id image, and holds solids against the scene's depth.
     DistanceMask = 10,
     /// Lists their edges, tile by tile.
     DistanceEdges = 11,
     /// Finds each pixel's lines.
     DistanceSearch = 12,
+    /// Draws each fading character apart, as one finished picture.
+    Pictures = 25,
     /// Blended parts that lie behind every distance line: backdrops, as a rule.
     TransparentBehind = 24,
     /// Blends the lines onto the target.
@@ -79,8 +75,8 @@ macro_rules! pairs {
 }
 
 const PASSES: &[(AshOutlinePass, Pass)] = pairs! {
-    Upload Clear DepthResample DepthCopy StencilMark Opaque StencilOutline StencilClear Pictures DistanceDepths DistanceOrder
-    DistanceMask DistanceEdges DistanceSearch TransparentBehind DistanceComposite Transparent DistanceCompositeBlend
+    Upload Clear DepthResample DepthCopy StencilMark Opaque StencilOutline StencilClear
+    DistanceMask DistanceEdges DistanceSearch Pictures TransparentBehind DistanceComposite Transparent DistanceCompositeBlend
     DistanceOverlayMask DistanceOverlayEdges DistanceOverlaySearch DistanceOverlayComposite DepthCopyBack
     Resolve LineDepth KeyColorCopy KeyColor
 };

@@ -6,15 +6,13 @@ use crate::{
     choices::{AshOutlineEncoding, encoding, raw},
     error::{AshOutlineResult, Result, at_most, guard},
     handle::{AshOutlineRenderer, with_renderer},
+    ids::AshOutlineTarget,
     pointers::{Growing, init, output, read, required},
     vulkan::{
         PFN_vkGetInstanceProcAddr, VkAllocationCallbacks, VkBool32, VkDevice, VkFormat, VkInstance,
         VkPhysicalDevice, VkPipelineCache, VkRenderPass, VkSampleCountFlagBits,
     },
 };
-
-/// The pipelines for one AshOutlineTargetFormat. Never 0.
-pub type AshOutlineTarget = u64;
 
 /// The host's device: Vulkan 1.1, with no extension or optional feature. We destroy none of these handles.
 #[repr(C)]
@@ -38,8 +36,8 @@ pub struct AshOutlineDevice {
     pub debug_utils: VkBool32,
     /// Unused.
     pub reserved: u32,
-    /// Passed to every Vulkan call that creates, allocates, destroys or frees. We copy them, and their user data
-    /// outlives the renderer. May be null.
+    /// Passed to every Vulkan call that creates or destroys an object, but not to vkAllocateMemory or vkFreeMemory.
+    /// We copy them, and their user data outlives the renderer. May be null.
     pub allocation_callbacks: *const VkAllocationCallbacks,
 }
 
@@ -101,23 +99,22 @@ pub const ASH_OUTLINE_USES_FADING: u32 = 64;
 pub const ASH_OUTLINE_USES_RENDER_SIZE: u32 = 128;
 /// Views with `line_depth`.
 pub const ASH_OUTLINE_USES_LINE_DEPTH: u32 = 256;
+/// With distance lines or ids: inner lines, creases, borders, styles for pieces, and colour from the art.
+pub const ASH_OUTLINE_USES_LINE_ART: u32 = 512;
 
-/// A bit of a later release names nothing that this one can build.
-fn uses(bits: u32) -> Uses {
-    let known = [
-        (ASH_OUTLINE_USES_EVERYTHING, Uses::EVERYTHING),
-        (ASH_OUTLINE_USES_ART, Uses::ART),
-        (ASH_OUTLINE_USES_STENCIL, Uses::STENCIL),
-        (ASH_OUTLINE_USES_DISTANCE, Uses::DISTANCE),
-        (ASH_OUTLINE_USES_KEY_COLOR, Uses::KEY_COLOR),
-        (ASH_OUTLINE_USES_FLAT_IDS, Uses::FLAT_IDS),
-        (ASH_OUTLINE_USES_SOLID_IDS, Uses::SOLID_IDS),
-        (ASH_OUTLINE_USES_FADING, Uses::FADING),
-        (ASH_OUTLINE_USES_RENDER_SIZE, Uses::RENDER_SIZE),
-        (ASH_OUTLINE_USES_LINE_DEPTH, Uses::LINE_DEPTH),
-    ];
-    known.into_iter().filter(|(mask, _)| bits & mask == *mask).fold(Uses::NOTHING, |all, (_, one)| all | one)
-}
+// The bits pass straight through.
+const _: () = {
+    assert!(ASH_OUTLINE_USES_ART == Uses::ART.bits());
+    assert!(ASH_OUTLINE_USES_STENCIL == Uses::STENCIL.bits());
+    assert!(ASH_OUTLINE_USES_DISTANCE == Uses::DISTANCE.bits());
+    assert!(ASH_OUTLINE_USES_KEY_COLOR == Uses::KEY_COLOR.bits());
+    assert!(ASH_OUTLINE_USES_FLAT_IDS == Uses::FLAT_IDS.bits());
+    assert!(ASH_OUTLINE_USES_SOLID_IDS == Uses::SOLID_IDS.bits());
+    assert!(ASH_OUTLINE_USES_FADING == Uses::FADING.bits());
+    assert!(ASH_OUTLINE_USES_RENDER_SIZE == Uses::RENDER_SIZE.bits());
+    assert!(ASH_OUTLINE_USES_LINE_DEPTH == Uses::LINE_DEPTH.bits());
+    assert!(ASH_OUTLINE_USES_LINE_ART == Uses::LINE_ART.bits());
+};
 
 /// Everything about a target that pipelines depend on. Its size and its images may change with every view.
 #[repr(C)]
@@ -145,9 +142,9 @@ pub struct AshOutlineTargetFormat {
     /// What to build pipelines for at once, as ASH_OUTLINE_USES_ bits: everything, by default. The first view
     /// that needs any other builds it, which makes that frame slow.
     pub uses: u32,
-    /// Whether the depth image has sampled usage even where we draw with it, as we do with `depth_writes` and
-    /// `stencil_bits`. Set it in 3D: otherwise we cannot tell which of a solid's edges are hidden.
-    pub depth_sampled: VkBool32,
+    /// The depth's own count, where the colour has been resolved to one sample, as after tone mapping. Such a target
+    /// takes distance lines round the host's art, and the key colour. It has no `depth_writes`. 0, the default, for `samples`.
+    pub depth_samples: VkSampleCountFlagBits,
 }
 
 // SAFETY: numbers alone, after the size.
@@ -167,7 +164,7 @@ impl Default for AshOutlineTargetFormat {
             stencil_reference: core.stencil_reference.into(),
             reverse_z: core.reverse_z.into(),
             uses: ASH_OUTLINE_USES_EVERYTHING,
-            depth_sampled: core.depth_sampled.into(),
+            depth_samples: VkSampleCountFlagBits::empty(),
         }
     }
 }
@@ -177,13 +174,13 @@ impl AshOutlineTargetFormat {
         let mut format = TargetFormat::new(self.color);
         format.encoding = encoding(self.encoding)?;
         format.samples = self.samples;
+        format.depth_samples = (!self.depth_samples.is_empty()).then_some(self.depth_samples);
         format.depth = (self.depth != VkFormat::UNDEFINED).then_some(self.depth);
         format.depth_writes = self.depth_writes != 0;
         format.stencil_bits = at_most("stencil_bits", self.stencil_bits, 255)? as u8;
         format.stencil_reference = at_most("stencil_reference", self.stencil_reference, 255)? as u8;
         format.reverse_z = self.reverse_z != 0;
-        format.uses = uses(self.uses);
-        format.depth_sampled = self.depth_sampled != 0;
+        format.uses = Uses::from_bits_retain(self.uses);
         Ok(format)
     }
 }

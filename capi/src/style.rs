@@ -3,7 +3,10 @@
 use ash_outline::{Color, KeyColor, Outline, ZBias};
 
 use crate::{
-    choices::{AshOutlineCorners, AshOutlineMethod, AshOutlineOcclusion, AshOutlineSide, AshOutlineUnit},
+    choices::{
+        AshOutlineBorders, AshOutlineCorners, AshOutlineMethod, AshOutlineOcclusion, AshOutlineSide,
+        AshOutlineUnit,
+    },
     choices::{decode, raw},
     color::{AshOutlineColor, white},
     error::Result,
@@ -11,7 +14,7 @@ use crate::{
     vulkan::VkBool32,
 };
 
-/// A character's line. The fields from `cutoff` to `inner` apply to the distance method alone.
+/// A character's line. The fields from `cutoff` on, but for the limits on its width, apply to the distance method alone.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct AshOutlineStyle {
@@ -58,8 +61,8 @@ pub struct AshOutlineStyle {
     pub has_hidden_fill: VkBool32,
     /// White by default.
     pub hidden_fill: AshOutlineColor,
-    /// Also draws the line where a solid passes at least this many world units in front of itself. 0, the
-    /// default, draws no inner lines.
+    /// Draws a line where a solid passes in front of itself. It has its full width from a step of this many world
+    /// units, and tapers to nothing at half of that. 0, the default, draws none.
     pub inner: f32,
     /// The least width in pixels, whatever the unit. 0 by default.
     pub min_width: f32,
@@ -67,6 +70,20 @@ pub struct AshOutlineStyle {
     pub has_max_width: VkBool32,
     /// The most width in pixels, whatever the unit. It is not below `min_width`.
     pub max_width: f32,
+    /// Draws a line along the edges where a solid's faces meet at more than this many degrees. 0, the default, draws none.
+    pub crease: f32,
+    /// Draws a line where two pieces meet on screen. None by default.
+    pub borders: raw::AshOutlineBorders,
+    /// Whether `inner_width` applies. By default `width` does.
+    pub has_inner_width: VkBool32,
+    /// The whole width of inner lines, creases and borders, in `unit`.
+    pub inner_width: f32,
+    /// Whether `inner_color` applies. By default `color` does.
+    pub has_inner_color: VkBool32,
+    /// Their colour.
+    pub inner_color: AshOutlineColor,
+    /// Multiplies each stretch of line by the unlit colour of the art that casts it, by this share from 0 to 1.
+    pub art_color: f32,
 }
 
 // SAFETY: numbers alone, after the size.
@@ -101,6 +118,13 @@ impl Default for AshOutlineStyle {
             min_width: core.min_width,
             has_max_width: 0,
             max_width: 0.0,
+            crease: 0.0,
+            borders: AshOutlineBorders::None as u32,
+            has_inner_width: 0,
+            inner_width: 0.0,
+            has_inner_color: 0,
+            inner_color: white(),
+            art_color: core.art_color,
         }
     }
 }
@@ -126,6 +150,11 @@ impl AshOutlineStyle {
         outline.inner = (self.inner != 0.0).then_some(self.inner);
         outline.min_width = self.min_width;
         outline.max_width = (self.has_max_width != 0).then_some(self.max_width);
+        outline.crease = (self.crease != 0.0).then_some(self.crease);
+        outline.borders = decode("borders", self.borders)?;
+        outline.inner_width = (self.has_inner_width != 0).then_some(self.inner_width);
+        outline.inner_color = (self.has_inner_color != 0).then(|| self.inner_color.into());
+        outline.art_color = self.art_color;
         outline.check()?;
         Ok(outline)
     }
@@ -209,7 +238,8 @@ mod tests {
             struct_size: 0, method: 1, width: 1.0, color, unit: 1, has_z_bias: 1, z_bias: 1.0, corners: 1,
             effect: 1, cutoff: 1.0, antialias: 0, fill: 1, gap: 1.0, softness: 1.0, side: 1, offset: [1.0; 2],
             has_hidden_color: 1, hidden_color: color, occlusion: 1, has_hidden_fill: 1, hidden_fill: color,
-            inner: 1.0, min_width: 1.0, has_max_width: 1, max_width: 1.0,
+            inner: 1.0, min_width: 1.0, has_max_width: 1, max_width: 1.0, crease: 1.0, borders: 1,
+            has_inner_width: 1, inner_width: 1.0, has_inner_color: 1, inner_color: color, art_color: 1.0,
         });
         for field in OutlineField::all() {
             assert_ne!(field.get(&odd), field.get(&usual), "AshOutlineStyle lacks {}", field.key);

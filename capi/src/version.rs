@@ -3,7 +3,7 @@
 /// The version of this header.
 pub const ASH_OUTLINE_VERSION_MAJOR: u32 = 0;
 /// Its second number.
-pub const ASH_OUTLINE_VERSION_MINOR: u32 = 1;
+pub const ASH_OUTLINE_VERSION_MINOR: u32 = 2;
 /// Its third number.
 pub const ASH_OUTLINE_VERSION_PATCH: u32 = 0;
 /// All three as one number that grows with each release, for `#if`: 1.2.3 is 1002003.

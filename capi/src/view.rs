@@ -2,15 +2,18 @@
 
 use std::{ffi::c_void, ptr};
 
-use ash_outline::{CharacterId, HostImage, HostMemory, IdImage, MaskDraw, Outline, TargetId, View, limits};
+use ash_outline::{
+    CharacterId, HostImage, HostMemory, IdImage, IdPiece, MaskDraw, Outline, TargetId, View, limits,
+};
 
 use crate::{
     choices::{ASH_OUTLINE_NONE, AshOutlineArt, decode, raw},
     color::AshOutlineColor,
     error::{Result, at_most},
+    ids::AshOutlineTarget,
+    material::AshOutlinePieceStyle,
     part::columns,
     pointers::{Growing, array, init, read_array, read_optional, required},
-    renderer::AshOutlineTarget,
     style::{AshOutlineKeyColor, AshOutlineStyle},
     vulkan::{
         VkBool32, VkCommandBuffer, VkDeviceMemory, VkDeviceSize, VkFormat, VkImage, VkImageLayout,
@@ -143,9 +146,17 @@ pub struct AshOutlineView {
     pub styles: *const AshOutlineStyle,
     /// Up to 65535. An id past the table counts as empty.
     pub style_count: u32,
-    /// VK_FORMAT_R8_UINT, VK_FORMAT_R16_UINT or VK_FORMAT_R32_UINT. It must be set with `ids`.
+    /// It must be set with `ids`, and says where a pixel's id is:
+    ///
+    /// - R8_UINT, R16_UINT or R32_UINT: in the texel's `id_bits`.
+    /// - Any format with a stencil: in the stencil's `id_bits`. The image may be the view's own `depth`.
+    /// - Depth alone, or with a stencil and no `id_bits`: it is 1 wherever the depth is not the farthest. The image
+    ///   is its own `id_depth`.
+    /// - R8_UNORM: the byte. With one style and no entities it is 1 wherever the mask is set, and the mask's edge
+    ///   may be anti-aliased.
+    /// - R32_SFLOAT: the one that a shader gave to ashOutlineMaskDepth, which keeps a cut-out's edge exact.
     pub id_format: VkFormat,
-    /// Whether `ids` has the target's sample count. By default it has one sample.
+    /// Whether `ids` has as many samples as the view's depth. By default it has one sample.
     pub ids_multisampled: VkBool32,
     /// Whether clip-space y points up in `view_projection`, as with a flipped viewport.
     pub y_up: VkBool32,
@@ -159,6 +170,7 @@ pub struct AshOutlineView {
     pub user_data: *mut c_void,
     /// The ids' own depth, for ids that were drawn apart from what covers them. That is what `hidden_color` and
     /// `hidden_fill` need. It has the ids' sample count and sampled usage, and the view must have `depth` too.
+    /// For a custom depth whose stencil has the ids, it is `ids` again.
     pub id_depth: *const AshOutlineImage,
     /// More lines for some ids, each behind those before it, as ash_outline_list_add_outline.
     pub stacked_styles: *const AshOutlineStyle,
@@ -197,7 +209,7 @@ pub struct AshOutlineView {
     /// Lines from geometry are then exact and still, but for where something covers them. Lines from ids are
     /// smoothed, and on a curve lie within about a third of a pixel at half size. One frame's ids know each edge only to
     /// a rendered pixel, so a level or upright edge moves by up to half of one with the jitter, corners are slightly
-    /// rounded, and what is thinner comes and goes. A line overlaps its art by up to 0.4 of a rendered pixel, so
+    /// rounded, and what is thinner comes and goes. A line overlaps its art by up to half a rendered pixel, so
     /// that no gap opens.
     ///
     /// With a render size or a jitter, the target has one sample and grants no `stencil_bits`. The depth is read
@@ -227,6 +239,29 @@ pub struct AshOutlineView {
     /// `hidden_fill` leave the depth of what covers them. Stencil lines write their depth without this, unless there
     /// is a render size or a jitter.
     pub line_depth: VkBool32,
+    /// A rectangle of `ids` that holds every outlined id, such as the selection's bounds on screen. Time and memory
+    /// then follow it. What lies outside is never read, and counts as empty. Null for the whole viewport.
+    pub id_bounds: *const VkRect2D,
+    /// The materials and the styles of some ids that share an outline, as pieces of one character.
+    pub pieces: *const AshOutlinePieceStyle,
+    /// For `crease`: the surfaces' normals as x, y and z in any one space, from 0 to 1 in a UNORM format. Without them,
+    /// creases come from depth, which shows a smooth surface's facets. They have the ids' size and sample count, and sampled usage.
+    pub id_normals: *const AshOutlineImage,
+    /// For `art_color`: the art's colours, in any format that a target may have, and otherwise as `id_normals`.
+    pub id_colors: *const AshOutlineImage,
+    /// It must be set with `id_normals`.
+    pub id_normal_format: VkFormat,
+    /// It must be set with `id_colors`.
+    pub id_color_format: VkFormat,
+    /// Up to 1048576.
+    pub piece_count: u32,
+    /// The bits of an integer or a stencil that hold the id, which counts from the lowest of them. All by default.
+    pub id_bits: u32,
+    /// Says that `ids` and `id_depth` have the target's size and no jitter, whatever `depth` has. Their lines then
+    /// stand still under TAA or an upscaler.
+    pub ids_full_size: VkBool32,
+    /// Unused.
+    pub reserved_2: u32,
 }
 
 // SAFETY: numbers, raw pointers and a nullable function pointer alone, after the size.
@@ -279,6 +314,16 @@ impl Default for AshOutlineView {
             memory_size: 0,
             memory_type: 0,
             line_depth: 0,
+            id_bounds: ptr::null(),
+            pieces: ptr::null(),
+            id_normals: ptr::null(),
+            id_colors: ptr::null(),
+            id_normal_format: VkFormat::UNDEFINED,
+            id_color_format: VkFormat::UNDEFINED,
+            piece_count: 0,
+            id_bits: u32::MAX,
+            ids_full_size: 0,
+            reserved_2: 0,
         }
     }
 }
@@ -291,6 +336,7 @@ pub struct IdStyles {
     behind: Vec<Outline>,
     stacked: Vec<(u32, Outline)>,
     entities: Vec<(u32, u32)>,
+    pieces: Vec<IdPiece>,
 }
 
 impl AshOutlineView {
@@ -302,8 +348,10 @@ impl AshOutlineView {
             (count("style_count", self.style_count)?, count("stacked_count", self.stacked_count)?);
         let blockers = count("xray_blocker_count", self.xray_blocker_count)?;
         let entities = at_most("entity_count", self.entity_count, limits::ENTITIES)?;
+        let pieces = at_most("piece_count", self.piece_count, limits::ENTITIES)?;
         // SAFETY: as the caller promises.
         unsafe {
+            read_array("pieces", (self.pieces, pieces), &mut styles.pieces, AshOutlinePieceStyle::convert)?;
             read_array("styles", (self.styles, first), &mut styles.first, AshOutlineStyle::convert)?;
             read_array(
                 "stacked_styles",
@@ -320,8 +368,15 @@ impl AshOutlineView {
                 .extend(array("entities", self.entities, entities)?.iter().map(|it| (it.id, it.style)));
             let mut ids = IdImage::new(image, self.id_format, &styles.first);
             ids.entities = (self.has_entities != 0 || entities > 0).then_some(&styles.entities);
+            ids.bits = self.id_bits;
+            ids.full_size = self.ids_full_size != 0;
             ids.multisampled = self.ids_multisampled != 0;
             ids.depth = host_image("id_depth", self.id_depth)?.map(|depth| (depth, self.id_depth_format));
+            ids.bounds = self.id_bounds.as_ref().copied();
+            ids.pieces = &styles.pieces;
+            ids.normals =
+                host_image("id_normals", self.id_normals)?.map(|image| (image, self.id_normal_format));
+            ids.colors = host_image("id_colors", self.id_colors)?.map(|image| (image, self.id_color_format));
             ids.stacked = &styles.stacked;
             ids.blocks_xray = array("xray_blockers", self.xray_blockers, blockers)?;
             Ok(ids)

@@ -19,8 +19,8 @@ fn the_header_is_up_to_date() -> Result<(), Box<dyn Error>> {
     }
     assert!(
         fs::read_to_string(&path)?.lines().eq(str::from_utf8(&generated)?.lines()),
-        "the C interface has changed. Programs built against the old header must keep working: if they do, \
-         run `UPDATE_HEADER=1 cargo test -p ash-outline-c`"
+        "the C interface has changed. Programs built against the old header must keep working, or have their \
+         step in CHANGELOG.md. Then run `UPDATE_HEADER=1 cargo test -p ash-outline-c`"
     );
     Ok(())
 }

@@ -115,6 +115,7 @@ impl<'a> Engine<'a> {
             engine_pass(Load::CLEAR, self.opaque, &[on_stage(&stage.backdrop), on_stage(&stage.fence)]);
             recording.record_to(commands, SyncPoint::Lines);
             engine_pass(Load::LOAD, self.blended, &back_to_front);
+            recording.depth_changed(false);
             recording.finish(commands);
         }
         Ok(())

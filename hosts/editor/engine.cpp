@@ -26,11 +26,11 @@ float halton(uint64_t index, uint32_t base) {
 
 } // namespace
 
-Engine::Engine(Gpu &gpu, VkMemoryRequirements later_passes) : gpu(gpu) {
+Engine::Engine(Gpu &gpu, VkFormat id_format, VkMemoryRequirements later_passes) : gpu(gpu) {
     rendered = gpu.attachment(HDR, RENDER_SIZE, later_passes, &frame.transient);
     frame.depth = gpu.attachment(DEPTH, RENDER_SIZE);
-    frame.ids = gpu.attachment(IDS, RENDER_SIZE);
-    frame.id_depth = gpu.attachment(DEPTH, RENDER_SIZE);
+    frame.ids = gpu.attachment(id_format, SIZE);
+    frame.id_depth = gpu.attachment(DEPTH, SIZE);
     history = gpu.attachment(HDR, SIZE);
     frame.hdr = gpu.attachment(HDR, SIZE);
     shown = gpu.attachment(VK_FORMAT_R8G8B8A8_SRGB, SIZE);
@@ -47,7 +47,7 @@ Engine::Engine(Gpu &gpu, VkMemoryRequirements later_passes) : gpu(gpu) {
                        .pushConstantRangeCount = 1,
                        .pPushConstantRanges = &constants});
     colors = make_pipeline(gpu, {layout, "entity.vert", "color.frag", HDR, DEPTH});
-    picking = make_pipeline(gpu, {layout, "entity.vert", "id.frag", IDS, DEPTH});
+    picking = make_pipeline(gpu, {layout, "entity.vert", id_format == KEYS ? "key.frag" : "id.frag", id_format, DEPTH});
 
     const VkDescriptorPoolSize room{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, SCREEN_PASSES};
     const VkDescriptorSetAllocateInfo one_set{
@@ -126,7 +126,8 @@ void Engine::draw_entities(VkPipeline pipeline, bool props_only) {
     vkCmdBindPipeline(gpu.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
     for (const Entity &it : level()) {
         if (props_only && !it.is_prop()) continue;
-        const Draw draw{jittered, it.center, it.roundness, it.half_size, it.glow, it.color, entity_id(it.path)};
+        const Matrix &matrix = props_only ? frame.view_projection : jittered;
+        const Draw draw{matrix, it.center, it.roundness, it.half_size, it.glow, it.color, entity_id(it.path)};
         vkCmdPushConstants(gpu.commands, layout, STAGES, 0, sizeof draw, &draw);
         vkCmdDraw(gpu.commands, VERTICES, 1, 0, 0);
     }

@@ -10,12 +10,12 @@
 // Enough jitters for the upscaler to settle.
 constexpr uint64_t FRAMES = 8;
 
-static void draw(const char *path, const Highlights &highlights) {
+static void draw(const char *path, const Highlights &highlights, VkFormat id_format, uint64_t frames) {
     Gpu gpu;
-    Outlines outlines(gpu);
-    Engine engine(gpu, outlines.memory_needs());
+    Outlines outlines(gpu, id_format);
+    Engine engine(gpu, id_format, outlines.memory_needs());
     Image *shown = nullptr;
-    for (uint64_t number = 0; number < FRAMES; number++) {
+    for (uint64_t number = 0; number < frames; number++) {
         const Frame &upscaled = engine.draw(number);
         outlines.record(gpu.commands, upscaled, highlights);
         shown = &engine.tone_map();
@@ -28,13 +28,14 @@ static void draw(const char *path, const Highlights &highlights) {
 }
 
 int main(int count, char **arguments) try {
-    const bool has_lines = count == 2;
-    if (!has_lines && (count != 3 || arguments[2] != std::string("--no-lines"))) {
-        std::fputs("usage: editor OUTPUT.png [--no-lines]\n", stderr);
+    const std::string flag = count == 3 ? arguments[2] : "";
+    if (count != 2 && flag != "--no-lines" && flag != "--keys" && flag != "--next-jitter") {
+        std::fputs("usage: editor OUTPUT.png [--no-lines | --keys | --next-jitter]\n", stderr);
         return 2;
     }
     const Highlights highlights{.hovered = ids_under("props/plant/"), .selected = ids_under("props/robot/")};
-    draw(arguments[1], has_lines ? highlights : Highlights{});
+    draw(arguments[1], flag == "--no-lines" ? Highlights{} : highlights, flag == "--keys" ? KEYS : IDS,
+         FRAMES + (flag == "--next-jitter"));
 } catch (const std::exception &error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

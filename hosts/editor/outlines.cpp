@@ -13,7 +13,7 @@ static AshOutlineImage lend(const Image &image) {
     return lent;
 }
 
-Outlines::Outlines(const Gpu &gpu) {
+Outlines::Outlines(const Gpu &gpu, VkFormat id_format) : id_format(id_format) {
     AshOutlineDevice device;
     ash_outline_device_init(&device, sizeof device);
     device.get_instance_proc_addr = vkGetInstanceProcAddr;
@@ -57,7 +57,7 @@ void Outlines::with_view(const Frame &frame, const AshOutlineEntity *entities, u
     view.view_projection = &frame.view_projection[0];
 
     view.ids = &ids;
-    view.id_format = VK_FORMAT_R32_UINT;
+    view.id_format = id_format;
     view.styles = styles;
     view.style_count = STYLE_COUNT;
     view.has_entities = VK_TRUE;
@@ -72,6 +72,7 @@ void Outlines::with_view(const Frame &frame, const AshOutlineEntity *entities, u
     view.render_height = RENDER_SIZE.height;
     view.jitter[0] = frame.jitter[0];
     view.jitter[1] = frame.jitter[1];
+    view.ids_full_size = VK_TRUE;
 
     view.memory = frame.transient.memory;
     view.memory_size = frame.transient.size;
@@ -92,8 +93,9 @@ VkMemoryRequirements Outlines::memory_needs() const {
 void Outlines::record(VkCommandBuffer commands, const Frame &frame, const Highlights &highlights) {
     // Ids with one style share one line. An id that is listed twice takes its first.
     std::vector<AshOutlineEntity> entities;
-    for (uint32_t id : highlights.selected) entities.push_back({id, SELECTED});
-    for (uint32_t id : highlights.hovered) entities.push_back({id, HOVERED});
+    const uint32_t bits = id_format == KEYS ? KEY_BITS : ~0u;
+    for (uint32_t id : highlights.selected) entities.push_back({id & bits, SELECTED});
+    for (uint32_t id : highlights.hovered) entities.push_back({id & bits, HOVERED});
 
     const uint64_t completed = frame.number == 0 ? ASH_OUTLINE_NO_FRAME : frame.number - 1;
     check(ash_outline_begin_frame(renderer.get(), frame.number, completed));

@@ -10,13 +10,14 @@
 // Destroy it once its frames have completed.
 class Outlines {
 public:
-    explicit Outlines(const Gpu &gpu);
+    Outlines(const Gpu &gpu, VkFormat id_format);
 
     VkMemoryRequirements memory_needs() const;
     // Every earlier frame has completed.
     void record(VkCommandBuffer commands, const Frame &frame, const Highlights &highlights);
 
 private:
+    VkFormat id_format;
     enum Style : uint32_t { SELECTED, HOVERED, STYLE_COUNT };
 
     template <class Use>

@@ -19,7 +19,6 @@ vec4 ashOutlineMaskPosition(vec4 clip, vec4 clipTransform) {
 
 // A mask texel is 24 bits: the line's id, a bit for "this pixel's centre is outside", and 7 bits for how far
 // inside its edge the centre lies. LESS then keeps the frontmost line and its deepest part.
-const uint ASH_OUTLINE_HIDDEN = 0x80u;
 const uint ASH_OUTLINE_NO_EDGE = 2u;
 
 uint ashOutlineEncodeInset(float pixels) { return uint(102.5 - 96.0 * clamp(pixels, -0.25, 1.0)); }

@@ -65,12 +65,15 @@ ivec4 rankDisc(Metric metric, ivec4 disc) {
     return ivec4(upper, upper + disc.x, lower, lower + disc.x) + metric.inside * disc.w;
 }
 
+vec4 lengthsTo(Metric metric, vec2 centre) {
+    vec2 dx = abs(metric.x - centre.x), dy = abs(metric.y - centre.y);
+    vec4 squares = (dx * dx + 1e-12).xyxy + (dy * dy).xxyy;
+    return metric.square ? max(dx.xyxy, dy.xxyy) : squares * inversesqrt(squares);
+}
+
 vec4 measureDisc(Metric metric, ivec4 bits) {
     vec4 disc = intBitsToFloat(bits);
-    vec2 dx = abs(metric.x - disc.x), dy = abs(metric.y - disc.y);
-    vec4 squares = (dx * dx + 1e-12).xyxy + (dy * dy).xxyy;
-    vec4 lengths = metric.square ? max(dx.xyxy, dy.xxyy) : squares * inversesqrt(squares);
-    return lengths + mix(disc.zzzz, disc.wwww, bvec4(metric.inside));
+    return lengthsTo(metric, disc.xy) + mix(disc.zzzz, disc.wwww, bvec4(metric.inside));
 }
 
 vec4 distanceTo(Metric metric, ivec4 best) {

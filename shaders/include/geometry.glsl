@@ -2,6 +2,7 @@
 // meshes. A large mesh has an indexed draw, whose items are instances.
 #ifndef GEOMETRY_GLSL
 #define GEOMETRY_GLSL
+#extension GL_EXT_spirv_intrinsics : require
 
 #include "levels.glsl"
 #include "part.glsl"
@@ -17,14 +18,13 @@ PART_VARYINGS(out)
 LEVEL_VARYINGS(out)
 #endif
 // Pipelines meet at equal depth: art of two profiles in one plane, a surface and its art, the two stencil passes.
-invariant gl_Position;
+// This is `gl_Position`, as SPIR-V numbers it. Workaround: invariance.
+spirv_decorate(11, 0) invariant out vec4 outPosition;
 
 // Marks a vertex number that the index buffer gave.
 const uint FROM_INDEX_BUFFER = 0x80000000u;
 const uint SPRITE_VERTICES = 6u;
 const uint ITEM_PART_BITS = 24u;
-// A subject's words, just before its handle: see `plan/lines.rs`.
-const uint SUBJECT_WORDS = 4u;
 
 struct Item {
     uint part;
@@ -54,9 +54,12 @@ Item findItem() {
 }
 
 Part loadPart(uint index) {
-    uvec4 words = frameUvec4(batch.placementWord + 4u * index);
-    return Part(parts[index], words.x, uintBitsToFloat(words.y), words.z, uintBitsToFloat(words.w));
+    uint at = batch.placementWord + 5u * index;
+    uvec4 words = frameUvec4(at);
+    return Part(parts[index], words.x, uintBitsToFloat(words.y), words.z, uintBitsToFloat(words.w), frameWords[at + 4u]);
 }
+
+uint silhouetteId(Part part) { return frameWords[part.line - SUBJECT_IDS + batch.round]; }
 
 struct Corner {
     vec3 position;
@@ -135,6 +138,13 @@ Corner fetchCorner(Part part, uint number) {
 
 vec3 toWorld(Part part, vec4 local) { return local * mat3x4(part.own.rows[0], part.own.rows[1], part.own.rows[2]); }
 
+// Cofactors keep normals upright under any scale. The fragment stage settles their sign.
+vec3 worldNormal(Part part, Corner corner) {
+    vec3 x = part.own.rows[0].xyz, y = part.own.rows[1].xyz, z = part.own.rows[2].xyz;
+    vec3 normal = corner.normal * mat3(cross(y, z), cross(z, x), cross(x, y));
+    return normal == vec3(0.0) ? normal : normalize(normal);
+}
+
 vec4 toClip(Part part, vec4 local) { return view.viewProjection * vec4(toWorld(part, local), local.w); }
 
 // A flat part's depth replaces that of its vertices, and any other's adds to it.
@@ -173,8 +183,18 @@ void trimSprite(Part part, inout Corner corner) {
     // With half a pixel more, no sample of a pixel that shows anything is lost.
     vec2 margin = 0.5 * (abs(steps[0]) + abs(steps[1]));
     vec2 shown = mix(floor(first / level.scale - margin), ceil(last / level.scale + margin), corner.uv);
-    corner.position.xy = clamp(shown - vec2(halves(part.own.image.x)), vec2(0.0), regionSize(part));
+    corner.position.xy = clamp(shown - regionCorner(part.own.image), vec2(0.0), regionSize(part));
     corner.uv = corner.position.xy / regionSize(part);
+}
+
+// The rasteriser snaps a vertex by up to 1/32 px, and would take its texels along. So a sprite's corner goes there itself.
+void snapSprite(Part part, inout Corner corner) {
+    if (!has(part.flags, PART_AFFINE)) return;
+    vec4 clip = toClip(part, vec4(corner.position, 1.0));
+    vec2 steps = (clip.xy / clip.w + 1.0) * (0.5 * vec2(view.size) / view.subPixel);
+    vec2 texels = spriteTexelsPerPixel(part) * ((round(steps) - steps) * view.subPixel);
+    // One that is seen edge on would have to go far.
+    corner.position.xy += mix(vec2(0.0), texels, lessThan(abs(texels), vec2(1.0)));
 }
 
 #ifndef POSITIONS_ONLY
@@ -188,7 +208,7 @@ vec4 emitLevels(Part part, vec2 texel, mat2 texelsPerPixel) {
     vLevelLows = lows;
     vLevelSpans = uvec4(packSpan(fine), packSpan(coarse));
     vCoarseShare = has(part.flags, PART_NEAREST) ? -1.0 : fract(lod);
-    return texel.xyxy * scales + (vec2(halves(part.own.image.x)).xyxy * scales - lows);
+    return texel.xyxy * scales + (regionCorner(part.own.image).xyxy * scales - lows);
 }
 
 vec2 cornerTexel(Part part, Corner corner) {

@@ -1,79 +1,69 @@
-// The host's id image, and what we learn about each of its ids.
+// The host's id image.
 #ifndef IDS_GLSL
 #define IDS_GLSL
 
 #include "depth.glsl"
+#include "keys.glsl"
 
-#ifndef ID_SET
-#define ID_SET 1
-#endif
+// What its texels are. `ids.rs` has the same.
+const uint ID_INTEGERS = 0u, ID_DEPTHS = 1u, ID_BYTES = 2u, ID_COVERAGE = 3u, ID_KEYS = 4u;
 
-struct IdSummary {
-    // Bits of depth, which order as the depths do: the highest, and the inverse of the lowest. 0 if unseen.
-    uint highest;
-    uint lowestInverse;
-    // Whether its depth changes smoothly anywhere, as that of flat layers never does.
-    uint slopes;
-    float frontFar;
-    uint lineCount;
-    // Its id in the mask: how many lines are in front of its first.
-    uint rank;
-};
-
-layout(set = ID_SET, binding = 0, std430) SUMMARY_ACCESS buffer IdSummaries { IdSummary summaries[]; };
+// Only a depth with a stencil has both. The other is a blank.
 #ifdef MULTISAMPLED_IDS
-layout(set = ID_SET, binding = 1) uniform usampler2DMS ids;
+layout(set = 2, binding = 0) uniform usampler2DMS idIntegers;
+layout(set = 2, binding = 6) uniform sampler2DMS idFloats;
 #else
-layout(set = ID_SET, binding = 1) uniform usampler2D ids;
+layout(set = 2, binding = 0) uniform usampler2D idIntegers;
+layout(set = 2, binding = 6) uniform sampler2D idFloats;
 #endif
 // The ids' own depth, or else the view's.
 #ifdef MULTISAMPLED_ID_DEPTH
-layout(set = ID_SET, binding = 2) uniform sampler2DMS idDepth;
+layout(set = 2, binding = 1) uniform sampler2DMS idDepth;
 #else
-layout(set = ID_SET, binding = 2) uniform sampler2D idDepth;
+layout(set = 2, binding = 1) uniform sampler2D idDepth;
 #endif
 
-// Ids and their styles, as the hash table of `plan/entities.rs`. A free slot has a style past the table's end.
-layout(set = ID_SET, binding = 3, std430) readonly buffer Entities { uvec2 entities[]; };
+// The host's ids and their first lines, as the hash table of `plan/entities.rs`. A free slot has NO_LINE.
+layout(set = 2, binding = 4, std430) readonly buffer Entities { uvec2 entities[]; };
 
-uint styleOfEntity(uint id) {
-    uint last = uint(entities.length()) - 1u, slot = (id ^ id >> 16) * 0x9e3779b1u >> 31 - findMSB(last);
+// Returns its line, and with it its slot.
+uint lineOf(uint id, out uint slot) {
+    uint last = uint(entities.length()) - 1u;
+    slot = (id ^ id >> 16) * 0x9e3779b1u >> 31 - findMSB(last);
     uvec2 entity = entities[slot];
-    while (entity.x != id && entity.y < view.styleCount) entity = entities[++slot & last];
+    while (entity.x != id && entity.y != NO_LINE) entity = entities[slot = slot + 1u & last];
     return entity.y;
 }
 
-// An index into the style table, which is its length for an empty pixel.
-uint styleAt(ivec2 pixel, int sampleIndex) {
-    uint id = texelFetch(ids, pixel, sampleIndex).x;
-    return min(viewHas(VIEW_HAS_ENTITIES) ? styleOfEntity(id) : id - 1u, view.styleCount);
+uint lineOf(uint id) {
+    uint slot;
+    return lineOf(id, slot);
 }
 
-float idFarness(ivec2 pixel, int sampleIndex) {
-    if (viewHas(VIEW_IDS_LACK_DEPTH)) return farness(1.0 - nearestDepth());
-    return farness(texelFetch(idDepth, pixel, sampleIndex).x);
+ivec2 keptOnIds(ivec2 texel) { return clamp(texel, view.idArea.xy, view.idArea.zw); }
+
+// A blank has one texel.
+uint integerAt(ivec2 texel, int index) { return texelFetch(idIntegers, keptOnIds(texel) & -int(view.idBits != 0u), index).x; }
+
+float floatAt(ivec2 texel, int index) { return texelFetch(idFloats, keptOnIds(texel), index).x; }
+
+uint idAt(ivec2 texel, int index) {
+    uint id = view.idBits == 0u ? 1u : (integerAt(texel, index) & view.idBits) >> findLSB(view.idBits);
+    if (view.idTexels == ID_INTEGERS) return id;
+    float value = floatAt(texel, index);
+    // No stencil has this id, so it is never listed.
+    if (view.idTexels == ID_DEPTHS) return forwardZ(value) < farthestZ() ? id : ~0u;
+    uint byte = uint(255.0 * value + 0.5);
+    return view.idTexels == ID_KEYS ? keyId(keyOfTexel(value)) : view.idTexels == ID_BYTES ? byte : min(byte, 1u);
 }
 
-ivec2 keptInViewport(ivec2 pixel) { return clamp(pixel, view.renderArea.xy, view.renderArea.zw); }
+uint lineAt(ivec2 texel, int index) {
+    texel = clamp(texel, view.idViewport.xy, view.idViewport.zw);
+    return isWithin(view.idArea, texel) ? lineOf(idAt(texel, index)) : NO_LINE;
+}
 
-// For ids with one sample. At an id's edge, some samples of the depth belong to what is behind it or in front.
-// So there it takes the sample most like its depth a little way inside.
-float pixelFarness(ivec2 pixel, uint style) {
-    float far = idFarness(pixel, 0);
-#ifdef MULTISAMPLED_ID_DEPTH
-    ivec2 inward = ivec2(0);
-    for (int i = 0; i < 9; i++) {
-        ivec2 step = ivec2(i % 3, i / 3) - 1;
-        if (styleAt(keptInViewport(pixel + step), 0) != style) inward -= step;
-    }
-    ivec2 inner = keptInViewport(pixel + 2 * sign(inward));
-    float like = inner != pixel && styleAt(inner, 0) == style ? idFarness(inner, 0) : -NOTHING;
-    for (int i = 1; i < int(view.samples); i++) {
-        float other = idFarness(pixel, i);
-        if (like == -NOTHING ? other < far : abs(other - like) < abs(far - like)) far = other;
-    }
-#endif
-    return far;
+float idZ(ivec2 texel, int index) {
+    return viewHas(VIEW_IDS_LACK_DEPTH) ? farthestZ() : forwardZ(texelFetch(idDepth, keptOnIds(texel), index).x);
 }
 
 #endif

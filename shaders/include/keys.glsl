@@ -18,9 +18,6 @@ const float FRINGE_STEPS = 64.0;
 // The fringe of a mesh's own edge gives up its last bit, to say that a corner is near.
 const float WIRE_STEPS = FRINGE_STEPS / 2.0;
 
-// In pixels' worth of distance: a neighbour nearer by less than this touches a surface, however it slopes.
-const float TOUCHING = 4.0;
-
 uint keyOfTexel(float texel) { return min(uint(texel * 16777216.0), EMPTY_KEY); }
 
 uint keyId(uint key) { return key >> 8; }
@@ -53,22 +50,5 @@ uint withCoverage(uint key, uint covered, uint samples) {
     if (covered == samples || knowsEdge(key)) return key;
     return key & ~0xffu | PARTIAL + max(covered * 16u / samples, 1u);
 }
-
-// A surface has two words a pixel. One has its key, below a bit for each sample where its own opaque art is.
-uint packSurfaceKey(uint key, uint opaqueSamples) { return key | opaqueSamples << 24; }
-
-uint surfaceKey(uint word) { return word & EMPTY_KEY; }
-
-uint surfaceSamples(uint word) { return word >> 24; }
-
-// The other has its depth, whose sign says that something covers it.
-uint packSurfaceDepth(float depth, bool covered) { return floatBitsToUint(abs(depth)) | uint(covered) << 31; }
-
-float surfaceDepth(uint word) { return uintBitsToFloat(word & 0x7fffffffu); }
-
-bool isCovered(uint word) { return word >> 31 != 0u; }
-
-// The depth word of a wire's fringe away from corners. It places the edge of the pixels beside it, and casts no line.
-uint depthlessWord(float farthestDepth) { return packSurfaceDepth(farthestDepth, true); }
 
 #endif

@@ -1,127 +1,109 @@
-// Reads the search's result, which `layer_words.glsl` describes.
+// The layers, as the kernels read them. A group is one tile, and each of its threads a 2x2 quad, in reading order.
 #ifndef LAYERS_GLSL
 #define LAYERS_GLSL
 
-#define TILE_ACCESS readonly
-#include "line.glsl"
-#include "layer_words.glsl"
-#include "line_color.glsl"
+#define TILE_SET 1
+#define TILE_ACCESS
+#ifdef BY_DEPTH
+#define SCENE_BINDING 6
+#endif
+#include "depth.glsl"
+#include "keys.glsl"
 #include "tiles.glsl"
 
-// Plane 0: the front layer, above the top 4 bits of the back layer's coverage.
-layout(set = TILE_SET, binding = 3) uniform usampler2DArray layerPlanes;
-// Per 2x2 quad: the upper two ids, the lower two ids, and the low 8 bits of the four coverages.
-layout(set = TILE_SET, binding = 4) uniform usampler2DArray backLayer;
+layout(local_size_x = 8, local_size_y = 8) in;
+const int LANES = 64;
+const int LANE_SHIFT = 6;
 
-#ifdef PLAIN_LINES
-const bool MAY_SORT_BY_PIXEL = false;
+// A plane of seeds for each layer. Where lines sort by depth, more planes follow for each.
+layout(set = 1, binding = 3, r32ui) uniform uimage2DArray planes;
+
+ivec2 quadPixel(ivec2 corner, int k) { return corner + ivec2(k & 1, k >> 1); }
+
+// Left, right, up and down.
+ivec2 sideStep(int side) { return ivec2(ivec4(-1, 1, 0, 0)[side], ivec4(0, 0, -1, 1)[side]); }
+
+// So that no edge appears where a layer ends.
+ivec2 keptIn(int layer, ivec2 pixel) { return clamp(pixel, round_.layers[layer].area.xy, round_.layers[layer].area.zw); }
+
+// A bit for each. Workaround: uniform branches.
+uint allLayers() { return (1u << round_.layerCount) - 1u; }
+
+uint listHeader(int layer) { return QUEUE_HEADER + 4u * uint(layer + 1); }
+
+void addTile(uint header, uint list, ivec2 tile) {
+    uint slot = atomicAdd(tileWords[header + 3u], 1u);
+    if (slot % GROUPS_A_ROW == 0u) atomicAdd(tileWords[header + 1u], 1u);
+    tileWords[list + slot] = packTile(tile);
+}
+
+// False for the groups that fill up the last row.
+bool takeTile(uint header, uint list, out ivec2 tile) {
+    uint slot = gl_WorkGroupID.y * GROUPS_A_ROW + gl_WorkGroupID.x, count = tileWords[header + 3u];
+    tile = unpackTile(tileWords[list + min(slot, count - 1u)]);
+    return slot < count;
+}
+
+#ifdef BY_DEPTH
+// The lowest two bits are each kernel's own. `kernels.rs` has the same.
+layout(constant_id = 1) const uint VARIANT = 1u;
+const bool HAS_ROOM_FOR_ART = (VARIANT & 4u) != 0u;
+
+// Workaround: derived constants.
+bool hasVariant(uint bits) { return (VARIANT & bits) != 0u; }
+#define LINE_ART hasVariant(4u)
+
+// Line art adds two planes, and pieces the three of `pieces.glsl`.
+const int KEYS = 1, DEPTHS = 2, TRAITS = 3, EDGELS = 4, RANGES = 5, NORMALS = 6, REGION_WORDS = 7, LOOKS = 8;
+// A key's word has a bit above it for each sample where the silhouette's own opaque art shows.
+const int OPAQUE_SAMPLES_SHIFT = 24;
+// Depth is at most 1, which leaves these two bits of its float free: the scene is in front, and no line from behind shows.
+const uint COVERED = 0x80000000u;
+const uint HIDES = 0x40000000u;
+
+ivec3 planePlace(int layer, int plane, ivec2 pixel) { return ivec3(pixel, round_.layerCount * plane + layer); }
+
+uint loadPlane(int layer, int plane, ivec2 pixel) { return imageLoad(planes, planePlace(layer, plane, pixel)).x; }
+
+uint packZ(float z, uint bits) { return floatBitsToUint(clamp(forwardZ(z), 0.0, 1.0)) & ~(COVERED | HIDES) | bits; }
+
+vec4 unpackZ(uvec4 words) { return forwardZ(uintBitsToFloat(words & ~(COVERED | HIDES))); }
+
+float unpackZ(uint word) { return unpackZ(uvec4(word)).x; }
+
+bool isCovered(uint word) { return (word & COVERED) != 0u; }
+
+// Only tiles in use are ever written.
+bool isInUse(int layer, ivec2 pixel) {
+    return isWithin(round_.layers[layer].area, pixel) && tileWords[round_.layers[layer].useWord + layerIndex(pixel >> TILE_SHIFT)] == 0u;
+}
+
+// A pixel's key and depth.
+uvec2 loadPixel(int layer, ivec2 pixel) {
+    return isInUse(layer, pixel) ? uvec2(loadPlane(layer, KEYS, pixel), loadPlane(layer, DEPTHS, pixel)) : uvec2(EMPTY_KEY, COVERED);
+}
 #else
-const bool MAY_SORT_BY_PIXEL = true;
+#ifdef MULTISAMPLED
+// There is only one. Workaround: multisampled arrays.
+layout(set = 1, binding = 6) uniform sampler2DMS masks;
+#define MASK_PLACE(place) place.xy
+#else
+layout(set = 1, binding = 6) uniform sampler2DArray masks;
+#define MASK_PLACE(place) place
 #endif
 
-// One layer of one pixel.
-struct Paint {
-    // Both premultiplied by coverage. Nothing is there if both are zero.
-    vec4 color;
-    vec4 hiddenColor;
-    float depth;
-    uint kind;
-    uint flags;
-    uint subject;
-    uint sparedSamples;
-    // Its character's.
-    float opacity;
-};
-
-const Paint NO_PAINT = Paint(vec4(0.0), vec4(0.0), 0.0, KIND_ORDINARY, 0u, ~1u, 0u, 1.0);
-
-ivec2 viewportPixel() { return ivec2(gl_FragCoord.xy) - view.origin; }
-
-uint planeWord(ivec2 pixel, int plane) { return texelFetch(layerPlanes, ivec3(pixel, plane), 0).x; }
-
-uint readLayer(ivec2 pixel, uint index) {
-    uint front = planeWord(pixel, 0);
-    if (index == FRONT_LAYER) return front >> 4;
-    ivec2 quad = pixel >> 1, odd = pixel & 1;
-    uint id = texelFetch(backLayer, ivec3(quad, odd.y), 0).x >> 16 * odd.x & 0xffffu;
-    uint low = texelFetch(backLayer, ivec3(quad, 2), 0).x >> 8 * (odd.x + 2 * odd.y) & 0xffu;
-    return packLayer(id, (front & 15u) << 8 | low);
-}
-
-Paint readPaint(ivec2 pixel, uint index) {
-    Paint paint = NO_PAINT;
-    if (MAY_SORT_BY_PIXEL && index == TAIL_LAYER) {
-        int plane = round_.tailPlane;
-        paint.color = vec4(unpackHalf2x16(planeWord(pixel, plane)), unpackHalf2x16(planeWord(pixel, plane + 1)));
-        uint word = planeWord(pixel, plane + 2);
-        paint.depth = unpackDepth(word);
-        if (unpackKind(word) == KIND_COVERED) paint.flags = LINE_IGNORES_SCENERY;
-        return paint;
+// Where lines sort by id, a layer is its mask as it was drawn.
+uint flatKey(int layer, ivec2 pixel) {
+    ivec3 place = ivec3(keptIn(layer, pixel), layer);
+    uint key = keyOfTexel(texelFetch(masks, MASK_PLACE(place), 0).x), covered = uint(!isFringe(key));
+    for (int i = 1; i < SAMPLES; i++) {
+        uint other = keyOfTexel(texelFetch(masks, MASK_PLACE(place), i).x);
+        if (keyId(other) < keyId(key)) covered = 0u;
+        if (keyId(other) <= keyId(key) && !isFringe(other)) covered++;
+        key = min(key, other);
     }
-    uint layer = readLayer(pixel, index), id = layerId(layer);
-    if (id == NO_LINE) return paint;
-    paint.flags = lines[id].flags;
-    paint.depth = lines[id].depth;
-    paint.color = lines[id].color;
-    if (MAY_SORT_BY_PIXEL && round_.depthPlane != 0) {
-        uint word = planeWord(pixel, round_.depthPlane + int(index));
-        uint detail = round_.detailPlane != 0 ? planeWord(pixel, round_.detailPlane + int(index)) : 0u;
-        paint.depth = unpackDepth(word);
-        paint.kind = unpackKind(word);
-        paint.subject = lines[id].subject;
-        paint.opacity = lines[id].opacity;
-        paint.sparedSamples = unpackSpared(detail);
-        paint.color = shadeLine(paint.color, lines[id].effect, unpackDistance(detail), lines[id].width);
-        if (paint.kind == KIND_COVERED) paint.color = lines[id].hiddenColor;
-        if (paint.kind == KIND_XRAYED) paint.hiddenColor = lines[id].hiddenColor * layerCoverage(layer);
-    }
-    paint.color *= layerCoverage(layer);
-    return paint;
+    return SAMPLES == 1 ? key : withCoverage(key, covered, uint(SAMPLES));
 }
-
-uint layersAt(ivec2 pixel) { return tileWords[round_.layersWord + visibleIndex(pixel >> TILE_SHIFT)]; }
-
-bool isOwnLine(Paint paint, uint subject) { return MAY_SORT_BY_PIXEL && paint.subject == subject; }
-
-bool isInFront(Paint paint, float depth, uint subject) {
-    if (isOwnLine(paint, subject) && paint.kind == KIND_ON_ART) return true;
-    if (isOwnLine(paint, subject) && lineHas(paint.flags, SHAPE_FOLLOWED)) return paint.kind == KIND_COVERED;
-    return farness(paint.depth) < farness(depth);
-}
-
-// Its share of what these samples will show of a part behind it. On those that it spares, its art covers that part.
-float unsparedShare(Paint paint, uint samples) {
-    float unspared = float(bitCount(samples & ~paint.sparedSamples)), spared = float(bitCount(samples & paint.sparedSamples));
-    return MAY_SORT_BY_PIXEL ? unspared / max(unspared + spared * (1.0 - paint.opacity), 1e-4) : 1.0;
-}
-
-// For a blended part that is drawn after `distance-composite`. Where it belongs behind a line, it gives way:
-// this is the colour that leaves the pixel as if the line had been drawn later.
-vec4 giveWay(vec4 color, float depth, uint subject, uint samples) {
-    ivec2 pixel = viewportPixel();
-    for (uint layers = layersAt(pixel); layers > 0u; layers--) {
-        Paint paint = readPaint(pixel, layers - 1u);
-        vec4 line = isInFront(paint, depth, subject) ? paint.color : isOwnLine(paint, subject) ? vec4(0.0) : paint.hiddenColor;
-        line *= unsparedShare(paint, samples);
-        color.rgb = color.rgb * (1.0 - line.a) + line.rgb * color.a;
-    }
-    return color;
-}
-
-// A line that comes and goes with a fading picture hides more of it than of the scene: its own lines on the art,
-// and those of other solids along it. This is the opacity that is left for the picture behind them.
-float opacityBehindLines(float opacity, float depth, uint subject, uint samples) {
-    ivec2 pixel = viewportPixel();
-    uint layers = min(layersAt(pixel), TAIL_LAYER);
-    uint word = layers > 0u && roundHas(ROUND_HAS_VEILS) ? planeWord(pixel, veilPlane()) : NO_VEIL_WORD;
-    if (word != NO_VEIL_WORD && lines[unpackVeil(word)].subject != subject) return opacity;
-    for (uint layer = 0u; layer < layers && opacity < 1.0; layer++) {
-        Paint paint = readPaint(pixel, layer);
-        if (paint.color.a == 0.0 || (paint.sparedSamples & samples) != 0u || !isInFront(paint, depth, subject)) continue;
-        if (word != NO_VEIL_WORD) opacity = unpackOpacitiesLeft(word)[layer];
-        else if (isOwnLine(paint, subject) && paint.kind == KIND_ON_ART) opacity = max(opacity - paint.color.a, 0.0) / max(1.0 - paint.color.a, 1e-4);
-    }
-    return opacity;
-}
+#endif
 
 #endif

@@ -16,8 +16,8 @@ shared uint idLimit;
 
 uint lane;
 ivec2 tile;
-// The tiles whose lines may reach this one. A cursor runs through them once for each mask.
-Window window;
+// The tiles whose lines may reach this one. A cursor runs through them once for each layer.
+TileRange window;
 // A bit for each of this thread's cursors that may still find a silhouette in reach.
 uint liveTiles;
 
@@ -36,7 +36,7 @@ int nextLive(int cursor, int end) {
     return cursor;
 }
 
-bool hasRuns(ivec3 other) { return isWithin(round_.masks[other.z].area >> TILE_SHIFT, other.xy); }
+bool hasRuns(ivec3 other) { return isWithin(round_.layers[other.z].area >> TILE_SHIFT, other.xy); }
 
 // An id, and below it a bound in 1/8 px on how far any pixel of this tile is from that silhouette.
 uint candidate(uint id, ivec2 from, uint seed, bool isAnchor) {
@@ -82,11 +82,11 @@ uint candidateFrom(ivec3 other, uint firstId) {
 // This thread's best candidate for the frontmost silhouette in reach, from `firstId` on.
 uint findNextSilhouette(uint firstId) {
     uint best = ~0u, stillLive = 0u;
-    int end = window.count * round_.castingEnd;
-    float perMask = 1.0 / float(max(window.count, 1));
+    int end = window.count * round_.layerCount;
+    float perLayer = 1.0 / float(max(window.count, 1));
     for (int cursor = nextLive(int(lane), end); cursor < end; cursor = nextLive(cursor + LANES, end)) {
-        int mask = int((float(cursor) + 0.5) * perMask);
-        uint found = candidateFrom(ivec3(tileOf(window, cursor - mask * window.count), mask), firstId);
+        int layer = int((float(cursor) + 0.5) * perLayer);
+        uint found = candidateFrom(ivec3(tileOf(window, cursor - layer * window.count), layer), firstId);
         if (found != ~0u) stillLive |= liveBit(cursor);
         best = min(best, found);
     }
@@ -94,14 +94,14 @@ uint findNextSilhouette(uint firstId) {
     return best;
 }
 
-// This thread's first cursor in a mask.
-int firstCursor(int mask) { return mask * window.count + (int(lane) - mask * window.count & LANES - 1); }
+// This thread's first cursor in a layer.
+int firstCursor(int layer) { return layer * window.count + (int(lane) - layer * window.count & LANES - 1); }
 
 // Lists rows from this thread's share of the window until the list is full. Returns where to go on from.
-int listRows(int cursor, int mask, uint id, ivec4 box, int reachSquared) {
-    int first = mask * window.count, last = first + window.count;
+int listRows(int cursor, int layer, uint id, ivec4 box, int reachSquared) {
+    int first = layer * window.count, last = first + window.count;
     for (cursor = nextLive(cursor, last); cursor < last; cursor = nextLive(cursor + LANES, last)) {
-        ivec3 other = ivec3(tileOf(window, cursor - first), mask);
+        ivec3 other = ivec3(tileOf(window, cursor - first), layer);
         if (!hasRuns(other)) continue;
         uvec2 run = loadRun(other, 0u);
         uint slot = 0u, index = 1u;

@@ -41,16 +41,17 @@ const uint PART_FIELD = 0x80000000u;
 const uint NO_WORD = 0xffffffffu;
 
 // What the pipeline knows of its parts: see `plan/profile.rs`. With these defaults it can draw any.
-layout(constant_id = 0) const uint FLAGS_ALWAYS = 0u;
-layout(constant_id = 1) const uint FLAGS_NEVER = 0u;
-layout(constant_id = 2) const bool SPRITE_RUN = false;
-layout(constant_id = 3) const bool INDEXED_RUN = false;
-layout(constant_id = 4) const bool MAY_SKIN = true;
-layout(constant_id = 5) const bool MAY_CLIP = true;
+layout(constant_id = 2) const uint FLAGS_ALWAYS = 0u;
+layout(constant_id = 3) const uint FLAGS_NEVER = 0u;
+layout(constant_id = 4) const bool SPRITE_RUN = false;
+layout(constant_id = 5) const bool INDEXED_RUN = false;
+layout(constant_id = 6) const bool MAY_SKIN = true;
+layout(constant_id = 7) const bool MAY_CLIP = true;
 // Whether the near or the far plane may cut one.
-layout(constant_id = 6) const bool MAY_BE_CUT = true;
-layout(constant_id = 7) const bool CULLS_BACKS = false;
-layout(constant_id = 8) const bool GAMMA_TARGET = false;
+layout(constant_id = 8) const bool MAY_BE_CUT = true;
+layout(constant_id = 9) const bool MAY_BE_TOON = true;
+layout(constant_id = 10) const bool CULLS_BACKS = false;
+layout(constant_id = 11) const bool GAMMA_TARGET = false;
 
 // What is known of a part before the parts are sorted.
 struct StoredPart {
@@ -64,7 +65,9 @@ struct StoredPart {
     // In words: the stride below, and above it the signed offset from a position to its uv.
     uint vertexLayout;
     uint skinWord;
-    uint clipWord;
+    // Where its details are, or NO_WORD.
+    uint detailsWord;
+    // The threshold is a masked part's, or a blended one's own cutoff in place of its subject's.
     uint thresholdAndOpacity;
     // With PART_LOCAL_TAPS, how far the stencil's taps reach on each axis.
     vec2 taps;
@@ -74,28 +77,37 @@ struct Part {
     StoredPart own;
     uint flags;
     float depth;
-    // Its subject's handle: the first word of a stencil line's style. Its ids in the masks come just before.
+    // Its subject's handle: the first word of a stencil line's style. The words of `Subject` come just before.
     uint line;
     // Without PART_FLAT_LINE, the z-bias.
     float lineDepth;
+    // Among all parts and lines, from the back.
+    uint place;
 };
+
+// A subject's words, counted back from its handle. See `write_handles` in `plan/lines.rs`.
+const uint SUBJECT_CUTOFF = 1u;
+// Where its overlapping soft sprites are listed, or NO_WORD.
+const uint SUBJECT_SOFT_SPRITES = 2u;
+// Its id in the first round, and next that in the overlay.
+const uint SUBJECT_IDS = 4u;
 
 // Whatever varies in length from frame to frame: draw items, joints, posed meshes, clips, stencil styles.
 layout(set = 1, binding = 1, std430) readonly buffer FrameWords { uint frameWords[]; };
 layout(set = 1, binding = 2, std430) readonly buffer MeshWords { uint meshWords[]; };
 
 layout(push_constant) uniform Batch {
-    // Scales and moves clip space to make room for the mask's guard band. Elsewhere, it takes a fragment's
-    // position to the viewport's pixels.
+    // Scales and moves clip space, from the viewport to the mask.
     vec4 clipTransform;
     // Items are pairs of words: see `findItem`.
     uint itemWord;
     uint itemCount;
-    // Which of its subject's ids a part has in this mask.
-    uint idSlot;
-    // From here, four words for each part: the rest of its `Part`.
+    uint round;
+    // From here, five words for each part: the rest of its `Part`.
     uint placementWord;
     vec2 atlasTexelSize;
+    // Of the viewport, in the image that is drawn to.
+    ivec2 origin;
 } batch;
 
 // For a part's flags alone: where the pipeline knows the answer, it is a constant.
@@ -118,6 +130,11 @@ uint meshWord(uint flags, uint at) {
 uvec4 frameUvec4(uint at) { return uvec4(frameWords[at], frameWords[at + 1u], frameWords[at + 2u], frameWords[at + 3u]); }
 
 vec4 frameVec4(uint at) { return uintBitsToFloat(frameUvec4(at)); }
+
+// The words that few parts have, from `plan/details.rs`. All but the tag say where more words are, or are NO_WORD.
+const uint DETAILS_CLIP = 0u, DETAILS_TOON = 1u, DETAILS_TAG = 2u, DETAILS_WIDTH_MAP = 3u;
+
+uint detail(uint details, uint which, uint otherwise) { return details == NO_WORD ? otherwise : frameWords[details + which]; }
 
 // What the vertex stage hands every part's fragments.
 #define PART_VARYINGS(direction) \

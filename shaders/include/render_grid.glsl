@@ -25,28 +25,28 @@ ivec2 texelAt(Square square, ivec2 offset) { return clamp(square.first + offset,
 
 ivec2 cornerTexel(Square square, int corner) { return texelAt(square, ivec2(corner & 1, corner >> 1)); }
 
-float nearerByTexels(float far, float texels) { return nearer(far, texels / min(view.renderScale.x, view.renderScale.y)); }
+float nearerByTexels(float z, float texels) { return nearer(z, texels / min(view.renderScale.x, view.renderScale.y)); }
 
-// 1 for each depth that can lie on one surface with `far`.
-vec4 adjoin(vec4 fars, float far) {
-    return step(vec4(nearerByTexels(far, STEEPEST)), fars) * step(fars, vec4(nearerByTexels(far, -STEEPEST)));
+// 1 for each depth that can lie on one surface with `z`.
+vec4 adjoin(vec4 zs, float z) {
+    return step(vec4(nearerByTexels(z, STEEPEST)), zs) * step(zs, vec4(nearerByTexels(z, -STEEPEST)));
 }
 
 // Of these weights, those of the surface that has most, as shares of 1.
-vec4 mainSurface(vec4 fars, vec4 weights) {
+vec4 mainSurface(vec4 zs, vec4 weights) {
     vec4 best = vec4(0.0);
     for (int corner = 0; corner < 4; corner++) {
-        vec4 own = weights * adjoin(fars, fars[corner]) * sign(weights[corner]);
+        vec4 own = weights * adjoin(zs, zs[corner]) * sign(weights[corner]);
         if (dot(own - best, vec4(1.0)) > 0.0) best = own;
     }
     return best / max(dot(best, vec4(1.0)), 1e-12);
 }
 
 // Equal depths give exactly that depth, which flat art relies on.
-float blend(vec4 fars, vec4 shares) {
-    vec4 counted = mix(vec4(-NOTHING), fars, greaterThan(shares, vec4(0.0)));
+float blend(vec4 zs, vec4 shares) {
+    vec4 counted = mix(vec4(-NOTHING), zs, greaterThan(shares, vec4(0.0)));
     float farthest = max(max(counted.x, counted.y), max(counted.z, counted.w));
-    return farthest + dot(fars - farthest, shares);
+    return farthest + dot(zs - farthest, shares);
 }
 
 #endif

@@ -17,7 +17,11 @@ const float FINE_TEXEL = 0.58;
 
 float fieldInset(Field field) {
     vec2 within = clamp(field.position, vec2(0.0), field.last), beyond = abs(field.position - within);
-    float stored = textureLod(fields, (field.origin + within) * batch.atlasTexelSize, 0.0).x;
+    // A sampler's own weights round by where the field lies in the atlas, and a line would stir when that is packed again.
+    vec2 first = floor(within), across = within - first;
+    vec4 corners = textureGather(fields, (field.origin + first + 0.5) * batch.atlasTexelSize);
+    vec2 columns = mix(corners.wz, corners.xy, across.y);
+    float stored = mix(columns.x, columns.y, across.x);
     return ((stored * 255.0 - 128.0) * (FIELD_RANGE / 128.0) - beyond.x - beyond.y) * field.texelPixels;
 }
 
@@ -111,6 +115,17 @@ float texturedInset(Probe probe, float room, bool wantsFringe) {
     return min(1.0 / length(max(alpha - lowest, 0.0) / max(alpha - probe.cutoff, 1e-4)), 1.0);
 }
 
+float blendedCutoff() { return partThreshold() > 0.0 ? partThreshold() : uintBitsToFloat(frameWords[vExtra - SUBJECT_CUTOFF]); }
+
+// Where soft sprites cross-fade, they reach the cutoff together though none does alone. Takes derivatives.
+float jointInset(uint list, vec3 world) {
+    mat2x3 worldPerPixel = mat2x3(dFdx(world), dFdy(world));
+    float through = 1.0;
+    for (uint i = 0u; i < frameWords[list]; i++) through *= 1.0 - spriteAlpha(partTexture, list + 1u + i * SPRITE_WORDS, world, worldPerPixel);
+    float lead = 1.0 - through - blendedCutoff(), slope = length(vec2(dFdx(through), dFdy(through)));
+    return lead < 0.0 ? FAR_OUTSIDE : min(lead / max(slope, 1e-6), DEEP_INSIDE);
+}
+
 // How far inside the part's silhouette this pixel's centre is, in pixels. Takes derivatives.
 float partInset(bool canHaveFringe) {
     Probe probe;
@@ -118,7 +133,7 @@ float partInset(bool canHaveFringe) {
     mat2 perAxis = transpose(probe.steps);
     probe.texelsPerPixel = vec2(length(perAxis[0]), length(perAxis[1]));
     // A flat cut-out's silhouette must lie within its art, however the two shaders round.
-    probe.cutoff = has(vFlags, PART_MASKED) ? min(partThreshold() * (canHaveFringe ? 1.01 : 1.0), 1.0) : uintBitsToFloat(vExtra);
+    probe.cutoff = has(vFlags, PART_MASKED) ? min(partThreshold() * (canHaveFringe ? 1.01 : 1.0), 1.0) : blendedCutoff();
     bool isSmooth = !has(vFlags, PART_HARD_LINE | PART_NEAREST), isGrown = canHaveFringe && isSmooth && has(vFlags, PART_AFFINE);
     // An edge just beyond a mesh's triangles may be that of its neighbour in an atlas.
     bool hasFringe = canHaveFringe && isSmooth && has(vFlags, PART_SPRITE);
@@ -138,6 +153,8 @@ float partInset(bool canHaveFringe) {
     // A mesh's own triangles may end where its texture is opaque, so for it the texture's border is no edge.
     vec2 fromBorder = min(vTexel, vec2(halves(vImage.y)) - vTexel) / probe.texelsPerPixel;
     bool mayUseField = has(vFlags, PART_SPRITE) || min(fromBorder.x, fromBorder.y) > 1.5;
+    // A solid's cut-out must have the very pixels that its art has.
+    mayUseField = mayUseField && (canHaveFringe || !has(vFlags, PART_MASKED));
     if (has(vFlags, PART_FIELD) && mayUseField && fieldServes(probe.steps)) {
         float inset = fieldInset(fieldAt(vImage, vFlags, vTexel, probe.texelsPerPixel.x));
         return inset < 0.0 && !hasFringe ? FAR_OUTSIDE : inset;

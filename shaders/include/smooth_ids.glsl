@@ -12,10 +12,10 @@ const float QUARTER_TURN = 1.5707963;
 const float TIE = 1.0 / 512.0;
 
 struct SmoothId {
-    uint style;
+    uint line;
     // A key's low byte.
     uint edge;
-    // The weights of the square's corners that have this style, and otherwise 0.
+    // The weights of the square's corners that have this line, and otherwise 0.
     vec4 weights;
 };
 
@@ -36,19 +36,19 @@ uint edgeOf(float share, vec2 slope) {
 
 SmoothId smoothIdIn(Square square, bool wantsEdge) {
     uvec4 corners;
-    for (int corner = 0; corner < 4; corner++) corners[corner] = styleAt(cornerTexel(square, corner), 0);
-    bool isPlain = corners == corners.xxxx && (!wantsEdge || corners.x == view.styleCount);
+    for (int corner = 0; corner < 4; corner++) corners[corner] = lineAt(cornerTexel(square, corner), 0);
+    bool isPlain = corners == corners.xxxx && (!wantsEdge || corners.x == NO_LINE);
     if (isPlain) return SmoothId(corners.x, ASH_OUTLINE_NO_EDGE, square.weights);
 
     vec2 nearest = step(0.5 + TIE, square.across);
     mat2x4 weights = mat2x4(blurWeights(square.across.x), blurWeights(square.across.y));
     mat2x4 slopes = mat2x4(blurSlopes(weights[0]), blurSlopes(weights[1]));
     mat2x4 atNearest = mat2x4(blurWeights(nearest.x), blurWeights(nearest.y));
-    // For the style of each corner.
+    // For the line of each corner.
     vec4 shares = vec4(0.0), slopesX = vec4(0.0), slopesY = vec4(0.0), sharesAtNearest = vec4(0.0);
     for (int i = 0; i < 16; i++) {
         int x = i & 3, y = i >> 2;
-        vec4 alike = vec4(equal(corners, uvec4(styleAt(texelAt(square, ivec2(x, y) - 1), 0))));
+        vec4 alike = vec4(equal(corners, uvec4(lineAt(texelAt(square, ivec2(x, y) - 1), 0))));
         shares += alike * weights[0][x] * weights[1][y];
         slopesX += alike * slopes[0][x] * weights[1][y];
         slopesY += alike * weights[0][x] * slopes[1][y];
@@ -56,7 +56,7 @@ SmoothId smoothIdIn(Square square, bool wantsEdge) {
     }
 
     // A pixel that the edge halves goes to the background, where it can show the line.
-    shares += TIE * vec4(equal(corners, uvec4(view.styleCount)));
+    shares += TIE * vec4(equal(corners, uvec4(NO_LINE)));
     int best = int(nearest.x + 2.0 * nearest.y);
     // A dot or a hair would be blurred away, so it keeps its texels.
     bool isFine = sharesAtNearest[best] < 0.53;
@@ -65,10 +65,10 @@ SmoothId smoothIdIn(Square square, bool wantsEdge) {
     return SmoothId(corners[best], edge, square.weights * vec4(equal(corners, uvec4(corners[best]))));
 }
 
-vec4 idFarnesses(Square square) {
-    vec4 fars;
-    for (int corner = 0; corner < 4; corner++) fars[corner] = idFarness(cornerTexel(square, corner), 0);
-    return fars;
+vec4 idZs(Square square) {
+    vec4 zs;
+    for (int corner = 0; corner < 4; corner++) zs[corner] = idZ(cornerTexel(square, corner), 0);
+    return zs;
 }
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef STENCIL_GLSL
 #define STENCIL_GLSL
 
+#include "view.glsl"
+
 // A stencil line's style, as words of the frame: its colour, then these.
 const uint STYLE_DIAGONAL = 4u;
 // In pixels. With STYLE_SHRINKS, that is where clip w is 1.
@@ -39,6 +41,6 @@ vec2 tapDirection(uint tap, float diagonal) {
 vec2 edgeNudge(mat2 texelsPerPixel) { return (texelsPerPixel[0] + texelsPerPixel[1] / 2.0) / 256.0; }
 
 // A pixel this near a sprite's edge gets a line, since the rasteriser may not give it any art.
-vec2 edgeDoubt(mat2 texelsPerPixel) { return (abs(texelsPerPixel[0]) + abs(texelsPerPixel[1])) / 64.0; }
+vec2 edgeDoubt(mat2 texelsPerPixel) { return (abs(texelsPerPixel[0]) + abs(texelsPerPixel[1])) * max(view.subPixel, 1.0 / 64.0); }
 
 #endif

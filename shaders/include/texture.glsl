@@ -21,13 +21,11 @@ struct Lookup {
     float coarseShare;
 };
 
-Level findLevel(sampler2D source, uvec4 image, uint flags, uint number) { return placeLevel(image, flags, number); }
-
 // In a run of sprites there is only the part's own texture to read, and the vertex stage has chosen its levels.
 Lookup beginLookup(sampler2D source, uvec4 image, uint flags, mat2 texelsPerPixel) {
     Lookup lookup;
     lookup.flags = flags;
-    lookup.corner = vec2(halves(image.x));
+    lookup.corner = regionCorner(image);
     lookup.size = vec2(halves(image.y));
     if (SPRITE_RUN) {
         lookup.fine = unpackLevel(vLevelScales.xy, vLevelLows.xy, vLevelSpans.xy);
@@ -49,7 +47,7 @@ vec2 nearestCentre(vec2 texel) { return floor(texel + 1.0 / 512.0) + 0.5; }
 // `position` is from the level's `low`.
 vec4 readPosition(sampler2D source, Level level, vec2 position) {
     precise vec2 snapped = (clamp(position, vec2(0.0), level.extent) + level.origin) - SNAP;
-    return textureLod(source, snapped * level.toUv, level.lod);
+    return textureLod(source, (level.isTurned ? snapped.yx : snapped) * level.toUv, level.lod);
 }
 
 vec4 readLevel(sampler2D source, Level level, vec2 texel) {
@@ -101,6 +99,25 @@ vec4 readAnisotropic(vec2 texel, mat2 texelsPerPixel, bool wanted) {
 
 bool insideRegion(Lookup lookup, vec2 texel) {
     return all(greaterThanEqual(texel, vec2(0.0))) && all(lessThan(texel, lookup.size));
+}
+
+// Another sprite's alpha at a point. Its words are two rows from the world to its texels, then its image, flags and alpha.
+const uint SPRITE_WORDS = 14u;
+
+float spriteAlpha(sampler2D source, uint at, vec3 world, mat2x3 worldPerPixel) {
+    mat2x4 rows = mat2x4(frameVec4(at), frameVec4(at + 4u));
+    vec2 texel = vec4(world, 1.0) * rows;
+    mat2 texelsPerPixel = transpose(mat2x3(rows)) * worldPerPixel;
+    Lookup lookup = beginLookup(source, frameUvec4(at + 8u), frameWords[at + 12u], texelsPerPixel);
+    float alpha = readTexture(source, lookup, texel).a * uintBitsToFloat(frameWords[at + 13u]);
+    return insideRegion(lookup, texel) ? alpha : 0.0;
+}
+
+// A second texture on the part's coordinates. Its words are a scale and an offset to its texels, then its image and flags.
+vec4 readMap(sampler2D source, uint at, mat2 texelsPerPixel) {
+    vec4 mapping = frameVec4(at);
+    Lookup lookup = beginLookup(source, frameUvec4(at + 4u), frameWords[at + 8u], mat2(mapping.x, 0.0, 0.0, mapping.y) * texelsPerPixel);
+    return readTexture(source, lookup, vTexel * mapping.xy + mapping.zw);
 }
 
 // Takes derivatives, so call it before any branch or discard.

@@ -1,60 +1,74 @@
-// The tables that the distance kernels hand on, for 16x16 tiles of the mask. See `passes/distance/mod.rs`.
+// The tables that the distance kernels hand on, for 16x16 tiles. See `passes/distance/tiles.rs`.
 #ifndef TILES_GLSL
 #define TILES_GLSL
+
+#include "line.glsl"
 
 // A pixel's place in its tile takes 4 bits each way in the words of `seeds.glsl`.
 const int TILE_SHIFT = 4;
 const int TILE = 1 << TILE_SHIFT;
-// A dispatch takes 65,535 groups at most, so the queue has a band for each run of this many tiles.
-const uint BAND_TILES = 65535u;
-// The table starts with the composite's draw arguments, then each band's dispatch arguments.
+const uint MOST_LAYERS = 11u;
+
+// The table starts with the composite's draw arguments. Then each list of tiles has a header: the arguments of a
+// dispatch with a group for each, in rows, and their number. First is the search's queue, and then each layer's list.
 const uint DRAW_WORD = 0u;
-const uint FIRST_BAND_WORD = 4u;
-const uint MOST_MASKS = 16u;
+const uint QUEUE_HEADER = 4u;
+const uint GROUPS_A_ROW = 32u;
 
 const uint ROUND_HAS_FILL = 1u;
 const uint ROUND_HAS_XRAY = 2u;
-// The view's depth can be read, and counts.
+// The view's depth can hide these lines.
 const uint ROUND_SEES_SCENE = 4u;
-const uint ROUND_HAS_FOLDS = 8u;
-// See `veils.glsl`. Their masks are the last that casts lines, and the next.
-const uint ROUND_HAS_VEILS = 16u;
-const uint ROUND_HAS_BARE_VEILS = 32u;
+const uint ROUND_HAS_INNER = 8u;
+// Something that is not in the view's depth can cover a silhouette.
+const uint ROUND_HAS_OTHER_COVER = 16u;
+const uint ROUND_HAS_PIECES = 32u;
 
-struct Mask {
-    // The pixels that hold silhouettes: first, and last.
+// Its mask is ordered by id, and has no depth.
+const uint LAYER_FLAT = 1u;
+// It has a second image, with pieces or with the host's normals. Those may be stored from 0 to 1.
+const uint LAYER_HAS_PIECES = 2u;
+const uint LAYER_BIASED_NORMALS = 4u;
+// The host has given the art's colours, perhaps sRGB-encoded.
+const uint LAYER_HAS_COLORS = 8u;
+const uint LAYER_GAMMA_COLORS = 16u;
+
+struct Layer {
+    // The pixels that can hold silhouettes.
     ivec4 area;
-    // A flat mask's slice of `flatMasks`. For any other, its plane of keys, which its depths follow.
-    int source;
-    // Per tile, two words for each run of seeds: see `seeds.glsl`.
+    uint flags;
+    // Per tile: two words for each run of seeds, a word that is 0 if it is in use, and room for the list of those.
     uint runsWord;
+    uint useWord;
+    uint listWord;
 };
 
 layout(set = TILE_SET, binding = 0, std140) uniform Round {
-    // Round the areas of all masks that cast lines.
+    // Round the areas of all layers.
     ivec4 area;
-    // The viewport in tiles, which starts `guard` tiles into the masks.
+    // Where the layers start in the viewport. Their first `guard` tiles on each side cast lines, but get none.
+    ivec2 origin;
     ivec2 visibleTiles;
     int guard;
-    int maskTilesAcross;
+    int layerTilesAcross;
     // Where each table starts. Per visible tile: how many tiles away its edges may lie, plus 1.
     uint radiusWord;
-    // Per visible tile: how many layers of lines it has.
-    uint layersWord;
+    // Per visible tile: how many slots of the k-buffer it uses.
+    uint slotsWord;
     uint queueWord;
-    // Per layer of a tile, two words: the tile and the layer, then the columns and rows in use.
+    // Per slot of a tile, two words: the tile and the slot, then the columns and rows in use.
     uint quadsWord;
     uint runStride;
     uint flags;
-    // Masks come in this order: flat ones, surfaces, and those of bare veils and x-ray blockers, which cast no line.
-    int flatEnd;
-    int castingEnd;
-    int blockingEnd;
-    // Planes of the result, or 0 where it has none: see `layer_words.glsl`.
+    int layerCount;
+    // The one with the fading solids, or -1.
+    int fadingLayer;
+    // Planes of the k-buffer, or 0 where it has none: see `kbuffer.glsl`.
     int depthPlane;
     int detailPlane;
+    Layer layers[MOST_LAYERS];
     int tailPlane;
-    Mask masks[MOST_MASKS];
+    int lookPlane;
 } round_;
 
 layout(set = TILE_SET, binding = 1, std430) TILE_ACCESS buffer Tiles { uint tileWords[]; };
@@ -62,11 +76,18 @@ layout(set = TILE_SET, binding = 2, std430) readonly buffer Lines { Line lines[]
 
 bool roundHas(uint flag) { return (round_.flags & flag) != 0u; }
 
-int veilPlane() { return round_.detailPlane + 2; }
+bool layerHas(int layer, uint flag) { return (round_.layers[layer].flags & flag) != 0u; }
+
+// Where the visible tiles start in the viewport.
+ivec2 windowOrigin() { return round_.origin + round_.guard * TILE; }
 
 uint visibleIndex(ivec2 tile) { return uint(tile.y * round_.visibleTiles.x + tile.x); }
 
+uint layerIndex(ivec2 tile) { return uint(tile.y * round_.layerTilesAcross + tile.x); }
+
 uint packTile(ivec2 tile) { return uint(tile.y << 16 | tile.x); }
+
+ivec2 unpackTile(uint word) { return ivec2(word & 0xffffu, word >> 16 & 0x3fffu); }
 
 // The first and the last pixel, from a bit for each column of a tile, and above them one for each row.
 ivec4 spanBox(uint bits) {

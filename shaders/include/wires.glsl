@@ -13,7 +13,7 @@
 // Wires take the last few depths before the far plane. So they hide nothing, and the nearest edge wins a pixel.
 float wireDepth(float toEdge) {
     float farthest = 1.0 - nearestDepth(), least = min(depthStepAt(farthest) / 4.0, 1.0 / 16777216.0);
-    return farthest - farness(1.0) * least * (1.0 + round(WIRE_STEPS * (FRINGE_REACH - toEdge)));
+    return farthest - forwardZ(1.0) * least * (1.0 + round(WIRE_STEPS * (FRINGE_REACH - toEdge)));
 }
 
 #endif

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use ash::vk;
+use range_alloc::RangeAllocator;
 
 use super::{
-    Bounds, MeshShape, Vertex,
-    arena::Arena,
-    check_mesh, footprint,
+    Bounds, MeshShape, Vertex, check_mesh, footprint,
     shape::joint_bounds,
     slots::{Slots, slot_id},
 };
@@ -114,14 +113,21 @@ pub(crate) struct Mesh {
 
 pub(crate) struct Meshes {
     pub slots: Slots<Mesh>,
-    pub arena: Arena,
+    /// The words of the one buffer that holds them all.
+    words: RangeAllocator<u32>,
     pub largest_buffer: u32,
     pub has_pending: bool,
 }
 
 impl Meshes {
     pub fn new(largest_buffer: u32) -> Self {
-        Self { slots: Slots::default(), arena: Arena::default(), largest_buffer, has_pending: false }
+        let words = RangeAllocator::new(0..largest_buffer / 4);
+        Self { slots: Slots::default(), words, largest_buffer, has_pending: false }
+    }
+
+    /// Up to the end of the last mesh.
+    pub fn bytes(&self) -> u64 {
+        self.words.allocated_ranges().last().map_or(0, |last| u64::from(last.end) * 4)
     }
 
     pub fn store(&mut self, vertices: &[Vertex], indices: &[u32]) -> Result<Mesh> {
@@ -133,11 +139,10 @@ impl Meshes {
         let padding = &[0; 3][..indices.len().next_multiple_of(4) - indices.len()];
         let sections = [covered, bytemuck::cast_slice(vertices), indices, padding];
         let length: usize = sections.iter().map(|section| section.len()).sum();
-        let words =
-            u32::try_from(length).ok().and_then(|length| self.arena.take(length, self.largest_buffer / 4));
+        let words = u32::try_from(length).ok().and_then(|length| self.words.allocate_range(length).ok());
         let words = words.ok_or(Error::Limit {
             what: "the size of all meshes in bytes, which this device's maxStorageBufferRange limits,",
-            value: (u64::from(self.arena.end()) + length as u64) * 4,
+            value: self.bytes() + length as u64 * 4,
             limit: self.largest_buffer.into(),
         })?;
         self.has_pending = true;
@@ -189,7 +194,7 @@ impl Meshes {
 
     pub fn release(&mut self, mesh: Mesh) {
         if let MeshStorage::Held { words, .. } = mesh.storage {
-            self.arena.give_back(words);
+            self.words.free_range(words);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec4, Vec4Swizzles};
 
-use super::TextureData;
+use super::{TextureData, crop::Crop};
 use crate::color::{decode_srgb, encode_srgb};
 
 const ENCODE_STEPS: usize = 1 << 14;
@@ -25,28 +25,31 @@ pub(crate) struct Level {
 }
 
 impl Level {
-    /// The corners of the box round every texel that has any colour or alpha.
-    pub fn shown(&self) -> [[u32; 2]; 2] {
-        let (mut low, mut high) = (self.size, [0, 0]);
-        let shows = |texel: &Texel| *texel != [0; 4];
-        for (row, y) in self.texels.chunks(self.size[0] as usize).zip(0..) {
-            if let Some((first, last)) = row.iter().position(shows).zip(row.iter().rposition(shows)) {
-                low = [low[0].min(first as u32), low[1].min(y)];
-                high = [high[0].max(last as u32 + 1), y + 1];
-            }
-        }
-        if high == [0, 0] { [high; 2] } else { [low, high] }
+    /// The least and the most.
+    pub fn alphas(&self) -> [f32; 2] {
+        let ends = self
+            .texels
+            .iter()
+            .fold([u8::MAX, 0], |[low, high], texel| [low.min(texel[3]), high.max(texel[3])]);
+        ends.map(|alpha| f32::from(alpha) / 255.0)
     }
 
     /// Over how many texels alpha climbs from a half to opaque. 0 for art that never gets there.
     pub fn fringe(&self) -> f32 {
+        let width = self.size[0] as usize;
         let (mut edges, mut climbing, mut any_opaque) = (0_u32, 0_u32, false);
-        for pair in self.texels.chunks(self.size[0] as usize).flat_map(|row| row.windows(2)) {
-            let [low, high] = [pair[0][3].min(pair[1][3]), pair[0][3].max(pair[1][3])];
+        let mut note = |a: &Texel, b: &Texel| {
+            let [low, high] = [a[3].min(b[3]), a[3].max(b[3])];
             edges += u32::from(low < 128 && high >= 128);
             climbing += u32::from(low >= 128 && high > low);
             any_opaque |= high == u8::MAX;
-        }
+        };
+        self.texels.chunks(width).flat_map(|row| row.windows(2)).for_each(|pair| note(&pair[0], &pair[1]));
+        self.texels.iter().zip(&self.texels[width..]).for_each(|(above, below)| note(above, below));
+        // A climb may also start where the image is cut off.
+        let sides = self.texels.chunks(width).flat_map(|row| [&row[0], &row[width - 1]]);
+        let border = sides.chain(&self.texels[..width]).chain(&self.texels[self.texels.len() - width..]);
+        edges += border.filter(|texel| (128..u8::MAX).contains(&texel[3])).count() as u32;
         if any_opaque { (climbing as f32 / edges.max(1) as f32 - 0.5).clamp(USUAL_FRINGE, 32.0) } else { 0.0 }
     }
 }
@@ -55,12 +58,12 @@ pub(crate) fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
     size.map(|side| (side >> level).max(1))
 }
 
-fn decode(texel: Texel) -> Vec4 {
+pub(super) fn decode(texel: Texel) -> Vec4 {
     let [r, g, b] = [0, 1, 2].map(|i| DECODED[usize::from(texel[i])]);
     Vec4::new(r, g, b, f32::from(texel[3]) / 255.0)
 }
 
-fn encode(color: Vec4) -> Texel {
+pub(super) fn encode(color: Vec4) -> Texel {
     let [r, g, b] =
         color.xyz().to_array().map(|v| ENCODED[(v.min(1.0) * ENCODE_STEPS as f32 + 0.5) as usize]);
     [r, g, b, (color.w * 255.0 + 0.5) as u8]
@@ -110,10 +113,16 @@ fn halve(level: &Level) -> Level {
     Level { size, texels }
 }
 
-pub(crate) fn build(data: &TextureData) -> Vec<Level> {
-    let texels =
-        data.rgba.as_chunks().0.iter().map(|&texel| premultiply(texel, data.premultiplied)).collect();
-    let first = Level { size: data.size, texels };
-    std::iter::successors(Some(first), |level| (data.mipmaps && level.size != [1, 1]).then(|| halve(level)))
+pub(crate) fn first_level(data: &TextureData, crop: &Crop) -> Level {
+    let (all, size) = (data.rgba.as_chunks().0, crop.size());
+    let mut texels = Vec::with_capacity((size[0] * size[1]) as usize);
+    for row in crop.rows(data.size[0]) {
+        texels.extend(all[row].iter().map(|&texel| premultiply(texel, data.premultiplied)));
+    }
+    Level { size, texels }
+}
+
+pub(crate) fn chain(first: Level, mipmaps: bool) -> Vec<Level> {
+    std::iter::successors(Some(first), |level| (mipmaps && level.size != [1, 1]).then(|| halve(level)))
         .collect()
 }

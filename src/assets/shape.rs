@@ -28,6 +28,10 @@ impl Bounds {
         *self = Self { min: self.min.min(point), max: self.max.max(point) };
     }
 
+    pub(crate) fn join(&mut self, other: Self) {
+        *self = Self { min: self.min.min(other.min), max: self.max.max(other.max) };
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }
@@ -57,6 +61,10 @@ pub(crate) struct PlacedBox {
 }
 
 impl PlacedBox {
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: (self.centre - self.half_size()).into(), max: (self.centre + self.half_size()).into() }
+    }
+
     #[inline]
     pub fn half_size(&self) -> Vec3A {
         self.half_axes[0].abs() + self.half_axes[1].abs() + self.half_axes[2].abs()
@@ -79,18 +87,31 @@ pub(crate) struct MeshShape {
     pub unskinned_bounds: Bounds,
     pub uv_min: Vec2,
     pub uv_max: Vec2,
+    /// The least and the most of its vertices.
+    pub alphas: [f32; 2],
     /// One more than the highest joint in use.
     pub joint_count: usize,
 }
 
 impl MeshShape {
     pub fn unit_uv(bounds: Bounds) -> Self {
-        Self { bounds, unskinned_bounds: bounds, uv_min: Vec2::ZERO, uv_max: Vec2::ONE, joint_count: 0 }
+        Self {
+            bounds,
+            unskinned_bounds: bounds,
+            uv_min: Vec2::ZERO,
+            uv_max: Vec2::ONE,
+            alphas: [1.0; 2],
+            joint_count: 0,
+        }
     }
 
     pub fn measure(vertices: &[Vertex]) -> Self {
-        let mut shape =
-            Self { uv_min: Vec2::INFINITY, uv_max: Vec2::NEG_INFINITY, ..Self::unit_uv(Bounds::EMPTY) };
+        let mut shape = Self {
+            uv_min: Vec2::INFINITY,
+            uv_max: Vec2::NEG_INFINITY,
+            alphas: [1.0, 0.0],
+            ..Self::unit_uv(Bounds::EMPTY)
+        };
         for vertex in vertices {
             shape.bounds.include(vertex.position().into());
             if vertex.influences().next().is_none() {
@@ -98,6 +119,7 @@ impl MeshShape {
             }
             shape.uv_min = shape.uv_min.min(vertex.uv().into());
             shape.uv_max = shape.uv_max.max(vertex.uv().into());
+            shape.alphas = [shape.alphas[0].min(vertex.alpha()), shape.alphas[1].max(vertex.alpha())];
             shape.joint_count =
                 vertex.influences().fold(shape.joint_count, |most, (joint, _)| most.max(joint + 1));
         }

@@ -64,6 +64,10 @@ impl Vertex {
         self.uv
     }
 
+    pub(crate) fn alpha(&self) -> f32 {
+        f32::from(self.color[3]) / f32::from(u16::MAX)
+    }
+
     /// The joints that move it, with their weights.
     pub(crate) fn influences(&self) -> impl Iterator<Item = (usize, f32)> {
         let pairs = self.joints.into_iter().zip(self.weights).filter(|&(_, weight)| weight > 0);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Light, Matrix, Outline, Part};
+use super::{Light, Material, Matrix, Outline, Part, PieceStyle};
 use crate::{
     Result, Vertex,
     assets::{MeshShape, check_mesh},
@@ -43,6 +43,14 @@ list_id!(
 list_id!(
     /// A clipping sprite in a [`DrawList`], until the list is cleared.
     ClipId
+);
+list_id!(
+    /// A [`PieceStyle`] in a [`DrawList`], until the list is cleared.
+    StyleId
+);
+list_id!(
+    /// A [`Material`] in a [`DrawList`], until the list is cleared.
+    MaterialId
 );
 
 /// Parts that share one outline. One without an outline is scenery.
@@ -106,6 +114,8 @@ pub struct DrawList {
     pub(crate) skins: Vec<Range<usize>>,
     pub(crate) joints: Vec<Matrix>,
     pub(crate) clips: Vec<Part>,
+    pub(crate) styles: Vec<PieceStyle>,
+    pub(crate) materials: Vec<Material>,
     pub(crate) lights: Vec<Light>,
 }
 
@@ -126,6 +136,8 @@ impl DrawList {
         self.skins.clear();
         self.joints.clear();
         self.clips.clear();
+        self.styles.clear();
+        self.materials.clear();
         self.lights.clear();
     }
 
@@ -175,6 +187,18 @@ impl DrawList {
     pub fn add_clip(&mut self, sprite: Part) -> ClipId {
         self.clips.push(sprite);
         ClipId(self.clips.len() as u32 - 1)
+    }
+
+    /// Makes a style available to [`Part::style`], of any character.
+    pub fn add_style(&mut self, style: PieceStyle) -> StyleId {
+        self.styles.push(style);
+        StyleId(self.styles.len() as u32 - 1)
+    }
+
+    /// Makes a material available to [`Part::material`], of any character.
+    pub fn add_material(&mut self, material: Material) -> MaterialId {
+        self.materials.push(material);
+        MaterialId(self.materials.len() as u32 - 1)
     }
 
     /// Adds a light, up to [`limits::LIGHTS`](crate::limits::LIGHTS).

@@ -2,12 +2,14 @@
 
 mod light;
 mod list;
+mod material;
 mod outline;
 mod part;
 
 pub use light::Light;
-pub use list::{Character, CharacterId, ClipId, DrawList, PosedId, SkinId};
-pub use outline::{Corners, KeyColor, Method, Occlusion, Outline, Side, Unit, ZBias};
+pub use list::{Character, CharacterId, ClipId, DrawList, MaterialId, PosedId, SkinId, StyleId};
+pub use material::{Material, PieceStyle, Toon};
+pub use outline::{Borders, Corners, KeyColor, Method, Occlusion, Outline, Side, Unit, ZBias};
 pub use part::{Blend, Filter, Geometry, Part, Shading, Wrap};
 
 /// A 4x4 matrix as four columns, as `glam::Mat4::to_cols_array_2d` gives it.

@@ -81,6 +81,19 @@ pub enum Corners {
     Square,
 }
 
+/// Between which pieces of a character a line runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Borders {
+    /// Between none.
+    #[default]
+    None,
+    /// Between any two parts, or two ids.
+    Part,
+    /// Between two [materials](crate::Part::material).
+    Material,
+}
+
 /// A character's line. The fields from `cutoff` on apply to [`Method::Distance`] alone.
 ///
 /// ```
@@ -129,8 +142,19 @@ pub struct Outline {
     pub hidden_color: Option<Color>,
     /// The silhouette's colour where something covers it.
     pub hidden_fill: Option<Color>,
-    /// Also draws the line where a solid passes at least this many world units in front of itself.
+    /// Draws a line where a solid passes in front of itself, on the farther surface. It has its full width from a step
+    /// of this many world units, and tapers to nothing at half of that.
     pub inner: Option<f32>,
+    /// Draws a line along the edges where a solid's faces meet at more than this many degrees, above 0 and below 180.
+    pub crease: Option<f32>,
+    /// Draws a line where two pieces meet on screen.
+    pub borders: Borders,
+    /// The whole width of those three, in `unit`. By default it is `width`.
+    pub inner_width: Option<f32>,
+    /// Their colour. By default it is `color`.
+    pub inner_color: Option<Color>,
+    /// Multiplies each stretch of line by the unlit colour of the art that casts it, by this share from 0 to 1.
+    pub art_color: f32,
     /// By depth by default.
     pub occlusion: Occlusion,
 }
@@ -143,6 +167,10 @@ impl Default for Outline {
 }
 
 impl Outline {
+    pub(crate) fn has_xray(&self) -> bool {
+        self.hidden_color.is_some() || self.hidden_fill.is_some()
+    }
+
     /// A distance line, `width` pixels wide.
     pub fn distance(width: f32, color: Color) -> Self {
         Self {
@@ -165,6 +193,11 @@ impl Outline {
             hidden_color: None,
             hidden_fill: None,
             inner: None,
+            crease: None,
+            borders: Borders::None,
+            inner_width: None,
+            inner_color: None,
+            art_color: 0.0,
             occlusion: Occlusion::Depth,
         }
     }
@@ -188,6 +221,13 @@ impl Outline {
                 format!("inner is {step}, and must be above 0 and at most {}", limits::WORLD_LENGTH)
             })?;
         }
+        if let Some(angle) = self.crease {
+            require(angle > 0.0 && angle < 180.0, || {
+                format!("crease is {angle}, and must be above 0 and below 180")
+            })?;
+        }
+        within("inner_width", self.inner_width.unwrap_or(0.0), 0.0, longest)?;
+        within("art_color", self.art_color, 0.0, 1.0)?;
         within("softness", self.softness, 0.0, 1.0)?;
         require(self.cutoff > 0.0 && self.cutoff <= 1.0, || {
             format!("cutoff is {}, and must be above 0 and at most 1", self.cutoff)
@@ -199,6 +239,7 @@ impl Outline {
             require(bias.is_finite(), || format!("z_bias is {bias}, and must be a finite number"))?;
         }
         let finite = self.color.is_finite()
+            && self.inner_color.is_none_or(Color::is_finite)
             && self.hidden_color.is_none_or(Color::is_finite)
             && self.hidden_fill.is_none_or(Color::is_finite);
         require(finite, || "a line's color is not finite".into())

@@ -1,6 +1,8 @@
 //! One textured mesh of a character.
 
-use super::{ClipId, IDENTITY, Matrix, PosedId, SkinId};
+use glam::Vec3A;
+
+use super::{ClipId, IDENTITY, MaterialId, Matrix, PosedId, SkinId, StyleId};
 use crate::{Bounds, Color, MeshId, TextureId};
 
 /// A part's shape, in its own space.
@@ -17,8 +19,7 @@ pub enum Geometry {
     /// A silhouette within these bounds that the host draws into the distance mask itself: see
     /// [`Recording::with_silhouettes`](crate::Recording::with_silhouettes).
     ///
-    /// That mask holds no depth, so whatever the view's depth shows within the bounds is taken for the part.
-    /// All such parts share one mask, so where one covers another, the covered art casts no line.
+    /// That mask holds no depth, so this is for flat art. Under a 3D camera, bounds with a volume are refused.
     HostDrawn(Bounds),
     /// The same, drawn with its depth by a pipeline for [`Renderer::surface_pass`](crate::Renderer::surface_pass).
     /// Take this for 3D. A character cannot have both kinds.
@@ -115,6 +116,10 @@ pub struct Part {
     pub skin: Option<SkinId>,
     /// Shows the part only where another sprite has alpha. A clipped part makes no line.
     pub clip: Option<ClipId>,
+    /// A distance line of its own, within its character's silhouette.
+    pub style: Option<StyleId>,
+    /// Parts that have none are of one material where they have the same texture and tint.
+    pub material: Option<MaterialId>,
 }
 
 impl Part {
@@ -134,6 +139,8 @@ impl Part {
             outlined: true,
             skin: None,
             clip: None,
+            style: None,
+            material: None,
         }
     }
 
@@ -147,6 +154,12 @@ impl Part {
     pub fn at(mut self, [x, y, z]: [f32; 3]) -> Self {
         self.transform[3] = [x, y, z, 1.0];
         self
+    }
+
+    /// One of its own three, in the world.
+    #[inline(always)]
+    pub(crate) fn axis(&self, index: usize) -> Vec3A {
+        Vec3A::from_vec4(self.transform[index].into())
     }
 
     pub(crate) fn writes_depth(&self) -> bool {

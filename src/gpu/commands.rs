@@ -5,7 +5,7 @@ use std::cell::Cell;
 use ash::vk;
 use bytemuck::Pod;
 
-use super::{Canvas, Compiler, Device, Pipeline, device::with_c_str, pipeline::PUSH_STAGES};
+use super::{Compiler, Device, PassBegin, Pipeline, device::with_c_str, pipeline::PUSH_STAGES};
 use crate::{Error, Result};
 
 /// A command buffer of the host's. Every `unsafe` block here rests on the promise of [`Commands::new`].
@@ -82,23 +82,23 @@ impl<'a> Commands<'a> {
     }
 
     /// Also sets the viewport and the scissor.
-    pub fn begin_render_pass(&self, canvas: &Canvas) {
+    pub fn begin_render_pass(&self, begin: &PassBegin) {
         let color =
-            vk::ClearValue { color: vk::ClearColorValue { float32: canvas.clear_color.unwrap_or_default() } };
+            vk::ClearValue { color: vk::ClearColorValue { float32: begin.clear_color.unwrap_or_default() } };
         let depth = vk::ClearValue {
-            depth_stencil: vk::ClearDepthStencilValue { depth: canvas.clear_depth, stencil: 0 },
+            depth_stencil: vk::ClearDepthStencilValue { depth: begin.clear_depth, stencil: 0 },
         };
         let values = [color, depth];
-        let begin = vk::RenderPassBeginInfo::default()
-            .render_pass(canvas.render_pass)
-            .framebuffer(canvas.framebuffer)
-            .render_area(canvas.area)
-            .clear_values(&values[usize::from(canvas.clear_color.is_none())..]);
-        let vk::Rect2D { offset, extent } = canvas.viewport;
-        record!(self.cmd_begin_render_pass(&begin, vk::SubpassContents::INLINE));
+        let info = vk::RenderPassBeginInfo::default()
+            .render_pass(begin.render_pass)
+            .framebuffer(begin.framebuffer)
+            .render_area(begin.area)
+            .clear_values(&values[usize::from(begin.clear_color.is_none())..]);
+        let vk::Rect2D { offset, extent } = begin.viewport;
+        record!(self.cmd_begin_render_pass(&info, vk::SubpassContents::INLINE));
         self.set_viewport(
             [offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32],
-            canvas.area,
+            begin.area,
         );
     }
 
@@ -106,8 +106,8 @@ impl<'a> Commands<'a> {
         record!(self.cmd_end_render_pass());
     }
 
-    pub fn render_pass(&self, canvas: &Canvas, body: impl FnOnce()) {
-        self.begin_render_pass(canvas);
+    pub fn render_pass(&self, begin: &PassBegin, body: impl FnOnce()) {
+        self.begin_render_pass(begin);
         body();
         self.end_render_pass();
     }
@@ -169,8 +169,8 @@ impl<'a> Commands<'a> {
         record!(self.cmd_dispatch_indirect(arguments, offset));
     }
 
-    pub fn zero(&self, buffer: vk::Buffer, offset: u64, size: u64) {
-        record!(self.cmd_fill_buffer(buffer, offset, size, 0));
+    pub fn fill(&self, buffer: vk::Buffer, offset: u64, size: u64, word: u32) {
+        record!(self.cmd_fill_buffer(buffer, offset, size, word));
     }
 
     pub fn update(&self, buffer: vk::Buffer, words: &[u32]) {
@@ -185,14 +185,14 @@ impl<'a> Commands<'a> {
         record!(self.cmd_copy_buffer_to_image(from, to, vk::ImageLayout::TRANSFER_DST_OPTIMAL, regions));
     }
 
-    pub fn copy_image(&self, from: vk::Image, to: vk::Image, region: vk::ImageCopy) {
+    pub fn copy_image(&self, from: vk::Image, to: vk::Image, regions: &[vk::ImageCopy]) {
         use vk::ImageLayout as Layout;
         record!(self.cmd_copy_image(
             from,
             Layout::TRANSFER_SRC_OPTIMAL,
             to,
             Layout::TRANSFER_DST_OPTIMAL,
-            &[region]
+            regions
         ));
     }
 }

@@ -8,8 +8,8 @@ use super::{BufferRange, Device, Owned, Use};
 use crate::{Error, Result};
 
 const SETS_PER_POOL: u32 = 64;
-const MOST_OF_ONE_TYPE: u32 = 4;
-const MOST_IN_A_SET: usize = 11;
+const MOST_OF_ONE_TYPE: u32 = 5;
+const MOST_IN_A_SET: usize = 9;
 
 /// One binding of a set layout.
 #[derive(Clone, Copy)]

@@ -2,17 +2,21 @@
 
 use std::{
     ffi::CStr,
-    sync::{Arc, MutexGuard},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use ash::{ext::debug_utils, prelude::VkResult, vk};
-use gpu_allocator::vulkan::Allocator;
+use gpu_allocator::{
+    AllocationSizes,
+    vulkan::{Allocator, AllocatorCreateDesc},
+};
 
-use super::allocator::Heap;
 use crate::{
     Error, Result,
     error::{non_null, require},
 };
+
+const MEMORY_BLOCK_BYTES: u64 = 4 << 20;
 
 /// The host's device: Vulkan 1.1, with no extension or optional feature. We destroy none of these handles.
 #[derive(Clone, Copy)]
@@ -30,8 +34,8 @@ pub struct HostDevice<'a> {
     pub debug_utils: bool,
     /// Null by default.
     pub pipeline_cache: vk::PipelineCache,
-    /// Passed to every Vulkan call that creates, allocates, destroys or frees. We copy them, and their user data
-    /// outlives the renderer. None by default.
+    /// Passed to every Vulkan call that creates or destroys an object, but not to `vkAllocateMemory` or `vkFreeMemory`.
+    /// We copy them, and their user data outlives the renderer. None by default.
     pub allocation_callbacks: Option<&'a vk::AllocationCallbacks<'a>>,
 }
 
@@ -64,7 +68,8 @@ pub(crate) struct Device {
     pub pipeline_cache: vk::PipelineCache,
     instance: ash::Instance,
     physical: vk::PhysicalDevice,
-    heap: Heap,
+    allocator: Mutex<Allocator>,
+    callbacks: Option<vk::AllocationCallbacks<'static>>,
 }
 
 impl Device {
@@ -89,15 +94,28 @@ impl Device {
         require(family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE), || {
             format!("queue family {} does not have both graphics and compute", host.queue_family)
         })?;
-        // SAFETY: the caller vouches for the handles. Calling a function that is missing would abort.
-        let naming = unsafe {
-            instance.get_device_proc_addr(device.handle(), c"vkSetDebugUtilsObjectNameEXT".as_ptr())
+        let has = |function: &CStr| {
+            // SAFETY: the caller vouches for the handles.
+            unsafe { instance.get_device_proc_addr(device.handle(), function.as_ptr()) }.is_some()
         };
-        if host.debug_utils && naming.is_none() {
+        // An instance does not tell its version, but most drivers hold back the functions of later ones.
+        require(has(c"vkTrimCommandPool"), || {
+            "the instance is for Vulkan 1.0: set its apiVersion to 1.1 or later".into()
+        })?;
+        // Calling a function that is missing would abort.
+        if host.debug_utils && !has(c"vkSetDebugUtilsObjectNameEXT") {
             return Err(Error::Unsupported(
                 "debug_utils, since the instance has not enabled that extension".into(),
             ));
         }
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.clone(),
+            device: device.clone(),
+            physical_device: physical,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
+        });
         Ok(Arc::new(Self {
             raw: device.clone(),
             debug: host.debug_utils.then(|| debug_utils::Device::new(instance, device)),
@@ -106,17 +124,25 @@ impl Device {
             pipeline_cache: host.pipeline_cache,
             instance: instance.clone(),
             physical,
-            // SAFETY: the caller vouches for the handles and the callbacks.
-            heap: unsafe { Heap::new(host) }?,
+            allocator: Mutex::new(allocator.expect("only a null physical device is refused")),
+            callbacks: host.allocation_callbacks.map(|&given| vk::AllocationCallbacks {
+                p_user_data: given.p_user_data,
+                pfn_allocation: given.pfn_allocation,
+                pfn_reallocation: given.pfn_reallocation,
+                pfn_free: given.pfn_free,
+                pfn_internal_allocation: given.pfn_internal_allocation,
+                pfn_internal_free: given.pfn_internal_free,
+                ..Default::default()
+            }),
         }))
     }
 
     pub fn allocator(&self) -> MutexGuard<'_, Allocator> {
-        self.heap.lock()
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn callbacks(&self) -> Option<&vk::AllocationCallbacks<'static>> {
-        self.heap.callbacks()
+        self.callbacks.as_ref()
     }
 
     /// The longest side of an image that we draw to.

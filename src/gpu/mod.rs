@@ -1,12 +1,12 @@
 //! Owning wrappers round Vulkan objects, and the frames that keep them alive while the GPU needs them.
 
-mod allocator;
 mod barrier;
 mod commands;
 mod descriptor;
 mod device;
 pub(crate) mod format;
 mod frame;
+mod freeze;
 mod loan;
 mod memory;
 mod pipeline;
@@ -22,5 +22,5 @@ pub(crate) use frame::{Frame, Frames, Retired};
 pub(crate) use loan::Loan;
 pub(crate) use memory::{Buffer, BufferRange, Image, ImageSpec};
 pub(crate) use pipeline::{Compiler, Factors, Graphics, Pipeline};
-pub(crate) use render_pass::{Attached, Canvas, RenderPass};
+pub(crate) use render_pass::{Attached, PassBegin, RenderPass};
 pub(crate) use scratch::Scratch;

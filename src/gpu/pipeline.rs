@@ -25,7 +25,8 @@ pub(crate) struct Compiler<'a> {
 enum Recipe {
     /// With its specialisation constants.
     Graphics(Graphics<'static>, Vec<u32>),
-    Compute(&'static str),
+    /// With the first two constants.
+    Compute(&'static str, [u32; 2]),
 }
 
 pub(crate) struct Pipeline {
@@ -38,6 +39,7 @@ pub(crate) struct Pipeline {
 #[derive(Clone, Copy)]
 pub(crate) struct Graphics<'a> {
     pub what: &'static str,
+    /// An empty name leaves the fragment stage out.
     pub shaders: [&'static str; 2],
     pub layout: vk::PipelineLayout,
     pub subpass: Subpass,
@@ -49,7 +51,9 @@ pub(crate) struct Graphics<'a> {
     pub writes_depth: bool,
     pub stencil: Option<vk::StencilOpState>,
     pub cull: vk::CullModeFlags,
-    /// The specialisation constants of both stages, by id from 0.
+    /// The specialisation constants of both stages, in order. The first is the subpass's count by default.
+    pub samples_read: vk::SampleCountFlags,
+    pub variant: u32,
     pub constants: &'a [u32],
 }
 
@@ -73,6 +77,8 @@ impl<'a> Graphics<'a> {
             writes_depth: false,
             stencil: None,
             cull: vk::CullModeFlags::NONE,
+            samples_read: render_pass.samples,
+            variant: 0,
             constants: &[],
         }
     }
@@ -93,22 +99,22 @@ impl<'a> Graphics<'a> {
     }
 
     pub fn build(&self, compiler: Compiler) -> Result<Pipeline> {
-        let recipe = Recipe::Graphics(Graphics { constants: &[], ..*self }, self.constants.to_vec());
+        let constants = [&[self.samples_read.as_raw(), self.variant], self.constants].concat();
+        let recipe = Recipe::Graphics(Graphics { constants: &[], ..*self }, constants);
         Pipeline::new(compiler, recipe, self.layout)
     }
 
     fn create(&self, device: &Arc<Device>, shaders: &Shaders) -> Result<Owned<vk::Pipeline>> {
-        let [vertex, fragment] =
-            [module(device, shaders, self.shaders[0])?, module(device, shaders, self.shaders[1])?];
-        let entries: Vec<_> = (0..self.constants.len() as u32)
-            .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
-            .collect();
+        let names = self.shaders.into_iter().filter(|name| !name.is_empty());
+        let modules =
+            names.map(|name| module(device, name, &shaders.spirv(name)?)).collect::<Result<Vec<_>>>()?;
+        let entries = entries(self.constants);
         let constants = vk::SpecializationInfo::default()
             .map_entries(&entries)
             .data(bytemuck::cast_slice(self.constants));
-        let stages =
-            [stage(vk::ShaderStageFlags::VERTEX, &vertex), stage(vk::ShaderStageFlags::FRAGMENT, &fragment)]
-                .map(|stage| stage.specialization_info(&constants));
+        let stages = [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT].into_iter().zip(&modules);
+        let stages: Vec<_> =
+            stages.map(|(kind, module)| stage(kind, module).specialization_info(&constants)).collect();
         let input = vk::PipelineVertexInputStateCreateInfo::default();
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
@@ -154,9 +160,10 @@ impl Pipeline {
     pub fn compute(
         compiler: Compiler,
         shader: &'static str,
+        samples_and_variant: [u32; 2],
         layout: &Owned<vk::PipelineLayout>,
     ) -> Result<Self> {
-        Self::new(compiler, Recipe::Compute(shader), layout.handle)
+        Self::new(compiler, Recipe::Compute(shader, samples_and_variant), layout.handle)
     }
 
     fn new(compiler: Compiler, recipe: Recipe, layout: vk::PipelineLayout) -> Result<Self> {
@@ -173,7 +180,9 @@ impl Pipeline {
                 Recipe::Graphics(graphics, constants) => {
                     Graphics { constants, ..*graphics }.create(device, shaders)?
                 }
-                Recipe::Compute(shader) => create_compute(device, shaders, shader, self.layout)?,
+                Recipe::Compute(shader, constants) => {
+                    create_compute(device, shaders, shader, constants, self.layout)?
+                }
             };
             self.raw.get_or_init(|| raw);
         }
@@ -187,7 +196,7 @@ impl Pipeline {
     pub(super) fn bind_point(&self) -> vk::PipelineBindPoint {
         match self.recipe {
             Recipe::Graphics(..) => vk::PipelineBindPoint::GRAPHICS,
-            Recipe::Compute(_) => vk::PipelineBindPoint::COMPUTE,
+            Recipe::Compute(..) => vk::PipelineBindPoint::COMPUTE,
         }
     }
 }
@@ -196,9 +205,10 @@ fn create_compute(
     device: &Arc<Device>,
     shaders: &Shaders,
     shader: &'static str,
+    constants: &[u32],
     layout: vk::PipelineLayout,
 ) -> Result<Owned<vk::Pipeline>> {
-    let module = module(device, shaders, shader)?;
+    let module = module(device, shader, &super::freeze::freeze(&shaders.spirv(shader)?, constants))?;
     let info = vk::ComputePipelineCreateInfo::default()
         .stage(stage(vk::ShaderStageFlags::COMPUTE, &module))
         .layout(layout);
@@ -206,6 +216,12 @@ fn create_compute(
     own(device, shader, unsafe {
         device.raw.create_compute_pipelines(device.pipeline_cache, &[info], device.callbacks())
     })
+}
+
+fn entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {
+    (0..constants.len() as u32)
+        .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
+        .collect()
 }
 
 fn own(
@@ -216,13 +232,10 @@ fn own(
     device.own(what, created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
 }
 
-fn module(device: &Arc<Device>, shaders: &Shaders, name: &'static str) -> Result<Owned<vk::ShaderModule>> {
-    let code = shaders.spirv(name)?;
+fn module(device: &Arc<Device>, name: &'static str, code: &[u32]) -> Result<Owned<vk::ShaderModule>> {
     // SAFETY: the code is ours, or whoever supplied it has vouched for it.
     device.own(name, unsafe {
-        device
-            .raw
-            .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), device.callbacks())
+        device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(code), device.callbacks())
     })
 }
 

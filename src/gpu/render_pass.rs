@@ -84,7 +84,7 @@ pub(crate) struct Subpass {
 
 /// A render pass with its attachments, ready to begin.
 #[derive(Clone, Copy)]
-pub(crate) struct Canvas {
+pub(crate) struct PassBegin {
     pub render_pass: vk::RenderPass,
     pub framebuffer: vk::Framebuffer,
     pub viewport: vk::Rect2D,
@@ -141,7 +141,12 @@ impl RenderPass {
     }
 
     /// The framebuffer lasts one frame: the host's view handles recur, so they cannot key a cache.
-    pub fn canvas(&self, frame: &mut Frame, views: &[vk::ImageView], viewport: vk::Rect2D) -> Result<Canvas> {
+    pub fn begin_with(
+        &self,
+        frame: &mut Frame,
+        views: &[vk::ImageView],
+        viewport: vk::Rect2D,
+    ) -> Result<PassBegin> {
         let info = vk::FramebufferCreateInfo::default()
             .render_pass(self.raw.handle)
             .attachments(views)
@@ -157,7 +162,7 @@ impl RenderPass {
             framebuffer = owned.handle;
             frame.retire(Retired::Framebuffer(owned));
         }
-        Ok(Canvas {
+        Ok(PassBegin {
             render_pass: self.raw.handle,
             framebuffer,
             viewport,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     HostImage, Result, View,
-    gpu::{Barrier, Canvas, Commands, Image, ImageSpec, Scratch, Tracked, Use, format},
+    gpu::{Barrier, Commands, Image, ImageSpec, PassBegin, Scratch, Tracked, Use},
     plan::premultiplied,
 };
 
@@ -17,7 +17,6 @@ use crate::{
 pub(crate) struct Borrowed {
     pub state: Tracked,
     pub view: vk::ImageView,
-    format: vk::Format,
     exit: Use,
 }
 
@@ -26,16 +25,7 @@ impl Borrowed {
         Self {
             state: Tracked::of_host(image, format),
             view: image.view,
-            format,
             exit: Use::unknown(image.exit_layout),
-        }
-    }
-
-    /// For a depth image: a view that shaders can read.
-    pub fn sampled_depth(&self, setup: &mut Setup) -> Result<vk::ImageView> {
-        match format::has_stencil(self.format) {
-            true => setup.frame.view_of(&self.state, self.format, Aspects::DEPTH, 0),
-            false => Ok(self.view),
         }
     }
 }
@@ -51,7 +41,7 @@ pub(crate) enum DepthRoute {
     Copied,
     /// There are only distance lines, whose shaders read the host's.
     Sampled,
-    /// There are only lines from ids, and the host has no depth.
+    /// There are only distance lines, and the host has no depth.
     Absent,
 }
 
@@ -69,8 +59,6 @@ pub(crate) struct DepthNeeds {
     pub any: bool,
     /// Whether that is more than distance lines in one composite.
     pub attached: bool,
-    /// Whether the view has something for which a host has always had to let us read its depth.
-    pub implies_sampled: bool,
 }
 
 #[derive(Clone)]
@@ -79,20 +67,20 @@ pub(crate) struct Attachments {
     pub host_depth: Option<Borrowed>,
     pub resolve: Option<Borrowed>,
     pub key_source: Option<Borrowed>,
-    pub ids: Option<Borrowed>,
-    pub id_depth: Option<Borrowed>,
+    /// The id image and its companions, each once, but for the one that is `host_depth`.
+    pub ids: [Option<Borrowed>; 4],
+    pub has_ids_in_depth: bool,
     /// Absent where we share the host's, or no pass needs depth. With [`DepthRoute::Absent`], a speck for
     /// descriptors to name.
     pub own_depth: Option<Tracked>,
     /// What `depth-resample` makes of the host's depth.
     pub resampled_depth: Option<(Tracked, vk::ImageView)>,
     pub route: DepthRoute,
-    pub can_read_depth: bool,
     depth_view: vk::ImageView,
     /// The target alone, and with the image that it is resolved into.
-    canvases: [Option<Canvas>; 2],
+    begins: [Option<PassBegin>; 2],
     /// Where we write the host's depth without sharing it.
-    pub host_depth_canvas: Option<Canvas>,
+    pub host_depth_begin: Option<PassBegin>,
     pub cleared: Aspects,
     clears_host_depth: bool,
 }
@@ -106,38 +94,37 @@ impl Attachments {
     ) -> Result<Self> {
         let formats = setup.formats;
         let color = |image| Borrowed::new(&image, formats.host.color);
+        let with_format = |(image, format)| Borrowed::new(&image, format);
         let discards_depth = view.depth.is_some_and(|depth| depth.entry_layout == Layout::UNDEFINED);
         let route = match view.depth {
-            None if view.ids.is_some() && !needs.attached => DepthRoute::Absent,
+            None if !needs.attached => DepthRoute::Absent,
             None => DepthRoute::Own,
             Some(_) if formats.shares_depth => DepthRoute::Shared,
             Some(_) if !needs.attached => DepthRoute::Sampled,
             Some(_) => DepthRoute::Copied,
         };
+        let mut id_images = view.ids.map(|ids| ids.images()).unwrap_or_default();
+        let holds_ids = |image: &HostImage| view.ids.is_some_and(|ids| ids.image.is_same_as(image));
+        let has_ids_in_depth = view.depth.as_ref().is_some_and(holds_ids);
+        id_images[0].take_if(|_| has_ids_in_depth);
+        id_images[1].take_if(|(depth, _)| holds_ids(depth));
         let mut this = Self {
             color: color(view.color),
-            host_depth: view
-                .depth
-                .zip(formats.host.depth)
-                .map(|(image, format)| Borrowed::new(&image, format)),
+            host_depth: view.depth.zip(formats.host.depth).map(with_format),
             resolve: view.resolve.map(color),
             key_source: view.key_source.map(color),
-            ids: view.ids.map(|ids| Borrowed::new(&ids.image, ids.format)),
-            id_depth: view.ids.and_then(|ids| ids.depth).map(|(image, format)| Borrowed::new(&image, format)),
+            ids: id_images.map(|image| image.map(with_format)),
+            has_ids_in_depth,
             own_depth: None,
             resampled_depth: None,
             route,
-            can_read_depth: match route {
-                DepthRoute::Shared => formats.host.depth_sampled || needs.implies_sampled,
-                other => other != DepthRoute::Absent,
-            },
             depth_view: vk::ImageView::null(),
-            canvases: [None; 2],
-            host_depth_canvas: None,
+            begins: [None; 2],
+            host_depth_begin: None,
             cleared: if view.clear.is_some() { Aspects::COLOR | Aspects::DEPTH } else { Aspects::empty() },
             clears_host_depth: view.clear.is_some() || discards_depth,
         };
-        let resolves = formats.is_multisampled() && (view.resolve.is_some() || view.key_color.is_some());
+        let resolves = formats.has_color_samples() && (view.resolve.is_some() || view.key_color.is_some());
         if !needs.any && view.clear.is_none() && !resolves {
             return Ok(this);
         }
@@ -147,7 +134,7 @@ impl Attachments {
         } else if route != DepthRoute::Sampled {
             let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC;
             let spec = ImageSpec {
-                samples: formats.host.samples,
+                samples: formats.depth_samples,
                 ..ImageSpec::new("depth and stencil", formats.depth, usage)
             };
             let size = if route.is_attached() { setup.viewport_end() } else { [1, 1] };
@@ -157,25 +144,29 @@ impl Attachments {
         }
         if needs.any && view.depth.is_some() && setup.grid.resamples {
             let spec = ImageSpec::new("resampled depth", vk::Format::R32_SFLOAT, Usage::STORAGE);
-            let size = setup.viewport_end();
+            let size = if route.is_attached() {
+                setup.viewport_end()
+            } else {
+                setup.depth_area.size().as_uvec2().into()
+            };
             let image = resampled.fit(setup.frame, size, |frame, size| Image::working(frame, spec, size))?;
             this.resampled_depth = Some((image.discarded(Use::COMPUTE.and(Use::SAMPLED)), image.view.handle));
         }
         if discards_depth || matches!(route, DepthRoute::Own | DepthRoute::Copied) {
             this.cleared |= Aspects::DEPTH | Aspects::STENCIL;
         }
-        let canvas = this.scene_canvas(setup, None)?;
+        let begin = this.scene_begin(setup, None)?;
         let clear_color = Some(view.clear.map_or([0.0; 4], |color| premultiplied(color, formats.encoding)));
         let clear_depth = formats.farthest_depth();
-        this.canvases[0] = Some(Canvas { clear_color, clear_depth, ..canvas });
+        this.begins[0] = Some(PassBegin { clear_color, clear_depth, ..begin });
         if let Some(([render_pass, _], depth)) = setup.render_passes.host_depth.as_ref().zip(view.depth) {
-            let canvas = render_pass.canvas(setup.frame, &[depth.view], setup.grid.area)?;
-            this.host_depth_canvas = Some(Canvas { clear_depth, ..canvas });
+            let begin = render_pass.begin_with(setup.frame, &[depth.view], setup.grid.area.rect())?;
+            this.host_depth_begin = Some(PassBegin { clear_depth, ..begin });
         }
         Ok(this)
     }
 
-    fn scene_canvas(&self, setup: &mut Setup, resolve: Option<vk::ImageView>) -> Result<Canvas> {
+    fn scene_begin(&self, setup: &mut Setup, resolve: Option<vk::ImageView>) -> Result<PassBegin> {
         let ops = AttachmentOps {
             resolves: resolve.is_some(),
             has_depth: self.route.is_attached(),
@@ -184,13 +175,13 @@ impl Attachments {
         let resolve = resolve.unwrap_or_default();
         let views = [self.color.view, if ops.has_depth { self.depth_view } else { resolve }, resolve];
         let count = 1 + usize::from(ops.has_depth) + usize::from(ops.resolves);
-        setup.render_passes.scene(ops).canvas(setup.frame, &views[..count], setup.viewport)
+        setup.render_passes.scene(ops).begin_with(setup.frame, &views[..count], setup.viewport)
     }
 
     /// Lets a stretch of drawing end by averaging the samples into this image.
     pub fn resolve_into(&mut self, setup: &mut Setup, destination: vk::ImageView) -> Result<()> {
-        let Canvas { framebuffer, .. } = self.scene_canvas(setup, Some(destination))?;
-        self.canvases[1] = self.canvases[0].map(|canvas| Canvas { framebuffer, ..canvas });
+        let PassBegin { framebuffer, .. } = self.scene_begin(setup, Some(destination))?;
+        self.begins[1] = self.begins[0].map(|begin| PassBegin { framebuffer, ..begin });
         Ok(())
     }
 
@@ -219,7 +210,7 @@ impl Attachments {
     pub fn sampled_host_depth(&self, setup: &mut Setup) -> Result<vk::ImageView> {
         match self.resampled_depth {
             Some((_, view)) => Ok(view),
-            None => self.host_depth.map_or(Ok(vk::ImageView::null()), |host| host.sampled_depth(setup)),
+            None => setup.sampled_host_depth(),
         }
     }
 
@@ -231,19 +222,19 @@ impl Attachments {
         render_passes: &RenderPasses,
         ops: AttachmentOps,
     ) {
-        let canvas = self.canvases[usize::from(ops.resolves)].expect("a view that draws has its canvases");
+        let begin = self.begins[usize::from(ops.resolves)].expect("a view that draws has a framebuffer");
         if let Some(depth) = self.depth().filter(|_| ops.has_depth) {
             barrier.image(depth, Use::DEPTH);
         }
         barrier.image(&mut self.color.state, Use::COLOR).record(commands);
-        commands.begin_render_pass(&Canvas { render_pass: render_passes.scene(ops).raw.handle, ..canvas });
+        commands.begin_render_pass(&PassBegin { render_pass: render_passes.scene(ops).raw.handle, ..begin });
     }
 
     /// Runs `body` in a render pass with the host's depth alone.
-    pub fn draw_host_depth(&mut self, commands: &Commands, canvas: &Canvas, body: impl FnOnce()) {
+    pub fn draw_host_depth(&mut self, commands: &Commands, begin: &PassBegin, body: impl FnOnce()) {
         if let Some(depth) = &mut self.host_depth {
             Barrier::default().image(&mut depth.state, Use::DEPTH).record(commands);
-            commands.render_pass(canvas, body);
+            commands.render_pass(begin, body);
         }
     }
 
@@ -253,25 +244,20 @@ impl Attachments {
 
     /// The part of `clear` that the target's own render pass cannot do.
     pub fn clear_host_depth(&mut self, commands: &Commands, render_passes: &RenderPasses) {
-        if let Some((canvas, [_, clearing])) = self.host_depth_canvas.zip(render_passes.host_depth.as_ref())
+        if let Some((begin, [_, clearing])) = self.host_depth_begin.zip(render_passes.host_depth.as_ref())
             && self.clears_host_depth
         {
-            self.draw_host_depth(commands, &Canvas { render_pass: clearing.raw.handle, ..canvas }, || {});
+            self.draw_host_depth(commands, &PassBegin { render_pass: clearing.raw.handle, ..begin }, || {});
         }
     }
 
     /// Leaves the host's images as it asked, and visible to whatever it does next.
     pub fn hand_back(&mut self, commands: &Commands) {
         let mut barrier = Barrier::default();
-        let others = [
-            &mut self.host_depth,
-            &mut self.resolve,
-            &mut self.key_source,
-            &mut self.ids,
-            &mut self.id_depth,
-        ];
+        let others = [&mut self.host_depth, &mut self.resolve, &mut self.key_source];
         for image in others
             .into_iter()
+            .chain(&mut self.ids)
             .flatten()
             .chain([&mut self.color])
             .filter(|image| image.state.last != image.exit)

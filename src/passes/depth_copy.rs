@@ -19,21 +19,17 @@ pub(crate) struct Pipelines {
     copy_back: Option<Pipeline>,
 }
 
-/// A pipeline that brings nearer depths from an image into a render pass. Its push constants are [`Mapping`].
+/// A pipeline that brings nearer depths from an image into a render pass.
 pub(super) fn pipeline(
     context: PipelineContext,
     what: &'static str,
     render_pass: &RenderPass,
 ) -> Result<Pipeline> {
-    let shaders =
-        ["fullscreen_samples.vert", context.formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
+    let shaders = ["fullscreen.vert", context.formats.variant("depth_copy.frag", "depth_copy_ms.frag")];
     let base = Graphics::new(what, shaders, &context.layouts.fullscreen, render_pass);
     let depth_test = Some(context.formats.nearer_or_equal());
     Graphics { writes_color: false, depth_test, writes_depth: true, ..base }.build(context.compiler)
 }
-
-/// From a fragment's position to the source's pixels: a scale, and then a shift.
-pub(super) type Mapping = [f32; 4];
 
 impl Pipelines {
     pub fn new(context: PipelineContext) -> Result<Self> {
@@ -53,19 +49,20 @@ pub(super) fn sets(setup: &mut Setup, depth: vk::ImageView) -> Result<[vk::Descr
     Ok([setup.view_set, set])
 }
 
+/// `shift` goes from a fragment's position to the source's pixels.
 pub(super) fn draw(
     commands: &Commands,
     pipeline: &Pipeline,
     sets: &[vk::DescriptorSet],
-    mapping: Mapping,
+    shift: [i32; 2],
     samples: u32,
 ) {
     commands.bind(pipeline, sets);
-    commands.push(pipeline, &mapping);
-    commands.draw(3, samples);
+    for sample in 0..samples as i32 {
+        commands.push(pipeline, &[shift[0], shift[1], sample]);
+        commands.draw(3, 1);
+    }
 }
-
-const IN_PLACE: Mapping = [1.0, 1.0, 0.0, 0.0];
 
 pub(crate) struct DepthCopy {
     from_host: [vk::DescriptorSet; 2],
@@ -81,7 +78,7 @@ impl DepthCopy {
         }
         let host_view = attachments.sampled_host_depth(setup)?;
         let to_host = attachments
-            .host_depth_canvas
+            .host_depth_begin
             .filter(|_| !setup.grid.resamples)
             .map(|_| attachments.sampled_depth(setup).and_then(|own| sets(setup, own)));
         let samples = setup.formats.host.samples.as_raw();
@@ -94,17 +91,16 @@ impl DepthCopy {
 
     pub fn copy(&self, commands: &Commands, pipelines: &Pipelines) {
         if let Some(pipeline) = &pipelines.copy {
-            draw(commands, pipeline, &self.from_host, IN_PLACE, self.samples);
+            draw(commands, pipeline, &self.from_host, [0; 2], self.samples);
         }
     }
 
     pub fn copy_back(&self, commands: &Commands, pipelines: &Pipelines, attachments: &mut Attachments) {
-        if let (Some(pipeline), Some(sets), Some(canvas)) =
-            (&pipelines.copy_back, &self.to_host, attachments.host_depth_canvas)
+        if let (Some(pipeline), Some(sets), Some(begin)) =
+            (&pipelines.copy_back, &self.to_host, attachments.host_depth_begin)
         {
-            attachments.draw_host_depth(commands, &canvas, || {
-                draw(commands, pipeline, sets, IN_PLACE, self.samples)
-            });
+            attachments
+                .draw_host_depth(commands, &begin, || draw(commands, pipeline, sets, [0; 2], self.samples));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `depth-resample`: for a host whose depth is smaller than the target, or jittered.
 //!
-//! It makes an image at the target's pixels, which every later pass reads in place of that depth.
+//! It makes an image at the target's pixels, as far as lines can reach, which every later pass reads in place of that depth.
 
 use ash::vk;
 
@@ -19,8 +19,9 @@ pub(crate) struct Pipelines(Option<[Pipeline; 2]>);
 impl Pipelines {
     pub fn new(context: PipelineContext) -> Result<Self> {
         let PipelineContext { formats, layouts, .. } = context;
-        let build =
-            |uses, shader| Pipeline::compute(context.serving(uses).compiler, shader, &layouts.resample);
+        let build = |uses, shader| {
+            Pipeline::compute(context.serving(uses).compiler, shader, [1, 0], &layouts.resample)
+        };
         let both = || {
             Ok([
                 build(Uses::ART | Uses::STENCIL | Uses::DISTANCE, "depth_resample.comp")?,
@@ -40,19 +41,22 @@ pub(crate) struct DepthResample {
 }
 
 impl DepthResample {
-    /// `ids` is the set with the view's id image.
+    /// `ids` is the set with the view's id image, where that is resampled too.
     pub fn prepare(
         setup: &mut Setup,
         attachments: &Attachments,
         ids: Option<vk::DescriptorSet>,
     ) -> Result<Option<Self>> {
-        let Some((host, (image, view))) = attachments.host_depth.zip(attachments.resampled_depth) else {
-            return Ok(None);
-        };
-        let descriptors = [Descriptor::sampled(host.sampled_depth(setup)?), Descriptor::StorageImage(view)];
+        let Some((image, view)) = attachments.resampled_depth else { return Ok(None) };
+        let descriptors = [Descriptor::sampled(setup.sampled_host_depth()?), Descriptor::StorageImage(view)];
         let set = setup.frame.descriptor_set("depth resample", &setup.layouts.resample_set, &descriptors)?;
         let sets = [setup.view_set, set, ids.unwrap_or_default()];
-        Ok(Some(Self { image, sets, has_ids: ids.is_some(), size: setup.viewport_size() }))
+        Ok(Some(Self {
+            image,
+            sets,
+            has_ids: ids.is_some(),
+            size: setup.depth_area.size().as_uvec2().into(),
+        }))
     }
 
     pub fn record(&mut self, commands: &Commands, Pipelines(pipelines): &Pipelines) {

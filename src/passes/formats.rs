@@ -3,7 +3,7 @@
 use ash::vk::{self, Format, FormatFeatureFlags as Features};
 
 use crate::{
-    Encoding, Error, Result, TargetFormat,
+    Encoding, Error, Result, TargetFormat, Uses,
     error::require,
     gpu::{Device, format},
 };
@@ -13,6 +13,10 @@ use crate::{
 pub(crate) struct Formats {
     pub host: TargetFormat,
     pub encoding: Encoding,
+    /// Of the host's depth and of our masks. The colour has as many, or one.
+    pub depth_samples: vk::SampleCountFlags,
+    /// Those of the host's that such a target can have.
+    pub uses: Uses,
     /// Of the depth and stencil that we draw with.
     pub depth: Format,
     /// Whether that is the host's own image.
@@ -52,12 +56,15 @@ impl Formats {
             & limits.framebuffer_stencil_sample_counts
             & limits.sampled_image_color_sample_counts
             & limits.sampled_image_depth_sample_counts;
-        if !(host.samples.as_raw().is_power_of_two()
-            && host.samples.as_raw() <= 32
-            && counts.contains(host.samples))
-        {
-            return Err(Error::Unsupported(format!("{} samples a pixel", host.samples.as_raw())));
+        let depth_samples = host.depth_samples.unwrap_or(host.samples);
+        let (count, is_resolved) = (depth_samples.as_raw(), depth_samples != host.samples);
+        if !(count.is_power_of_two() && count <= 32 && counts.contains(depth_samples)) {
+            return Err(Error::Unsupported(format!("{count} samples a pixel")));
         }
+        require(!is_resolved || host.samples == vk::SampleCountFlags::TYPE_1 && !host.depth_writes, || {
+            "depth_samples are for a target with one sample of colour, and no depth_writes".into()
+        })?;
+        let with_own_depth = Uses::ART | Uses::STENCIL | Uses::FADING;
 
         let first_supported = |candidates: [Format; 2]| {
             let found = candidates.into_iter().find(|&format| device.supports(format, depth_features));
@@ -77,6 +84,8 @@ impl Formats {
         Ok(Self {
             host,
             encoding: host.encoding.unwrap_or(usual),
+            depth_samples,
+            uses: if is_resolved { host.uses - with_own_depth } else { host.uses },
             depth,
             shares_depth: shared.is_some(),
             depth_step: steps.fold([0.0; 2], |a, b| [b[0].max(a[0]), b[1].max(a[1])]),
@@ -92,7 +101,16 @@ impl Formats {
     }
 
     pub fn is_multisampled(&self) -> bool {
+        self.depth_samples != vk::SampleCountFlags::TYPE_1
+    }
+
+    pub fn has_color_samples(&self) -> bool {
         self.host.samples != vk::SampleCountFlags::TYPE_1
+    }
+
+    /// Whether the colour has one sample where the depth has more.
+    pub fn is_resolved(&self) -> bool {
+        self.depth_samples != self.host.samples
     }
 
     /// Whether the host's ids and depth may have a size or a jitter of their own.

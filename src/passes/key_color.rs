@@ -15,7 +15,7 @@ use crate::{
     Color, Encoding, KeyColor, Result, View,
     color::decode_srgb,
     gpu::{
-        Barrier, Canvas, Commands, Descriptor, Graphics, Image, ImageSpec, Pipeline, Scratch, Tracked, Use,
+        Barrier, Commands, Descriptor, Graphics, Image, ImageSpec, PassBegin, Pipeline, Scratch, Tracked, Use,
     },
     plan::{
         premultiplied,
@@ -81,6 +81,11 @@ impl KeyRule {
     }
 }
 
+/// `WRITES` in `key_color.frag`.
+const EVERY_PIXEL: u32 = 0;
+const LINES_ONLY: u32 = 1;
+const COPY: u32 = 2;
+
 pub(crate) struct Pipelines {
     copy: Pipeline,
     /// Each has one that writes every pixel, then one that writes only the lines.
@@ -90,21 +95,30 @@ pub(crate) struct Pipelines {
 
 impl Pipelines {
     pub fn new(context: PipelineContext) -> Result<Self> {
-        let build = |what, fragment, render_pass| {
-            Graphics::new(what, ["fullscreen.vert", fragment], &context.layouts.fullscreen, render_pass)
-                .build(context.compiler)
+        let build = |what, variant, render_pass| {
+            let base = Graphics::new(
+                what,
+                ["fullscreen.vert", "key_color.frag"],
+                &context.layouts.fullscreen,
+                render_pass,
+            );
+            Graphics { variant, ..base }.build(context.compiler)
         };
         let rule = |render_pass| -> Result<_> {
             Ok([
-                build("key-color", "key_color.frag", render_pass)?,
-                build("key-color: in place", "key_color_lines.frag", render_pass)?,
+                build("key-color", EVERY_PIXEL, render_pass)?,
+                build("key-color: in place", LINES_ONLY, render_pass)?,
             ])
         };
         let passes = context.render_passes;
         Ok(Self {
-            copy: build("key-color-copy", "copy.frag", &passes.single_sample_color)?,
+            copy: build("key-color-copy", COPY, &passes.single_sample_color)?,
             onto_one_sample: rule(&passes.single_sample_color)?,
-            onto_many_samples: context.formats.is_multisampled().then(|| rule(&passes.color)).transpose()?,
+            onto_many_samples: context
+                .formats
+                .has_color_samples()
+                .then(|| rule(&passes.color))
+                .transpose()?,
         })
     }
 }
@@ -112,7 +126,7 @@ impl Pipelines {
 /// A full-screen draw that reads one image.
 #[derive(Clone, Copy)]
 struct Step {
-    canvas: Canvas,
+    begin: PassBegin,
     sets: [vk::DescriptorSet; 2],
 }
 
@@ -146,7 +160,7 @@ impl FinalPasses {
                 &[Descriptor::sampled(source)],
             )?;
             Ok(Step {
-                canvas: render_pass.canvas(setup.frame, &[destination], viewport)?,
+                begin: render_pass.begin_with(setup.frame, &[destination], viewport)?,
                 sets: [setup.view_set, set],
             })
         };
@@ -169,20 +183,20 @@ impl FinalPasses {
                     let own = image.view.handle;
                     this.picture = Some(image.discarded(Use::COLOR.and(Use::SAMPLED)));
                     resolved_into = Some(own);
-                    if !setup.formats.is_multisampled() {
+                    if !setup.formats.has_color_samples() {
                         this.copy = Some(step(setup, view.color.view, own, true)?);
                     }
                     own
                 }
             };
             this.lines_only = view.key_source.is_none() && view.resolve.is_none() && !settings.transparent;
-            let single_sample = view.resolve.is_some() || !setup.formats.is_multisampled();
+            let single_sample = view.resolve.is_some() || !setup.formats.has_color_samples();
             let format = view.key_source.is_none().then_some(setup.formats.host.color);
             let rule = KeyRule::new(settings, setup.formats.encoding, format, view.scale);
             this.rule =
                 Some((step(setup, source, view.resolve.unwrap_or(view.color).view, single_sample)?, rule));
         }
-        if let Some(destination) = resolved_into.filter(|_| setup.formats.is_multisampled()) {
+        if let Some(destination) = resolved_into.filter(|_| setup.formats.has_color_samples()) {
             attachments.resolve_into(setup, destination)?;
             this.resolves = true;
         }
@@ -207,8 +221,8 @@ impl FinalPasses {
     }
 
     pub fn copy(&mut self, commands: &Commands, pipelines: &Pipelines, attachments: &mut Attachments) {
-        if let Some((step, picture)) = self.copy.zip(self.picture.as_mut()) {
-            step.record(commands, &pipelines.copy, [&mut attachments.color.state, picture], None);
+        if let (Some(step), Some((_, rule)), Some(picture)) = (self.copy, self.rule, &mut self.picture) {
+            step.record(commands, &pipelines.copy, [&mut attachments.color.state, picture], &rule);
         }
     }
 
@@ -221,7 +235,7 @@ impl FinalPasses {
             commands,
             &many_samples.unwrap_or(&pipelines.onto_one_sample)[usize::from(self.lines_only)],
             [source, destination],
-            Some(&rule),
+            &rule,
         );
     }
 }
@@ -236,14 +250,12 @@ impl Step {
         commands: &Commands,
         pipeline: &Pipeline,
         [source, destination]: [&mut Tracked; 2],
-        rule: Option<&KeyRule>,
+        rule: &KeyRule,
     ) {
         Barrier::default().image(source, Use::SAMPLED).image(destination, Use::COLOR).record(commands);
-        commands.render_pass(&self.canvas, || {
+        commands.render_pass(&self.begin, || {
             commands.bind(pipeline, &self.sets);
-            if let Some(rule) = rule {
-                commands.push(pipeline, rule);
-            }
+            commands.push(pipeline, rule);
             commands.draw(3, 1);
         });
     }

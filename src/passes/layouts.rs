@@ -1,6 +1,6 @@
 //! The samplers and layouts of all pipelines. Set 0 is always the view.
 //!
-//! Vulkan guarantees four storage buffers a stage, which is why the layers and the surfaces have two set layouts each.
+//! Vulkan guarantees four storage buffers a stage, which is why the k-buffer has two set layouts.
 
 use std::sync::Arc;
 
@@ -19,9 +19,6 @@ pub(crate) struct Layouts {
     pub parts_behind_lines: PipelineLayout,
     pub fullscreen: PipelineLayout,
     pub resample: PipelineLayout,
-    pub ids: PipelineLayout,
-    pub surfaces: PipelineLayout,
-    pub id_surfaces: PipelineLayout,
     pub kernels: PipelineLayout,
     pub composite: PipelineLayout,
 
@@ -29,13 +26,10 @@ pub(crate) struct Layouts {
     pub parts_set: SetLayout,
     pub image_set: SetLayout,
     pub resample_set: SetLayout,
-    pub ids_set: SetLayout,
-    pub id_samples_set: SetLayout,
-    pub surfaces_set: SetLayout,
-    pub id_surfaces_set: SetLayout,
+    pub source_set: SetLayout,
     pub kernels_set: SetLayout,
     pub composite_set: SetLayout,
-    pub layers_set: SetLayout,
+    pub paint_set: SetLayout,
     _samplers: [Owned<vk::Sampler>; 2],
 }
 
@@ -66,53 +60,38 @@ impl Layouts {
                 (filtered, fragment),
                 (filtered, fragment),
                 (fetched, fragment),
+                (filtered, fragment),
             ],
         )?;
         let image_set = device.set_layout("one image", &[(fetched, fragment)])?;
-        let ids_set = device.set_layout(
-            "ids",
-            &[storage, fetched, fetched, storage, storage, storage].map(|slot| (slot, fragment | compute)),
+        let kernels = [uniform, storage, storage, image, image, image, fetched];
+        let kernels_set = device.set_layout("distance kernels", &kernels.map(|slot| (slot, compute)))?;
+        let source_set = device.set_layout(
+            "layer source",
+            &[fetched, fetched, fetched, fetched, storage, storage, fetched].map(|slot| (slot, compute)),
         )?;
-        let kernels_set = device.set_layout(
-            "distance kernels",
-            &[uniform, storage, storage, fetched, image, image, image, fetched, storage, fetched, fetched]
-                .map(|slot| (slot, compute)),
-        )?;
-        let id_samples_set = device
-            .set_layout("id samples", &[storage, fetched, fetched, storage].map(|slot| (slot, compute)))?;
-        let surfaces = [uniform, storage, storage, fetched, image, fetched, fetched, storage, fetched];
-        let surfaces_set = device.set_layout("distance surfaces", &surfaces.map(|slot| (slot, compute)))?;
-        let id_surfaces_set = device.set_layout("id surfaces", &surfaces.map(|slot| (slot, compute))[..7])?;
         let resample_set = device.set_layout("depth resample", &[(fetched, compute), (image, compute)])?;
-        let layers = [uniform, storage, storage, fetched, fetched, fetched];
+        let paint = [uniform, storage, storage, fetched, fetched, fetched];
         let composite_set =
-            device.set_layout("distance composite", &layers.map(|slot| (slot, vertex | fragment)))?;
-        let layers_set = device.set_layout("distance layers", &layers.map(|slot| (slot, fragment))[..5])?;
+            device.set_layout("distance composite", &paint.map(|slot| (slot, vertex | fragment)))?;
+        let paint_set = device.set_layout("distance paint", &paint.map(|slot| (slot, fragment))[..5])?;
 
         Ok(Self {
             parts: device.pipeline_layout("parts", &[&view_set, &parts_set])?,
             parts_behind_lines: device
-                .pipeline_layout("parts behind lines", &[&view_set, &parts_set, &layers_set])?,
-            surfaces: device.pipeline_layout("distance surfaces", &[&view_set, &surfaces_set])?,
-            id_surfaces: device
-                .pipeline_layout("id surfaces", &[&view_set, &id_surfaces_set, &id_samples_set])?,
-            resample: device
-                .pipeline_layout("depth resample", &[&view_set, &resample_set, &id_samples_set])?,
+                .pipeline_layout("parts behind lines", &[&view_set, &parts_set, &paint_set])?,
+            resample: device.pipeline_layout("depth resample", &[&view_set, &resample_set, &source_set])?,
             fullscreen: device.pipeline_layout("full screen", &[&view_set, &image_set])?,
-            ids: device.pipeline_layout("ids", &[&view_set, &ids_set])?,
-            kernels: device.pipeline_layout("distance kernels", &[&view_set, &kernels_set])?,
+            kernels: device.pipeline_layout("distance kernels", &[&view_set, &kernels_set, &source_set])?,
             composite: device.pipeline_layout("distance composite", &[&view_set, &composite_set])?,
             view_set,
             parts_set,
             image_set,
             resample_set,
-            ids_set,
-            id_samples_set,
-            surfaces_set,
-            id_surfaces_set,
+            source_set,
             kernels_set,
             composite_set,
-            layers_set,
+            paint_set,
             _samplers: samplers,
         })
     }

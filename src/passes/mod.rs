@@ -1,5 +1,6 @@
 //! The passes. Each technique has its pipelines, a `prepare` that may fail, and recording that cannot.
 
+pub(crate) mod area;
 pub(crate) mod attachments;
 pub(crate) mod color;
 pub(crate) mod depth_copy;
@@ -61,18 +62,15 @@ passes! {
     StencilOutline = "stencil-outline",
     /// Zeroes the host's stencil bits again.
     StencilClear = "stencil-clear",
-    /// Draws each fading character apart, as one finished picture.
-    Pictures = "pictures",
-    /// Finds the depth of each id in an id image.
-    DistanceDepths = "distance-depths",
-    /// Sorts those ids by depth.
-    DistanceOrder = "distance-order",
-    /// Rasterises the silhouettes.
+    /// Makes the layers: rasterises the silhouettes or reads the id image, and holds solids against the scene's depth.
     DistanceMask = "distance-mask",
     /// Lists their edges, tile by tile.
     DistanceEdges = "distance-edges",
     /// Finds each pixel's lines.
     DistanceSearch = "distance-search",
+    /// Draws each fading character apart, as one finished picture. Those that its image has no room for count as
+    /// `Transparent`.
+    Pictures = "pictures",
     /// Blended parts that lie behind every distance line: backdrops, as a rule.
     TransparentBehind = "transparent-behind",
     /// Blends the lines onto the target.
@@ -104,5 +102,12 @@ passes! {
 impl std::fmt::Display for Pass {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl Pass {
+    /// Of a distance pass: 0, or 1 for the overlay.
+    pub(crate) fn round(self) -> usize {
+        usize::from(self >= Self::DistanceOverlayMask)
     }
 }

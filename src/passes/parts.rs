@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Encoding, Result,
     gpu::{BufferRange, Commands, Descriptor, Graphics, Pipeline},
-    plan::{Batch, Items, LentWindow, PipelineKind, Plan, Profile, records::shared_layout},
+    plan::{Batch, LentWindow, PipelineKind, Plan, Profile, records::shared_layout},
 };
 
 shared_layout!(
@@ -18,9 +18,10 @@ shared_layout!(
         clip_transform: [f32; 4],
         item_word: u32,
         item_count: u32,
-        id_slot: u32,
+        round: u32,
         placement_word: u32,
         atlas_texel_size: [f32; 2],
+        origin: [i32; 2],
     }
 );
 
@@ -85,16 +86,17 @@ impl PartSets {
             })
         };
         for (binding, bytes) in &plan.bindings.all {
-            let pictures = pictures.filter(|_| binding.shows_pictures);
+            let pictures = pictures.filter(|_| binding.picture_page.is_some());
             let descriptors = [
                 Descriptor::Storage(parts),
                 Descriptor::Storage(words),
                 buffer(binding.vertices, bytes[0]),
                 buffer(binding.indices, bytes[1]),
                 pictures.map_or(image(binding.texture), |[color, _]| Descriptor::sampled(color)),
-                image(binding.clip_texture),
+                image(binding.second_texture),
                 Descriptor::sampled(asset_views.fields),
                 Descriptor::sampled(pictures.map_or(asset_views.atlas, |[_, depth]| depth)),
+                image(binding.width_map),
             ];
             self.by_binding.push(setup.frame.descriptor_set(
                 "parts",
@@ -109,7 +111,7 @@ impl PartSets {
     pub fn draw<'a>(
         &self,
         commands: &Commands,
-        items: &Items,
+        batches: &[Batch],
         constants: BatchConstants,
         pipeline_for: impl Fn(&Batch) -> (&'a Pipeline, Option<vk::DescriptorSet>),
     ) {
@@ -119,7 +121,7 @@ impl PartSets {
             ..constants
         };
         let mut bound = None;
-        for batch in &items.batches {
+        for batch in batches {
             let (pipeline, third) = pipeline_for(batch);
             let sets = [self.view, self.by_binding[batch.binding as usize], third.unwrap_or_default()];
             if bound.replace((std::ptr::from_ref(pipeline), sets))
@@ -143,9 +145,9 @@ impl PartSets {
 }
 
 impl BatchConstants {
-    /// For a pass on the target, whose viewport starts here.
-    pub fn on_target(origin: vk::Offset2D) -> Self {
-        Self { clip_transform: [1.0, 1.0, -origin.x as f32, -origin.y as f32], ..Self::default() }
+    /// For a pass whose viewport starts here.
+    pub fn at(origin: vk::Offset2D) -> Self {
+        Self { origin: [origin.x, origin.y], ..Self::default() }
     }
 }
 

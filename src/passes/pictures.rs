@@ -4,23 +4,26 @@
 //! place among the blended parts as one quad. It is never resolved, since each sample has its own scene behind it.
 
 use ash::vk::{self, BlendFactor as Factor, ImageUsageFlags as Usage};
+use glam::IVec2;
 
 use super::{
+    area::Area,
     attachments::Attachments,
     color, depth_copy,
+    distance::{DistancePasses, composite},
     parts::{BatchConstants, PartPipelines, PartSets},
     setup::{PipelineContext, Setup},
     stencil,
 };
 use crate::{
     Result,
-    gpu::{Barrier, Canvas, Commands, Frame, Graphics, Image, ImageSpec, Pipeline, Scratch, Tracked, Use},
-    plan::{Batch, Picture, Pictures, PipelineKind},
+    gpu::{Barrier, Commands, Frame, Graphics, Image, ImageSpec, PassBegin, Pipeline, Scratch, Tracked, Use},
+    plan::{Batch, CharacterPicture, PipelineKind, Plan},
 };
 
 pub(crate) struct Pipelines {
     /// Where the target's own do not suit the pictures' format.
-    own: Option<(stencil::Pipelines, color::Pipelines)>,
+    own: Option<(stencil::Pipelines, color::Pipelines, composite::Pipelines)>,
     scene_depth: Pipeline,
     /// Additive and soft-additive parts add light, and hide no more of the scene for it.
     glows: [PartPipelines; 2],
@@ -36,6 +39,7 @@ pub(crate) struct PicturePipelines<'a> {
     special: &'a Pipelines,
     stencil: &'a stencil::Pipelines,
     color: &'a color::Pipelines,
+    lines: &'a composite::Pipelines,
 }
 
 impl Pipelines {
@@ -56,7 +60,13 @@ impl Pipelines {
         let eraser = |is_opaque| {
             build("pictures: eraser", (Factor::ZERO, Factor::ONE_MINUS_SRC_ALPHA), false, is_opaque)
         };
-        let own = || Ok((stencil::Pipelines::new(context)?, color::Pipelines::new(context)?));
+        let own = || {
+            Ok((
+                stencil::Pipelines::new(context)?,
+                color::Pipelines::new(context)?,
+                composite::Pipelines::new(context)?,
+            ))
+        };
         Ok(Self {
             own: (context.formats.pictures != context.formats.host.color).then(own).transpose()?,
             scene_depth: depth_copy::pipeline(context, "pictures: depth", context.scene)?,
@@ -73,10 +83,11 @@ impl Pipelines {
 
     pub fn with<'a>(
         &'a self,
-        targets: (&'a stencil::Pipelines, &'a color::Pipelines),
+        targets: (&'a stencil::Pipelines, &'a color::Pipelines, &'a composite::Pipelines),
     ) -> PicturePipelines<'a> {
-        let (stencil, color) = self.own.as_ref().map_or(targets, |(stencil, color)| (stencil, color));
-        PicturePipelines { special: self, stencil, color }
+        let (stencil, color, lines) =
+            self.own.as_ref().map_or(targets, |(stencil, color, lines)| (stencil, color, lines));
+        PicturePipelines { special: self, stencil, color, lines }
     }
 }
 
@@ -85,7 +96,7 @@ impl<'a> PicturePipelines<'a> {
         let Pipelines { glows, atop, erasers, .. } = self.special;
         match batch.variant.kind {
             kind if batch.variant.is_atop => atop[kind as usize].for_batch(batch),
-            kind if erases => erasers[usize::from(kind != PipelineKind::Alpha)].for_batch(batch),
+            kind if erases => erasers[usize::from(kind >= PipelineKind::TwoSided)].for_batch(batch),
             PipelineKind::Additive => glows[0].for_batch(batch),
             PipelineKind::SoftAdditive => glows[1].for_batch(batch),
             _ => self.color.for_batch(batch, None),
@@ -110,12 +121,12 @@ impl Images {
 /// One view's pictures.
 #[derive(Clone)]
 pub(crate) struct PicturePass {
-    canvas: Canvas,
+    begin: PassBegin,
     /// Both have the colour, and then the depth.
     images: [Tracked; 2],
     views: [vk::ImageView; 2],
-    scene_depth: Option<[vk::DescriptorSet; 2]>,
-    viewport: vk::Rect2D,
+    scene_depth: [vk::DescriptorSet; 2],
+    viewport: Area,
     samples: u32,
 }
 
@@ -124,42 +135,36 @@ impl PicturePass {
         setup: &mut Setup,
         images: &mut Images,
         attachments: &mut Attachments,
-        pictures: &Pictures,
+        plan: &Plan,
     ) -> Result<Option<Self>> {
-        if !pictures
-            .all()
-            .iter()
-            .any(|picture| picture.is_shown() && !(picture.opaque.is_empty() && picture.blended.is_empty()))
-        {
+        if plan.quads.stored.is_empty() {
             return Ok(None);
         }
         let formats = setup.formats;
         let samples = formats.host.samples;
         let color = ImageSpec::new("pictures", formats.pictures, Usage::COLOR_ATTACHMENT);
         let depth = ImageSpec::new("pictures' depth", formats.depth, Usage::DEPTH_STENCIL_ATTACHMENT);
-        let [color, depth] = images.0.fit(setup.frame, pictures.image_size, |frame, size| {
+        let [color, depth] = images.0.fit(setup.frame, plan.quads.image_size, |frame, size| {
             let mut image = |spec| Image::working(frame, ImageSpec { samples, ..spec }, size);
             Ok([image(color)?, image(depth)?])
         })?;
         let views = [color.view.handle, depth.view.handle];
-        let [width, height] = pictures.image_size;
-        let canvas = setup.render_passes.pictures.canvas(
+        let [width, height] = plan.quads.image_size;
+        let begin = setup.render_passes.pictures.begin_with(
             setup.frame,
             &views,
             vk::Extent2D { width, height }.into(),
         )?;
-        let scene_depth = attachments
-            .can_read_depth
-            .then(|| attachments.sampled_depth(setup).and_then(|view| depth_copy::sets(setup, view)));
+        let scene_depth = attachments.sampled_depth(setup)?;
         let drawn = Use::COLOR.and(Use::SAMPLED);
         let depth = depth.discarded(Use::DEPTH.and(Use::SAMPLED));
         let sampled_depth = setup.frame.view_of(&depth, formats.depth, vk::ImageAspectFlags::DEPTH, 0)?;
         Ok(Some(Self {
-            canvas: Canvas { clear_depth: formats.farthest_depth(), ..canvas },
+            begin: PassBegin { clear_depth: formats.farthest_depth(), ..begin },
             images: [color.discarded(drawn), depth],
             views: [views[0], sampled_depth],
-            scene_depth: scene_depth.transpose()?,
-            viewport: setup.viewport,
+            scene_depth: depth_copy::sets(setup, scene_depth)?,
+            viewport: Area::of_rect(setup.viewport),
             samples: samples.as_raw(),
         }))
     }
@@ -173,50 +178,70 @@ impl PicturePass {
         barrier.image(&mut self.images[0], Use::SAMPLED).image(&mut self.images[1], Use::SAMPLED);
     }
 
+    /// Fills the image with one page.
     pub fn draw(
         &mut self,
         commands: &Commands,
         pipelines: PicturePipelines,
-        sets: &PartSets,
-        pictures: &Pictures,
+        (plan, sets): (&Plan, &PartSets),
+        lines: Option<&DistancePasses>,
+        page: u32,
     ) {
         let [color, depth] = &mut self.images;
         Barrier::default().image(color, Use::COLOR).image(depth, Use::DEPTH).record(commands);
-        commands.render_pass(&self.canvas, || {
-            for picture in pictures.all().iter().filter(|picture| picture.is_shown()) {
-                self.draw_one(commands, pipelines, sets, picture);
+        let stored = &plan.quads.stored[plan.quads.stored.partition_point(|stored| stored.page < page)..];
+        commands.render_pass(&self.begin, || {
+            for stored in stored.iter().take_while(|stored| stored.page == page) {
+                let picture = &plan.pictures.all()[stored.picture as usize];
+                self.draw_one(commands, pipelines, sets, lines, picture, stored.corner);
             }
         });
     }
 
-    fn draw_one(&self, commands: &Commands, pipelines: PicturePipelines, sets: &PartSets, picture: &Picture) {
-        let ([from, size], [to, stored_size]) =
-            (picture.on_screen.map(|pair| pair.as_vec2()), picture.stored);
-        let scale = stored_size.as_vec2() / size;
-        let corner = to.as_vec2() - from * scale;
-        let vk::Rect2D { offset, extent } = self.viewport;
-        let scissor = vk::Rect2D {
-            offset: vk::Offset2D { x: to.x as i32, y: to.y as i32 },
-            extent: vk::Extent2D { width: stored_size.x, height: stored_size.y },
-        };
-        commands.set_viewport(
-            [corner.x, corner.y, extent.width as f32 * scale.x, extent.height as f32 * scale.y],
-            scissor,
-        );
+    /// The passes of a frame, for one character.
+    fn draw_one(
+        &self,
+        commands: &Commands,
+        pipelines: PicturePipelines,
+        sets: &PartSets,
+        round: Option<&DistancePasses>,
+        picture: &CharacterPicture,
+        corner: IVec2,
+    ) {
+        let ([on_screen, size], items) = (picture.on_screen, &picture.items);
+        let viewport = Area::of_size(self.viewport.size()).moved(corner - on_screen);
+        let place = [viewport.first, viewport.size()].map(|pair| pair.as_vec2().to_array());
+        commands.set_viewport(bytemuck::cast(place), Area::of_size(size).moved(corner).rect());
 
-        let (shrink, shift) = (scale.recip(), -corner / scale);
-        if let Some(depth) = &self.scene_depth {
-            let mapping = [shrink.x, shrink.y, shift.x + offset.x as f32, shift.y + offset.y as f32];
-            depth_copy::draw(commands, &pipelines.special.scene_depth, depth, mapping, self.samples);
-        }
-        let constants =
-            BatchConstants { clip_transform: [shrink.x, shrink.y, shift.x, shift.y], ..Default::default() };
-        let art = |items| {
-            sets.draw(commands, items, constants, |batch| (pipelines.for_batch(batch, picture.erases), None))
+        let constants = BatchConstants::at(viewport.rect().offset);
+        let art = |batches| {
+            sets.draw(commands, batches, constants, |batch| {
+                (pipelines.for_batch(batch, picture.erases), None)
+            })
         };
-        pipelines.stencil.mark(commands, sets, &picture.stencil);
-        art(&picture.opaque);
-        pipelines.stencil.outline(commands, sets, &picture.stencil, constants);
-        art(&picture.blended);
+        let lines = |refused| {
+            if let Some(round) = round {
+                round.draw_in_picture(commands, pipelines.lines, picture, viewport.first, refused);
+            }
+        };
+        // Lines on the art come last, unless others' blended parts are all that could come over them.
+        let comes_last = picture.has_blended_parts && picture.lines.is_some_and(|lines| lines.any_on_art);
+        let shift = self.viewport.first - viewport.first;
+        depth_copy::draw(
+            commands,
+            &pipelines.special.scene_depth,
+            &self.scene_depth,
+            shift.into(),
+            self.samples,
+        );
+        pipelines.stencil.mark(commands, sets, &items.stencil.batches);
+        art(&items.opaque.batches);
+        pipelines.stencil.outline(commands, sets, &items.stencil.batches, constants);
+        art(&items.behind_lines.batches);
+        lines(if comes_last { composite::ON_ART } else { 0 });
+        art(&items.blended.batches);
+        if comes_last {
+            lines(composite::OFF_ART);
+        }
     }
 }

@@ -10,6 +10,9 @@ use crate::{
     gpu::{Attached, Device, RenderPass},
 };
 
+/// A key, and the three floats of `pieces.glsl`.
+pub(crate) const PIECES_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
+
 /// How one stretch of drawing on the target begins and ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct AttachmentOps {
@@ -51,7 +54,7 @@ impl AttachmentOps {
                 true => ops.stores_depth,
                 false => ops.cleared.contains(Aspects::DEPTH) == ops.cleared.contains(Aspects::STENCIL),
             };
-            depth_fits && if ops.resolves { formats.is_multisampled() } else { ops.stores_color }
+            depth_fits && if ops.resolves { formats.has_color_samples() } else { ops.stores_color }
         })
     }
 }
@@ -64,6 +67,8 @@ pub(crate) struct RenderPasses {
     pub mask: RenderPass,
     /// The mask of solids: a key, and its depth.
     pub surface: RenderPass,
+    /// The same with pieces: one that clears the depth, and one that finds it drawn.
+    pub pieces: [RenderPass; 2],
     /// Characters' finished pictures. With the target's own colour format, the scene's pipelines suit it.
     pub pictures: RenderPass,
     /// The host's depth alone, where we write it by copying: one that loads it, and one that clears it.
@@ -88,6 +93,11 @@ impl RenderPasses {
             Ok((ops, create("scene", &Vec::from_iter(all.into_iter().flatten()))?))
         };
         let mask = Attached::depth(formats.mask).wholly_cleared();
+        let masking = |what, attachments: &[Attached]| {
+            RenderPass::new(device, what, formats.depth_samples, attachments)
+        };
+        let with_pieces =
+            |depth| masking("distance pieces", &[Attached::color(PIECES_FORMAT).wholly_cleared(), depth]);
         let pictures = [Attached::color(formats.pictures).wholly_cleared(), depth.wholly_cleared()];
         let copied_back = host_depth.filter(|_| depth_writes && !formats.shares_depth).map(Attached::depth);
         let both = |depth: Attached| {
@@ -102,11 +112,12 @@ impl RenderPasses {
                 vk::SampleCountFlags::TYPE_1,
                 &[color],
             )?,
-            mask: create("distance mask", &[mask])?,
-            surface: create(
+            mask: masking("distance mask", &[mask])?,
+            surface: masking(
                 "distance surfaces",
                 &[Attached::color(Format::R32_SFLOAT).wholly_cleared(), mask],
             )?,
+            pieces: [with_pieces(mask)?, with_pieces(Attached::depth(formats.mask))?],
             pictures: create("pictures", &pictures)?,
             host_depth: copied_back.map(both).transpose()?,
             line_depth: (host_depth.filter(|_| depth_writes))

@@ -1,17 +1,17 @@
 //! What every technique is given: to build its pipelines, and to prepare a view.
 
-use ash::vk;
+use ash::vk::{self, ImageAspectFlags as Aspects};
 
 use super::{
+    area::Area,
     formats::Formats,
     layouts::Layouts,
     render_grid::RenderGrid,
     render_passes::{AttachmentOps, RenderPasses},
 };
 use crate::{
-    Uses,
-    gpu::{Compiler, Frame, RenderPass},
-    plan::records::ViewRecord,
+    HostImage, Result, Uses,
+    gpu::{Compiler, Frame, RenderPass, Tracked, format},
 };
 
 /// What pipelines are built from.
@@ -43,7 +43,7 @@ impl<'a> PipelineContext<'a> {
 
     /// For pipelines that serve these uses: they are built now if the host has named any of them.
     pub fn serving(self, uses: Uses) -> Self {
-        let defers = self.compiler.defers || !self.formats.host.uses.meets(uses);
+        let defers = self.compiler.defers || !self.formats.uses.intersects(uses);
         Self { compiler: Compiler { defers, ..self.compiler }, ..self }
     }
 }
@@ -55,14 +55,32 @@ pub(crate) struct Setup<'a> {
     pub formats: &'a Formats,
     pub render_passes: &'a RenderPasses,
     pub viewport: vk::Rect2D,
+    /// That of the host's depth, and that of its ids.
     pub grid: RenderGrid,
-    pub view_record: &'a ViewRecord,
+    pub id_grid: RenderGrid,
+    /// The viewport's pixels at which the scene's depth is read.
+    pub depth_area: Area,
     pub view_set: vk::DescriptorSet,
+    pub host_depth: Option<HostImage>,
 }
 
 impl Setup<'_> {
-    pub fn viewport_size(&self) -> [u32; 2] {
-        [self.viewport.extent.width, self.viewport.extent.height]
+    /// A view that shaders can read, which has one aspect.
+    pub fn sampled(
+        &mut self,
+        (image, format): (HostImage, vk::Format),
+        aspect: Aspects,
+    ) -> Result<vk::ImageView> {
+        match format::aspects(format) == aspect {
+            true => Ok(image.view),
+            false => self.frame.view_of(&Tracked::of_host(&image, format), format, aspect, 0),
+        }
+    }
+
+    /// The same of the host's depth, as it was rendered.
+    pub fn sampled_host_depth(&mut self) -> Result<vk::ImageView> {
+        let depth = self.host_depth.zip(self.formats.host.depth);
+        depth.map_or(Ok(vk::ImageView::null()), |depth| self.sampled(depth, Aspects::DEPTH))
     }
 
     /// The size of an image of ours that shares the target's coordinates.

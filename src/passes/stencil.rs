@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Result,
     gpu::{Commands, Graphics, Pipeline},
-    plan::{Items, Profile},
+    plan::{Batch, Profile},
 };
 
 pub(crate) struct Pipelines {
@@ -41,20 +41,16 @@ impl Pipelines {
         let mark = Graphics {
             writes_color: false,
             stencil: test(CompareOp::ALWAYS, StencilOp::REPLACE),
-            ..Graphics::new(
-                "stencil-mark",
-                ["stencil.vert", "stencil_mark.frag"],
-                &layouts.parts,
-                context.scene,
-            )
+            ..Graphics::new("stencil-mark", ["stencil.vert", "stencil.frag"], &layouts.parts, context.scene)
         };
         let outline = Graphics {
             stencil: test(CompareOp::EQUAL, StencilOp::KEEP),
             depth_test: Some(formats.nearer_or_equal()),
             writes_depth: true,
+            variant: 1,
             ..Graphics::new(
                 "stencil-outline",
-                ["stencil.vert", "stencil_outline.frag"],
+                ["stencil.vert", "stencil.frag"],
                 &layouts.parts,
                 context.scene,
             )
@@ -62,7 +58,7 @@ impl Pipelines {
         // A draw, because `vkCmdClearAttachments` ignores the write mask.
         let clear = Graphics {
             what: "stencil-clear",
-            shaders: ["fullscreen.vert", "stencil_clear.frag"],
+            shaders: ["fullscreen.vert", ""],
             stencil: test(CompareOp::ALWAYS, StencilOp::ZERO),
             ..mark
         };
@@ -73,12 +69,18 @@ impl Pipelines {
         })
     }
 
-    pub fn mark(&self, commands: &Commands, sets: &PartSets, items: &Items) {
-        sets.draw(commands, items, BatchConstants::default(), |batch| (self.mark.for_batch(batch), None));
+    pub fn mark(&self, commands: &Commands, sets: &PartSets, batches: &[Batch]) {
+        sets.draw(commands, batches, BatchConstants::default(), |batch| (self.mark.for_batch(batch), None));
     }
 
-    pub fn outline(&self, commands: &Commands, sets: &PartSets, items: &Items, constants: BatchConstants) {
-        sets.draw(commands, items, constants, |batch| (self.outline.for_batch(batch), None));
+    pub fn outline(
+        &self,
+        commands: &Commands,
+        sets: &PartSets,
+        batches: &[Batch],
+        constants: BatchConstants,
+    ) {
+        sets.draw(commands, batches, constants, |batch| (self.outline.for_batch(batch), None));
     }
 
     pub fn clear(&self, commands: &Commands, view_set: vk::DescriptorSet) {

@@ -1,10 +1,10 @@
 //! The atlas and the mesh buffer on the GPU, and `upload`, which brings them up to date.
 //!
 //! Uploads are ordered after all earlier work on the queue, so room that a removed asset leaves can be
-//! reused at once. `prepare` gives each new large texture its image, and changes nothing else. Texels and vertices stay
-//! pending until the pass is recorded, so after a view that fails the next one uploads them all.
+//! reused at once. `prepare` gives each new texture its place or its image, and leaves the GPU's atlas alone. Texels and
+//! vertices stay pending until the pass is recorded, so after a view that fails the next one uploads them all.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 
@@ -30,15 +30,13 @@ pub(crate) struct ResidentAssets {
     /// The texels, and their silhouettes' fields in the same places.
     atlas: Option<[Image; 2]>,
     meshes: Option<Buffer>,
+    /// The textures outside the atlas.
+    pub own: BTreeMap<vk::ImageView, Image>,
 }
 
 impl ResidentAssets {
-    pub fn bytes(&self, assets: &Assets) -> u64 {
-        let own = assets.textures.slots.values().filter_map(|texture| match &texture.storage {
-            TextureStorage::Own(image) => image.as_ref(),
-            _ => None,
-        });
-        own.chain(self.atlas.iter().flatten()).map(Image::bytes).sum::<u64>()
+    pub fn bytes(&self) -> u64 {
+        self.own.values().chain(self.atlas.iter().flatten()).map(Image::bytes).sum::<u64>()
             + self.meshes.as_ref().map_or(0, |buffer| buffer.size)
     }
 
@@ -58,8 +56,10 @@ impl ResidentAssets {
 
 pub(crate) struct Upload {
     staging: Buffer,
-    /// Larger replacements.
+    /// Replacements for what has been outgrown or packed again.
     grown: ResidentAssets,
+    /// From the old atlas to its replacement.
+    moves: Vec<vk::ImageCopy>,
     atlas_copies: [Vec<vk::BufferImageCopy>; 2],
     own_copies: Vec<vk::BufferImageCopy>,
     own_images: Vec<(Tracked, Range<usize>)>,
@@ -75,6 +75,10 @@ fn color_layer(mip_level: u32) -> vk::ImageSubresourceLayers {
     }
 }
 
+fn offset([x, y]: [u32; 2]) -> vk::Offset3D {
+    vk::Offset3D { x: x as i32, y: y as i32, z: 0 }
+}
+
 fn extent([width, height]: [u32; 2]) -> vk::Extent3D {
     vk::Extent3D { width, height, depth: 1 }
 }
@@ -83,10 +87,10 @@ impl Upload {
     pub fn prepare(
         frame: &Frame,
         assets: &mut Assets,
-        resident: &ResidentAssets,
+        resident: &mut ResidentAssets,
         has_parts: bool,
     ) -> Result<Option<Self>> {
-        let Assets { textures, meshes } = assets;
+        let Assets { textures, meshes, .. } = assets;
         if !(textures.has_pending || meshes.has_pending || has_parts && resident.atlas.is_none()) {
             return Ok(None);
         }
@@ -94,12 +98,28 @@ impl Upload {
         let spec =
             |what| ImageSpec::new(what, vk::Format::R8G8B8A8_SRGB, Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
         let mut grown = ResidentAssets::default();
-        if resident.atlas.as_ref().is_none_or(|[atlas, _]| atlas.size != textures.atlas.size()) {
+        if textures.has_pending {
+            textures.arrange();
+        }
+        let kept = textures.slots.values().filter_map(|texture| match &texture.storage {
+            TextureStorage::Packed(room) => Some(vk::ImageCopy {
+                src_subresource: color_layer(0),
+                src_offset: offset(room.uploaded?),
+                dst_subresource: color_layer(0),
+                dst_offset: offset(room.corner?),
+                extent: extent(room.extent),
+            }),
+            _ => None,
+        });
+        let moves: Vec<_> = kept.collect();
+        if resident.atlas.as_ref().is_none_or(|[atlas, _]| atlas.size != textures.atlas.size())
+            || moves.iter().any(|copy| copy.src_offset != copy.dst_offset)
+        {
             let fields = ImageSpec { format: vk::Format::R8_UNORM, ..spec("atlas of fields") };
             let size = textures.atlas.size();
             grown.atlas = Some([Image::new(device, spec("atlas"), size)?, Image::new(device, fields, size)?]);
         }
-        let mesh_bytes = u64::from(meshes.arena.end()) * 4;
+        let mesh_bytes = meshes.bytes();
         if resident.meshes.as_ref().is_none_or(|buffer| buffer.size < mesh_bytes) {
             let size = mesh_bytes
                 .next_power_of_two()
@@ -135,10 +155,14 @@ impl Upload {
         let (mut atlas_copies, mut own_copies, mut own_images) =
             ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
         for texture in textures.slots.values_mut().filter(|texture| !texture.pending.is_empty()) {
+            let [left, top] = match &texture.storage {
+                TextureStorage::Packed(room) => room.corner.unwrap_or_default(),
+                _ => [0, 0],
+            };
             let mut copy = |patch: &Patch, bytes: &[u8]| vk::BufferImageCopy {
                 buffer_offset: stage(bytes),
                 image_subresource: color_layer(patch.mip_level),
-                image_offset: vk::Offset3D { x: patch.origin[0] as i32, y: patch.origin[1] as i32, z: 0 },
+                image_offset: offset([left + patch.origin[0], top + patch.origin[1]]),
                 image_extent: extent(patch.size),
                 ..Default::default()
             };
@@ -146,11 +170,11 @@ impl Upload {
             atlas_copies[1].extend(fields.map(|patch| copy(patch, &patch.field)));
             let copies = texture.pending.iter().map(|patch| copy(patch, patch.texels.as_flattened()));
             if let TextureStorage::Own(slot) = &mut texture.storage {
-                let image = slot.insert(Image::new(
-                    device,
-                    ImageSpec { levels: texture.levels, ..spec("large texture") },
-                    texture.size,
-                )?);
+                let spec = ImageSpec { levels: texture.levels, ..spec("large texture") };
+                let image = Image::new(device, spec, texture.size)?;
+                // An earlier one is from a view that was never recorded.
+                slot.replace(image.view.handle).inspect(|earlier| _ = resident.own.remove(earlier));
+                let image = resident.own.entry(image.view.handle).or_insert(image);
                 own_images.push((
                     image.discarded(Use::READ),
                     own_copies.len()..own_copies.len() + texture.pending.len(),
@@ -160,7 +184,7 @@ impl Upload {
                 atlas_copies[0].extend(copies);
             }
         }
-        Ok(Some(Self { staging, grown, atlas_copies, own_copies, own_images, mesh_copies }))
+        Ok(Some(Self { staging, grown, moves, atlas_copies, own_copies, own_images, mesh_copies }))
     }
 
     pub fn record(
@@ -183,16 +207,9 @@ impl Upload {
         let mut barrier = Barrier::default();
         states.iter_mut().for_each(|state| _ = barrier.image(state, Use::COPY_TO));
         barrier.memory(Use::ANYTHING, Use::ANYTHING).record(commands);
-        for (old, new) in old_atlas.iter().flatten().flatten().zip(atlas) {
+        for (old, new) in old_atlas.iter().flatten().flatten().zip(atlas).filter(|_| !self.moves.is_empty()) {
             Barrier::default().image(&mut in_use(old), Use::COPY_FROM).record(commands);
-            let (layer, extent) = (color_layer(0), extent(old.size));
-            let region = vk::ImageCopy {
-                src_subresource: layer,
-                dst_subresource: layer,
-                extent,
-                ..Default::default()
-            };
-            commands.copy_image(old.handle(), new.handle(), region);
+            commands.copy_image(old.handle(), new.handle(), &self.moves);
         }
         if let Some(old) = &old_meshes {
             commands.copy_buffer(old.handle(), meshes.handle(), &[vk::BufferCopy::default().size(old.size)]);

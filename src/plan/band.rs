@@ -4,16 +4,17 @@ use bytemuck::Zeroable;
 use glam::{IVec2, Vec2};
 
 use super::{
-    Inputs, premultiplied,
-    records::{LineRecord, flag_if, line_flag as flag},
-    subjects::{Purpose, lies_on_art},
+    inputs::{Inputs, premultiplied},
+    pieces::Styling,
+    records::{LineRecord, flag_if, line_flag as flag, unorm16},
+    stack::Purpose,
 };
-use crate::{Color, Corners, Occlusion, Outline, Side, ZBias, limits};
+use crate::{Borders, Color, Corners, Occlusion, Outline, Side, limits};
 
-/// How far the line reaches under its art, at least and at most, so that no background shows in the seam.
-const UNDER_ART: [f32; 2] = [2.0, 64.0];
 /// Scale factors and magnified texels can take a line past the limit on its style.
 pub(super) const WIDEST: f32 = 2.0 * limits::LINE_WIDTH;
+/// In pixels, under art whose edge is hard or only anti-aliased.
+pub(super) const USUAL_UNDERLAP: f32 = 2.0;
 /// A ramp this steep is a step.
 const STEEP: f32 = 64.0;
 const BOTTOMLESS: f32 = -1e6;
@@ -28,11 +29,21 @@ pub(super) struct Setting {
     pub grid_origin: Option<Vec2>,
     /// Whether the art will be in front of whatever we draw under it.
     pub covered_by_art: bool,
+    /// Otherwise, how far it reaches over the art.
+    pub overlap: f32,
     /// Whether a pixel under the art must be wholly line or none: a rim there would come after the art.
     pub ends_sharply: bool,
-    /// How far inside its silhouette the art may still be translucent.
-    pub fringe: f32,
+    /// How far a line that its art covers reaches under that, so that no background shows in the seam.
+    pub underlap: f32,
     pub has_art: bool,
+    /// Whether it has a depth for each pixel, and so can have folds and creases.
+    pub is_solid: bool,
+    /// Whether each stretch shrinks with its own distance.
+    pub scales: bool,
+    pub styling: Styling,
+    /// That of its stack's first outline, and whether it comes from that one.
+    pub first_width: f32,
+    pub is_first: bool,
 }
 
 /// One end of the band: where a sharp end would be, and over how many pixels it fades toward the middle.
@@ -40,6 +51,14 @@ pub(super) struct Setting {
 struct End {
     at: f32,
     fade: f32,
+}
+
+/// Art that has been filtered has the background in its edge, and none of that must show between it and its line.
+pub(super) fn overlap(outline: &Outline, purpose: Purpose, edge_blur: f32) -> f32 {
+    const MOST: f32 = 2.0;
+    let meets_art = purpose == Purpose::Line && outline.side == Side::Outside && outline.gap == 0.0;
+    let is_plain = meets_art && outline.offset == [0.0; 2] && !outline.fill && outline.width > 0.0;
+    if is_plain { (edge_blur / 2.0).min(MOST) } else { 0.0 }
 }
 
 /// In pixels.
@@ -50,39 +69,92 @@ pub(super) fn width_limits(outline: &Outline, inputs: &Inputs) -> [f32; 2] {
 
 /// All but what depends on the silhouette, or on depth.
 pub(super) fn line_record(outline: &Outline, setting: &Setting, inputs: &Inputs) -> LineRecord {
-    let z_bias =
-        if let (ZBias::World(bias), false) = (outline.z_bias, lies_on_art(outline)) { bias } else { 0.0 };
     let ignores_scenery = outline.occlusion != Occlusion::Depth && setting.purpose != Purpose::Backing;
     let occlusion = flag_if(ignores_scenery, flag::IGNORES_SCENERY)
         | flag_if(ignores_scenery && outline.occlusion == Occlusion::None, flag::OVERLAY);
-    let record = match setting.purpose {
-        Purpose::HiddenFill => hidden_fill(outline, inputs),
-        _ => LineRecord { z_bias, ..line(outline, setting, inputs) },
+    let (styling, is_inner) = (setting.styling, setting.purpose == Purpose::Inner);
+    let growth = styling.growth(setting.first_width);
+    let width = if setting.is_first { outline.width.max(styling.widest) } else { outline.width * growth };
+    let mut record = match setting.purpose {
+        Purpose::HiddenFill => {
+            // It may come first, and then speaks for the silhouette.
+            return hidden_fill(
+                outline,
+                occlusion | flag_if(styling.sets_widths, flag::SHAPE_STYLED),
+                inputs,
+            );
+        }
+        Purpose::Inner => {
+            inner_line(outline, outline.inner_width.map_or(width, |own| own * growth), setting, inputs)
+        }
+        _ => line(outline, width, setting, inputs),
     };
-    LineRecord { flags: record.flags | occlusion, opacity: 1.0, line_count: 1, ..record }
+    let takes_colors =
+        styling.sets_colors && setting.is_first && !(is_inner && outline.inner_color.is_some());
+    record.art_color_and_crease[0] = unorm16(outline.art_color);
+    record.flags |= occlusion
+        | flag_if(setting.scales && record.width > 0.0, flag::SCALES)
+        | flag_if(styling.sets_widths && record.width > 0.0, flag::SHAPE_STYLED)
+        | flag_if(takes_colors, flag::STYLE_COLOR)
+        | flag_if(takes_colors && styling.is_translucent, flag::MAY_BE_TRANSLUCENT);
+    if record.has_looks() {
+        record.solid_to = 0.0;
+    }
+    LineRecord { opacity: 1.0, line_count: 1, ..record }
 }
 
-fn hidden_fill(outline: &Outline, inputs: &Inputs) -> LineRecord {
+/// `worldWidth` in `line.glsl`, and the width in pixels.
+fn widths(outline: &Outline, width: f32, setting: &Setting, inputs: &Inputs) -> ([f32; 3], f32) {
+    let ([least, most], pixels) = (width_limits(outline, inputs), width * setting.unit_pixels);
+    ([if setting.scales { width } else { pixels }, least, most], pixels.clamp(least, most))
+}
+
+fn inner_line(outline: &Outline, width: f32, setting: &Setting, inputs: &Inputs) -> LineRecord {
+    // An edgel lies up to a pixel from its seed, and runs on for most of another.
+    const PAST_WIDTH: f32 = 1.5;
+    let (world_width, width) = widths(outline, width, setting, inputs);
+    let [inner, crease] = [outline.inner, outline.crease].map(|key| key.filter(|_| setting.is_solid));
+    let has_borders = outline.borders != Borders::None;
+    let reach = PAST_WIDTH + if inner.is_some() { width } else { width / 2.0 };
     LineRecord {
-        hidden_color: premultiplied(outline.hidden_fill.unwrap_or(Color::TRANSPARENT), inputs.encoding),
-        band: [BOTTOMLESS, 1.0, 0.5, 1.0],
-        reach: [1.0, 0.5],
-        flags: flag::HIDDEN_FILL | flag::FILL | flag::ON_ART | flag_if(!outline.antialias, flag::HARD),
-        spread: 3,
+        color: premultiplied(outline.inner_color.unwrap_or(outline.color), inputs.encoding),
+        band: [0.0, 1.0, 0.0, (outline.softness * width).max(1.0).recip()],
+        reach: [0.0, reach],
+        flags: flag::INNER
+            | flag_if(crease.is_some() || has_borders, flag::CENTRED)
+            | flag_if(has_borders, flag::SHAPE_BORDERED)
+            | flag_if(!outline.antialias && outline.softness == 0.0, flag::HARD),
+        width,
+        effect: outline.effect,
+        world_width,
+        inner: inner.unwrap_or(0.0),
+        art_color_and_crease: [0, crease.map_or(0, |angle| unorm16((angle / 2.0).to_radians().sin()).max(1))],
+        spread: reach as u32 + 2,
         ..LineRecord::zeroed()
     }
 }
 
-fn line(outline: &Outline, setting: &Setting, inputs: &Inputs) -> LineRecord {
-    let [least, most] = width_limits(outline, inputs);
-    let unclamped = outline.width * setting.unit_pixels;
-    let width = unclamped.clamp(least, most);
+fn hidden_fill(outline: &Outline, flags: u32, inputs: &Inputs) -> LineRecord {
+    LineRecord {
+        hidden_color: premultiplied(outline.hidden_fill.unwrap_or(Color::TRANSPARENT), inputs.encoding),
+        band: [BOTTOMLESS, 1.0, 0.5, 1.0],
+        flags: flags | flag::HIDDEN_FILL | flag::ON_ART | flag_if(!outline.antialias, flag::HARD),
+        spread: 3,
+        opacity: 1.0,
+        line_count: 1,
+        ..LineRecord::zeroed()
+    }
+}
+
+fn line(outline: &Outline, width: f32, setting: &Setting, inputs: &Inputs) -> LineRecord {
+    let unclamped = width * setting.unit_pixels;
+    let (world_width, width) = widths(outline, width, setting, inputs);
     // A gap keeps its proportion to a line that has been narrowed.
     let gap = (outline.gap * setting.unit_pixels * (width / unclamped).min(1.0)).min(WIDEST);
     let offset = (Vec2::from(outline.offset) * inputs.scale).clamp_length_max(WIDEST).round().as_ivec2();
     let is_moved = offset != IVec2::ZERO;
     let hard = !outline.antialias && outline.softness == 0.0;
-    let on_art = lies_on_art(outline);
+    let on_art = setting.purpose.lies_on_art(outline);
     let on_grid = hard && (1.5..=WIDEST / 4.0).contains(&setting.unit_pixels);
     let grid_origin = setting.grid_origin.filter(|_| on_grid);
     let cell = grid_origin.map_or(0.0, |_| setting.unit_pixels);
@@ -110,8 +182,10 @@ fn line(outline: &Outline, setting: &Setting, inputs: &Inputs) -> LineRecord {
     if fill && inner.at <= 0.0 {
         inner.at = BOTTOMLESS;
     } else if meets_art && setting.covered_by_art {
-        inner.at = -(setting.fringe + 0.5).clamp(UNDER_ART[0], UNDER_ART[1]);
+        inner.at = -setting.underlap;
         inner.fade = if setting.ends_sharply { 1.0 / STEEP / STEEP } else { inner.fade };
+    } else if meets_art && setting.overlap > 0.0 {
+        inner.at = -setting.overlap;
     } else if meets_art && !hard && setting.has_art {
         // Over finished art, a short ramp hides most of the seam and leaves hard edges alone.
         inner.fade = 0.5;
@@ -141,13 +215,18 @@ fn line(outline: &Outline, setting: &Setting, inputs: &Inputs) -> LineRecord {
         solid_to: if is_flat_color && from + inner.fade <= 0.0 { to - outer.fade } else { 0.0 },
         width,
         effect: outline.effect,
-        world_width: [outline.width, least, most],
+        world_width,
         spread: (spread + offset.as_vec2().length()) as u32 + 1,
         ..LineRecord::zeroed()
     }
 }
 
 impl LineRecord {
+    /// It has no spread, and so no seeds.
+    pub(super) fn occluder() -> Self {
+        Self { opacity: 1.0, band: [0.0, 1.0, 0.0, 1.0], ..Self::zeroed() }
+    }
+
     /// How far outside its silhouette it can show, in pixels.
     pub(super) fn outer_reach(&self) -> f32 {
         self.band[2].max(0.0) + IVec2::from(self.offset).as_vec2().length()
@@ -155,7 +234,19 @@ impl LineRecord {
 
     /// Whether it hides all behind it, but at its rims.
     pub(super) fn is_opaque(&self) -> bool {
-        self.color[3] * self.opacity == 1.0 && self.effect == 0 && self.band[1].min(self.band[3]) >= 1.0
+        self.color[3] * self.opacity == 1.0
+            && self.effect == 0
+            && self.flags & flag::MAY_BE_TRANSLUCENT == 0
+            && self.band[1].min(self.band[3]) >= 1.0
+    }
+
+    /// Whether the piece that casts a stretch has a say in its colour or its width.
+    pub(super) fn has_looks(&self) -> bool {
+        self.flags & (flag::STYLE_COLOR | flag::SHAPE_STYLED) != 0 || self.art_color_and_crease[0] > 0
+    }
+
+    pub(super) fn needs_pieces(&self) -> bool {
+        self.has_looks() || self.flags & flag::CENTRED != 0
     }
 
     pub(super) fn has_xray(&self) -> bool {
@@ -165,19 +256,31 @@ impl LineRecord {
     /// Gives the lines of one silhouette what they have in common. `shape` has the flags that its art decides.
     pub(super) fn unite<T>(stack: &mut [T], record: impl Fn(&mut T) -> Option<&mut Self>, mut shape: u32) {
         let (mut count, mut spread, mut reach, mut least_inner) = (0, 0, 0.0_f32, f32::INFINITY);
+        let mut least_crease = None;
+        shape |= flag::SHAPE_HARD;
         for line in stack.iter_mut().filter_map(&record) {
             count += 1;
-            shape &= !flag_if(line.flags & flag::UNDER_ART == 0, flag::SHAPE_BACKED);
+            shape &= !flag_if(
+                line.flags & (flag::UNDER_ART | flag::HIDDEN_FILL | flag::INNER) == 0,
+                flag::SHAPE_COVERS_LINES,
+            );
+            shape &= !flag_if(line.flags & flag::HARD == 0, flag::SHAPE_HARD);
             spread = spread.max(line.spread);
             reach = reach.max(line.outer_reach() - 0.5);
             least_inner = if line.inner > 0.0 { least_inner.min(line.inner) } else { least_inner };
-            shape |= flag_if(line.flags & flag::FILL != 0, flag::SHAPE_FILLED)
+            least_crease =
+                least_crease.into_iter().chain(Some(line.art_color_and_crease[1]).filter(|&it| it > 0)).min();
+            shape |= line.flags & flag::SHAPE_BORDERED
+                | flag_if(line.flags & flag::FILL != 0, flag::SHAPE_FILLED)
                 | flag_if(line.flags & flag::ON_ART != 0, flag::SHAPE_LINED_INSIDE)
-                | flag_if(line.has_xray(), flag::SHAPE_XRAYED);
+                | flag_if(line.flags & flag::HIDDEN_FILL != 0, flag::SHAPE_HIDDEN_FILL)
+                | flag_if(line.has_xray() && line.flags & flag::HIDDEN_FILL == 0, flag::SHAPE_XRAYED)
+                | flag_if(line.has_xray(), flag::SHAPE_STOPS_XRAY);
         }
         for line in stack.iter_mut().filter_map(&record) {
             (line.line_count, line.spread, line.allowance) = (count, spread, allowance(reach));
             line.least_inner = if least_inner.is_finite() { least_inner } else { 0.0 };
+            line.art_color_and_crease[1] = least_crease.unwrap_or(0);
             line.flags |= shape;
         }
     }

@@ -15,11 +15,13 @@ pub(crate) struct LentWindow {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Binding {
     pub texture: Option<(vk::ImageView, vk::ImageLayout)>,
-    pub clip_texture: Option<(vk::ImageView, vk::ImageLayout)>,
+    /// A clip's, or a toon's shade.
+    pub second_texture: Option<(vk::ImageView, vk::ImageLayout)>,
+    pub width_map: Option<(vk::ImageView, vk::ImageLayout)>,
     pub vertices: Option<LentWindow>,
     pub indices: Option<LentWindow>,
-    /// Whether the texture is the image of the finished pictures.
-    pub shows_pictures: bool,
+    /// In place of a texture: the finished pictures, when their image holds this page.
+    pub picture_page: Option<u32>,
 }
 
 #[derive(Default)]
@@ -36,8 +38,8 @@ impl Bindings {
         self.all.push(Default::default());
     }
 
-    pub(super) fn of_pictures(&mut self) -> u32 {
-        self.index(Binding { shows_pictures: true, ..Binding::default() }, [0; 2])
+    pub(super) fn of_pictures(&mut self, page: u32) -> u32 {
+        self.index(Binding { picture_page: Some(page), ..Binding::default() }, [0; 2])
     }
 
     pub(super) fn index(&mut self, binding: Binding, bytes_read: [u64; 2]) -> u32 {

@@ -1,6 +1,6 @@
 //! What a view's matrix says about depth and the screen. *Distance* here is in world units along the view.
 
-use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{DMat4, Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::{Bounds, Result, error::require};
 
@@ -20,8 +20,6 @@ pub(crate) struct Camera {
     pub w_near: f32,
     /// In world units: in perspective, at a distance of 1.
     pub pixel_size: f32,
-    /// In pixels, where the host's ids are resampled. Otherwise 0.
-    pub id_texel_size: f32,
     pub has_square_pixels: bool,
     pub reverse_z: bool,
     pub depth_step: [f32; 2],
@@ -53,7 +51,6 @@ impl Camera {
             w_slope,
             w_near: 1.0,
             pixel_size: if w_slope > 0.0 { w_slope } else { 1.0 } / down.max(f32::MIN_POSITIVE),
-            id_texel_size: 0.0,
             has_square_pixels: (across - down).abs() <= 0.02 * down,
             reverse_z,
             depth_step,
@@ -85,6 +82,11 @@ impl Camera {
         self.w_slope > 0.0
     }
 
+    /// Whether it could be that of a 2D game.
+    pub fn is_flat_on(&self) -> bool {
+        !self.is_perspective() && self.is_along_axis
+    }
+
     pub fn nearest_depth(&self) -> f32 {
         if self.reverse_z { 1.0 } else { 0.0 }
     }
@@ -93,8 +95,8 @@ impl Camera {
         1.0 - self.nearest_depth()
     }
 
-    /// Turns depth into a value that grows with distance, and back.
-    pub fn farness(&self, depth: f32) -> f32 {
+    /// Turns depth into z, which grows with distance under either convention, and back.
+    pub fn forward_z(&self, depth: f32) -> f32 {
         if self.reverse_z { -depth } else { depth }
     }
 
@@ -111,6 +113,21 @@ impl Camera {
         self.forward.dot(point) + self.origin_distance
     }
 
+    /// The least distance of a box's corners.
+    pub fn nearest_of(&self, bounds: Bounds) -> f32 {
+        self.distance_of(
+            Vec3::select(Vec3::from(self.forward).cmpgt(Vec3::ZERO), bounds.min, bounds.max).into(),
+        )
+    }
+
+    /// The depth of a plane at the viewport's top left, and how it grows with each pixel. `None` if it is seen edge on.
+    pub fn depth_plane(&self, plane: Vec4, clip_to_world: &DMat4) -> Option<(f32, Vec2)> {
+        let clip = clip_to_world.transpose() * plane.as_dvec4();
+        let (depth, slope) =
+            ((clip.x + clip.y - clip.w) / clip.z, -2.0 * clip.xy() / clip.z / self.size.as_dvec2());
+        (slope.abs().max_element() < 1.0).then(|| (depth as f32, slope.as_vec2()))
+    }
+
     /// A pixel's size in world units. Nearer than the near plane, it is as it is there.
     #[inline]
     pub fn pixel_size_at(&self, distance: f32) -> f32 {
@@ -118,7 +135,7 @@ impl Camera {
     }
 
     /// The distance that is nearer by so many pixels' size. `nearer` in `depth.glsl` is its twin.
-    pub fn brought_forward(&self, distance: f32, pixels: f32) -> f32 {
+    pub fn brought_nearer(&self, distance: f32, pixels: f32) -> f32 {
         let shift = pixels * self.pixel_size;
         if self.is_perspective() { distance * (1.0 - shift.min(0.9)) } else { distance - shift }
     }

@@ -1,15 +1,15 @@
 //! What a subject's parts add up to: where they are, and what kind of art.
 
-use glam::{Mat4, Vec2, Vec3A};
+use glam::{Mat4, Vec2, Vec3A, Vec4};
 
 use super::{
-    Camera, NONE,
-    sources::{ImageSource, MeshSource},
-    stencil::unit_size,
+    camera::Camera,
+    inputs::NONE,
+    sources::{ImageSource, MeshSource, has_texel_axes, unit_size},
 };
 use crate::{Blend, Bounds, Filter, Geometry, Part, Shading, Unit, assets::PlacedBox};
 
-/// Sheets that differ by less than this angle are parallel.
+/// Planes that differ by less than this angle are parallel.
 const PARALLEL: f32 = 1e-3;
 
 /// The distance of a nearest and a farthest point, each with the part that has it.
@@ -88,13 +88,6 @@ impl TexelGuide {
     }
 }
 
-/// Whether texels run along the part's own x and y, as those of 2D art do.
-#[inline]
-pub(super) fn has_texel_axes(mesh: &MeshSource) -> bool {
-    let size = mesh.shape.bounds.max - mesh.shape.bounds.min;
-    size.z <= 0.1 * size.x.min(size.y) && mesh.shape.uv_max.cmpgt(mesh.shape.uv_min).all()
-}
-
 pub(super) struct Figure {
     pub bounds: Bounds,
     pub span: Span,
@@ -102,22 +95,26 @@ pub(super) struct Figure {
     pub family_span: Span,
     /// Whether some part's depth varies.
     pub has_depth: bool,
-    /// Whether that is more than blended, parallel sheets seen at an angle.
+    /// Whether that is more than blended, parallel planes seen at an angle.
     pub has_volume: bool,
+    pub any_facing: bool,
+    /// Of its planes, and the least and the most that they lie along it.
     normal: Option<Vec3A>,
+    offsets: [f32; 2],
     pub all_opaque: bool,
     pub any_opaque: bool,
     /// Blended and textured, so that its edge may be soft.
     pub any_soft: bool,
-    /// Blended, with a tint that can be seen through.
+    /// Blended, and nowhere opaque.
     pub any_glass: bool,
-    /// Blended, with a texture that is nowhere opaque.
-    pub any_faint: bool,
+    /// With an edge that fades over several texels.
+    pub any_blurred: bool,
+    /// The most that any part has.
+    pub alpha: f32,
     pub any_host_drawn: bool,
-    pub all_host_drawn: bool,
     pub any_host_surface: bool,
     /// How far inside its silhouette the art may still be translucent, in pixels.
-    pub fringe: f32,
+    pub soft_width: f32,
     /// The most pixels that one texel spans, and one texture, for a subject measured by them.
     pub largest_units: [f32; 2],
     pub guide: Option<TexelGuide>,
@@ -131,16 +128,18 @@ impl Default for Figure {
             family_span: Span::EMPTY,
             has_depth: false,
             has_volume: false,
+            any_facing: false,
             normal: None,
+            offsets: [f32::INFINITY, f32::NEG_INFINITY],
             all_opaque: true,
             any_opaque: false,
             any_soft: false,
             any_glass: false,
-            any_faint: false,
+            any_blurred: false,
+            alpha: 0.0,
             any_host_drawn: false,
-            all_host_drawn: true,
             any_host_surface: false,
-            fringe: 0.0,
+            soft_width: 0.0,
             largest_units: [0.0; 2],
             guide: None,
         }
@@ -149,39 +148,59 @@ impl Default for Figure {
 
 impl Figure {
     #[inline(always)]
-    pub fn include(&mut self, part: &Part, placed: &PlacedBox, is_flat: bool, mesh: &MeshSource) {
+    pub fn include(&mut self, part: &Part, placed: &PlacedBox, is_flat: bool, mesh: &MeshSource, alpha: f32) {
         let is_opaque = part.writes_depth();
         self.bounds.include_box(placed);
         self.all_opaque &= is_opaque;
         self.any_opaque |= is_opaque;
         self.any_soft |= !is_opaque && part.texture.is_some();
-        self.any_glass |= !is_opaque && part.tint.alpha() < 1.0;
+        self.any_glass |= !is_opaque && alpha < 1.0;
+        self.alpha = self.alpha.max(if is_opaque { 1.0 } else { alpha });
+        self.any_facing |= is_flat;
         self.any_host_drawn |= matches!(part.geometry, Geometry::HostDrawn(_));
-        self.all_host_drawn &= matches!(part.geometry, Geometry::HostDrawn(_));
         self.any_host_surface |= matches!(part.geometry, Geometry::HostSurface(_));
         if !is_flat && !self.has_volume {
             let [x, y, z] = placed.half_axes;
-            let normal = x.cross(y) + y.cross(z) + z.cross(x);
+            let normal = (x.cross(y) + y.cross(z) + z.cross(x)).normalize_or_zero();
             let first = *self.normal.get_or_insert(normal);
-            let crosses = first.cross(normal).length_squared()
-                > PARALLEL * PARALLEL * first.length_squared() * normal.length_squared();
+            let offset = first.dot(placed.centre);
+            // A host's own flat art has no other way to be drawn.
+            let is_model = (is_opaque || part.shading == Shading::Shaded) && !self.any_host_drawn;
+            self.offsets = [self.offsets[0].min(offset), self.offsets[1].max(offset)];
             self.has_depth = true;
-            self.has_volume =
-                is_opaque || crosses || part.shading == Shading::Shaded || !mesh.shape.is_sheet();
+            self.has_volume = is_model || !mesh.shape.is_sheet() || first.cross(normal).length() > PARALLEL;
         }
+    }
+
+    /// Once all parts are in: one that faces the camera crosses any that is turned from it.
+    pub fn settle(&mut self, camera: &Camera) {
+        let crosses = |normal: Vec3A| normal.cross(camera.forward).length() > PARALLEL;
+        self.has_volume |= self.any_facing && self.normal.is_some_and(crosses);
+    }
+
+    /// For flat art at an angle: the one of its planes that is farthest from the `eye`.
+    pub fn rear_plane(&self, eye: Vec4) -> Option<Vec4> {
+        let [low, high] = self.offsets.map(|offset| self.normal.map(|normal| normal.extend(-offset)));
+        if (low? + high?).dot(eye) > 0.0 { low } else { high }
     }
 
     /// For a textured part. `pixel_size` is in world units, at the part.
     #[inline(always)]
-    pub fn include_fringe(&mut self, part: &Part, image: &ImageSource, mesh: &MeshSource, pixel_size: f32) {
+    pub fn include_soft_width(
+        &mut self,
+        part: &Part,
+        image: &ImageSource,
+        mesh: &MeshSource,
+        pixel_size: f32,
+    ) {
         if part.blend != Blend::Alpha || !has_texel_axes(mesh) {
             return;
         }
-        self.any_faint |= image.fringe == 0.0;
+        self.any_blurred |= image.is_blurred();
         let unit =
             if part.geometry == Geometry::Sprite { Vec2::ONE } else { unit_size(Unit::Texels, image, mesh) };
-        let [x, y] = [0, 1].map(|axis| Vec3A::from_vec4(part.transform[axis].into()).length_squared());
-        let texel = (Vec2::new(x, y) * unit * unit).max_element().sqrt();
+        let squares = Vec2::new(part.axis(0).length_squared(), part.axis(1).length_squared());
+        let texel = (squares * unit * unit).max_element().sqrt();
         // Filtering adds a texel to what the texture has, or one of a level that may be two pixels wide.
         let texel = texel / pixel_size;
         let blur = if part.filter == Filter::Nearest {
@@ -191,7 +210,7 @@ impl Figure {
         } else {
             texel
         };
-        self.fringe = self.fringe.max(image.fringe * texel + blur);
+        self.soft_width = self.soft_width.max(image.fringe * texel + blur);
     }
 
     /// For a textured part of a subject that is measured in texels.
@@ -208,7 +227,7 @@ impl Figure {
         if !(guide.texels > 0.0 && guide.texel_pixels.is_finite()) {
             return;
         }
-        let [x, y] = [0, 1].map(|axis| Vec3A::from_vec4(part.transform[axis].into()).length());
+        let (x, y) = (part.axis(0).length(), part.axis(1).length());
         let stretch = (x / y).max(y / x).sqrt();
         let [texel, texture] = &mut self.largest_units;
         *texel = texel.max(guide.texel_pixels * stretch);

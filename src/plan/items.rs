@@ -1,9 +1,8 @@
 //! Lists each pass's parts in drawing order, in as few draw calls as their bindings and blending allow.
 
 use super::{
-    Profile,
-    parts::Placed,
-    profile::{INDEXED, Traits, traits_of},
+    placed::Placed,
+    profile::{INDEXED, Profile, Traits, traits_of},
     records::part_flag,
 };
 use crate::{Blend, Result, error::at_most};
@@ -22,6 +21,8 @@ pub(crate) enum PipelineKind {
     Additive,
     SoftAdditive,
     Multiply,
+    /// Alpha-blended, with depth writes.
+    AlphaWithDepth,
     /// Opaque or masked. Its shader culls whatever must be.
     TwoSided,
     /// The same, with back faces culled by the pipeline.
@@ -60,6 +61,7 @@ impl Variant {
         let kind = match part.blend {
             _ if part.writes_depth && part.has(ONE_SIDED) && !part.has(MIRRORED) => PipelineKind::OneSided,
             _ if part.writes_depth => PipelineKind::TwoSided,
+            _ if part.blends_with_depth => PipelineKind::AlphaWithDepth,
             Blend::Additive => PipelineKind::Additive,
             Blend::SoftAdditive => PipelineKind::SoftAdditive,
             Blend::Multiply => PipelineKind::Multiply,
@@ -79,7 +81,9 @@ impl Variant {
     }
 
     pub(super) fn atop(part: &Placed) -> Self {
-        Self { needs: ShaderNeeds::Everything, is_atop: true, ..Self::of(part, false) }
+        let own = Self::of(part, false);
+        let kind = if own.kind == PipelineKind::AlphaWithDepth { PipelineKind::Alpha } else { own.kind };
+        Self { kind, needs: ShaderNeeds::Everything, is_atop: true, ..own }
     }
 
     /// For a flat mask, where a sprite with a field needs a fraction of the shader.
@@ -147,6 +151,10 @@ pub(crate) struct Items {
 }
 
 impl Items {
+    pub fn writes_depth(&self) -> bool {
+        self.batches.iter().any(|batch| batch.variant.kind == PipelineKind::AlphaWithDepth)
+    }
+
     /// Whether nothing has been added.
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()

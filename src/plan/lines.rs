@@ -1,408 +1,205 @@
-//! Numbers the distance lines from the front, and gives each silhouette its mask.
+//! Numbers the distance lines from the front, and gives each silhouette its layer.
 
-use bytemuck::Zeroable;
+use glam::DMat4;
 
 use super::{
-    Inputs, NONE,
-    masks::{BLOCKER_SLOT, LineExtent, MASKS_OF_A_KIND, Mask, MaskKind, Occupancy},
-    order::Layer,
-    parts::Placed,
-    pictures::Pictures,
+    inputs::{Inputs, NONE},
+    layers::{LAYERS_OF_A_KIND, LayerKind, LineExtent, Occupancy, Round},
+    order::Ordered,
+    pieces::Pieces,
     records::{LineRecord, line_flag as flag, part_flag},
     stencil,
     style::{Treatment, unit_pixels},
-    subjects::{MAIN_ROUND, Stroke, Subjects},
-    veils,
+    subjects::{Stroke, Subject, Subjects},
 };
-use crate::{Bounds, CharacterId, Result, error::at_most, limits};
+use crate::{CharacterId, Result, error::at_most, limits};
 
-/// A subject's words, just before its handle: its id in each round and among the blockers, then its cutoff.
-/// `distance_mask.vert` reads them.
-const SUBJECT_WORDS: usize = 4;
-/// With more host-drawn parts than this, the bounds of all stand in for those of each.
-const MOST_BOXES: usize = 64;
-
-/// The distance lines that are searched for together, and what they ask of the search.
-#[derive(Default)]
-pub(crate) struct SearchPlan {
-    /// Those in use come first, in the order of their kinds. The rest are kept for their memory.
-    masks: Vec<Mask>,
-    mask_count: usize,
-    pub needs: Needs,
-}
-
-/// The cheapest kernel that can find a round's lines.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Search {
-    /// Flat, opaque lines, whose ids are their order.
-    ById,
-    /// Surfaces alone, with none of the styles that take more than one distance and one depth.
-    Solids,
-    Full,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Needs {
-    /// How many lines may meet on a pixel.
-    pub line_count: usize,
-    /// The farthest that any of them reaches from a silhouette, in pixels.
-    pub spread: u32,
-    pub fill: bool,
-    pub xray: bool,
-    pub source_occlusion: bool,
-    pub effects: bool,
-    pub surfaces: bool,
-    pub folds: bool,
-    pub fades: bool,
-    pub veils: bool,
-    pub bare_veils: bool,
-    tapers: bool,
-    flat_masks: bool,
-    translucency: bool,
-    /// Whether the order of ids is not enough, for any other reason.
-    unordered: bool,
-}
-
-impl Needs {
-    pub(super) fn include(&mut self, line: &LineRecord) {
-        let hidden_alpha = line.hidden_color[3];
-        self.line_count += 1 + usize::from(line.has_xray());
-        self.spread = self.spread.max(line.spread);
-        self.fill |= line.flags & flag::FILL != 0;
-        self.xray |= line.has_xray();
-        self.source_occlusion |=
-            line.flags & (flag::IGNORES_SCENERY | flag::OVERLAY) == flag::IGNORES_SCENERY;
-        self.folds |= line.inner > 0.0;
-        self.fades |= line.opacity < 1.0;
-        self.tapers |= line.flags & flag::TAPERS != 0;
-        self.effects |= line.effect != 0;
-        self.translucency |=
-            !line.is_opaque() && line.color[3] > 0.0 || hidden_alpha > 0.0 && hidden_alpha < 1.0;
-        self.unordered |= line.flags & flag::SHAPE_HIDES == 0;
-    }
-
-    pub(super) fn include_unordered(&mut self) {
-        self.unordered = true;
-    }
-
-    /// Whether more lines can show on a pixel than its two layers hold.
-    pub fn tail(&self) -> bool {
-        self.translucency && self.line_count > 2
-    }
-
-    pub fn search(&self) -> Search {
-        if self.xray || self.fades || self.veils || self.folds || self.tapers || self.tail() {
-            Search::Full
-        } else if self.surfaces && !self.flat_masks {
-            Search::Solids
-        } else if self.surfaces || self.effects || self.unordered {
-            Search::Full
-        } else {
-            Search::ById
-        }
-    }
-
-    pub fn sorts_by_pixel(&self) -> bool {
-        self.search() != Search::ById
-    }
-}
-
-impl SearchPlan {
-    pub fn masks(&self) -> &[Mask] {
-        &self.masks[..self.mask_count]
-    }
-
-    pub(super) fn masks_mut(&mut self) -> &mut [Mask] {
-        &mut self.masks[..self.mask_count]
-    }
-
-    pub(super) fn mask_of_kind(&mut self, kind: MaskKind) -> Option<&mut Mask> {
-        self.masks_mut().iter_mut().find(|mask| mask.kind == kind)
-    }
-
-    /// Adds a mask, of no earlier kind than the last.
-    pub(super) fn add_mask(&mut self, kind: MaskKind) -> usize {
-        if self.mask_count == self.masks.len() {
-            self.masks.push(Mask {
-                kind,
-                items: Default::default(),
-                bounds: Bounds::EMPTY,
-                has_host_parts: false,
-            });
-        }
-        let mask = &mut self.masks[self.mask_count];
-        (mask.kind, mask.bounds, mask.has_host_parts) = (kind, Bounds::EMPTY, false);
-        mask.items.clear();
-        self.needs.surfaces |= kind != MaskKind::Flat && kind.casts_lines();
-        self.needs.veils |= kind == MaskKind::WithVeils;
-        self.needs.bare_veils |= kind == MaskKind::BareVeils;
-        self.needs.flat_masks |= kind == MaskKind::Flat;
-        self.mask_count += 1;
-        self.mask_count - 1
-    }
-}
+/// `SUBJECT_IDS` in `part.glsl`.
+const SUBJECT_IDS: usize = 4;
 
 /// Where one of a subject's silhouettes is drawn.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct MaskEntry {
-    pub id: u32,
-    pub mask: u32,
-    /// Whether it is also in the mask with the veils, or in a blocker's place in that of the bare ones.
-    pub is_among_veils: bool,
+pub(super) struct Seat {
+    id: u32,
+    pub layer: u32,
 }
 
-const NO_ENTRY: MaskEntry = MaskEntry { id: NONE, mask: NONE, is_among_veils: false };
+const NO_SEAT: Seat = Seat { id: NONE, layer: NONE };
 
 struct Silhouette {
     subject: u32,
-    slot: usize,
-    kind: MaskKind,
+    round: usize,
+    kind: LayerKind,
     extent: LineExtent,
 }
 
 #[derive(Default)]
 pub(crate) struct Lines {
-    /// By id: front to back. One for each blocker follows them.
+    /// By id: front to back.
     pub records: Vec<LineRecord>,
-    /// `boxes` in the kernels.
-    pub boxes: Vec<[f32; 4]>,
-    pub rounds: [SearchPlan; 2],
-    /// By subject: in each round, and among the blockers.
-    pub(super) mask_entries: Vec<[MaskEntry; 3]>,
+    pub rounds: [Round; 2],
+    /// By subject, in each round.
+    pub(super) seats: Vec<[Seat; 2]>,
     silhouettes: Vec<Silhouette>,
     occupancy: Occupancy,
 }
 
-/// What the lines are made from, once every depth is known.
-#[derive(Clone, Copy)]
-pub(super) struct Sorted<'a> {
-    pub layers: &'a [Layer],
-    pub parts: &'a [Placed],
-    pub pictures: &'a Pictures,
-}
-
 impl Lines {
-    /// Also writes each subject's words, and gives it its handle.
     pub(super) fn number(
         &mut self,
-        subjects: &mut Subjects,
-        sorted: Sorted,
+        ordered: Ordered,
+        pieces: &mut Pieces,
         inputs: &Inputs,
-        words: &mut Vec<u32>,
+        words: &mut [u32],
     ) -> Result<()> {
+        let subjects = ordered.subjects;
         self.records.clear();
-        self.boxes.clear();
         self.silhouettes.clear();
-        self.mask_entries.clear();
-        self.mask_entries.resize(subjects.all.len(), [NO_ENTRY; 3]);
-        self.rounds.iter_mut().for_each(|round| (round.mask_count, round.needs) = (0, Needs::default()));
-        write_handles(subjects, inputs, words);
+        self.seats.clear();
+        self.seats.resize(subjects.all.len(), [NO_SEAT; 2]);
+        self.rounds.iter_mut().for_each(Round::clear);
 
-        // The stroke that would come next in each round, if stacks stayed together.
+        let clip_to_world = inputs.camera.matrix.as_dmat4().inverse();
+        // Whose stroke would come next in each round, if stacks stayed together.
         let mut last_subjects = [NONE; 2];
-        for stroke in
-            sorted.layers.iter().rev().filter_map(|layer| subjects.strokes.get(layer.stroke as usize))
-        {
-            let subject = &subjects.all[stroke.subject as usize];
+        let strokes =
+            ordered.entries.iter().rev().filter_map(|entry| subjects.strokes.get(entry.stroke as usize));
+        for stroke in strokes.filter(|stroke| stroke.is_in(stroke.round)) {
             let is_next =
                 std::mem::replace(&mut last_subjects[stroke.round], stroke.subject) == stroke.subject;
-            if self.mask_entries[stroke.subject as usize][stroke.round] == NO_ENTRY {
-                if let Some(treatment) = Treatment::of(subjects, subject, stroke.round, inputs) {
-                    self.add_silhouette(subjects, stroke, treatment.mask, sorted, inputs);
-                }
+            if self.seats[stroke.subject as usize][stroke.round] == NO_SEAT {
+                self.add_silhouette(stroke, ordered, inputs, &clip_to_world);
             } else if !is_next {
-                self.rounds[stroke.round].needs.include_unordered();
-            }
-        }
-        for (subject, index) in subjects.all.iter().zip(0..) {
-            let is_bare_veil = veils::can_be_bare(subject, inputs)
-                && self.mask_entries[index as usize][MAIN_ROUND] == NO_ENTRY;
-            if (subject.blocks_xray || is_bare_veil) && !subject.figure.span.is_empty() {
-                self.add_blocker(subjects, index, sorted, inputs);
+                self.rounds[stroke.round].needs.unordered = true;
             }
         }
         at_most("the number of distance lines", self.records.len() as u64, limits::DISTANCE_LINES as u64)?;
-        for (subject, mask_entries) in subjects.all.iter().zip(&self.mask_entries) {
-            let own = &mut words[subject.handle as usize - SUBJECT_WORDS..];
-            own.iter_mut().zip(mask_entries).for_each(|(word, entry)| *word = entry.id);
+
+        // The search stops at the first id that cannot show, so none after it may lie nearer.
+        let mut front = f32::INFINITY;
+        for record in self.records.iter_mut().rev() {
+            front = front.min(inputs.camera.forward_z(record.front_depth));
+            record.front_depth = inputs.camera.forward_z(front);
+        }
+        for round in 0..self.rounds.len() {
+            LayerKind::DRAWN.into_iter().for_each(|kind| self.assign_layers(subjects, round, kind, inputs));
+        }
+        let first_width = |subject: u32| {
+            let outline = subjects.all[subject as usize].outline(inputs);
+            outline.map_or(0.0, |outline| outline.width)
+        };
+        pieces.write(&mut self.records, inputs, first_width, |subject| {
+            self.seats[subject as usize].map(|seat| seat.id)
+        });
+        for (subject, seats) in subjects.all.iter().zip(&self.seats) {
+            words[subject.handle as usize - SUBJECT_IDS..][..2].copy_from_slice(&seats.map(|seat| seat.id));
         }
         Ok(())
     }
 
-    fn add_silhouette(
-        &mut self,
-        subjects: &Subjects,
-        front: &Stroke,
-        kind: MaskKind,
-        sorted: Sorted,
-        inputs: &Inputs,
-    ) {
+    fn add_silhouette(&mut self, front: &Stroke, ordered: Ordered, inputs: &Inputs, clip_to_world: &DMat4) {
+        let (subjects, camera) = (ordered.subjects, &inputs.camera);
         let subject = &subjects.all[front.subject as usize];
-        let id = self.records.len();
-        let shared = self.shared_fields(subjects, front.subject, kind, sorted, inputs);
-        let needs = &mut self.rounds[front.round].needs;
+        let Some(treatment) = Treatment::of(subjects, subject, front.round, inputs) else { return };
+        let (figure, (distance, nearest)) = (&subject.figure, subject.figure.span.nearest);
+        let nearest = &ordered.parts[nearest as usize];
+        let art_depth = if nearest.has(part_flag::FLAT) {
+            nearest.depth
+        } else {
+            camera.depth_at(distance).clamp(0.0, 1.0)
+        };
+        let is_planar = front.record.flags & flag::SHAPE_PLANAR != 0;
+        let plane =
+            is_planar.then(|| camera.depth_plane(figure.rear_plane(camera.eye())?, clip_to_world)).flatten();
+        let front_depth = match is_planar {
+            true => camera
+                .depth_at(camera.brought_nearer(camera.nearest_of(figure.bounds), front.record.allowance)),
+            false => front.record.depth,
+        };
+
+        let (id, round) = (self.records.len(), &mut self.rounds[front.round]);
         let family = subjects.all[subject.family as usize].handle;
         for stroke in
-            subjects.strokes[subject.strokes.clone()].iter().filter(|stroke| stroke.round == front.round)
+            subjects.strokes[subject.strokes.clone()].iter().filter(|stroke| stroke.is_in(front.round))
         {
-            let LineRecord { art_depth, first_box, subject, .. } = shared;
-            let record = LineRecord {
-                art_depth,
-                first_box,
-                subject,
-                family,
-                front_depth: front.record.depth,
-                ..stroke.record
-            };
-            needs.include(&record);
-            if self.records[id..]
-                .last()
-                .is_some_and(|before| inputs.camera.farness(record.depth - before.depth) < 0.0)
-            {
-                needs.include_unordered();
+            let mut record =
+                LineRecord { art_depth, front_depth, subject: subject.handle, family, ..stroke.record };
+            if let Some((depth, slope)) = plane {
+                // Clear of the art on every sample of a pixel. A slab has moved the art by `nearest.depth`.
+                let gap = slope.abs().element_sum() / 2.0 + 2.0 * camera.step_at(art_depth);
+                record.art_depth = depth + if nearest.has(part_flag::FLAT) { 0.0 } else { nearest.depth };
+                record.depth = record.art_depth + camera.forward_z(if stroke.on_art { -gap } else { gap });
+                record.slope = slope.into();
             }
+            let before = self.records[id..].last();
+            round.needs.unordered |=
+                before.is_some_and(|before| camera.forward_z(record.depth - before.depth) < 0.0);
+            round.needs.include(&record);
             self.records.push(record);
         }
-        self.mask_entries[front.subject as usize][front.round].id = id as u32;
-        self.silhouettes.push(Silhouette {
-            subject: front.subject,
-            slot: front.round,
-            kind,
-            extent: extent_of(&self.records[id..], kind),
-        });
+        if front.record.spread > 0 {
+            round.bounds.join(figure.bounds);
+        }
+        self.seats[front.subject as usize][front.round].id = id as u32;
+        let (kind, extent) = (treatment.layer, extent_of(&self.records[id..], treatment.layer));
+        self.silhouettes.push(Silhouette { subject: front.subject, round: front.round, kind, extent });
     }
 
-    fn add_blocker(&mut self, subjects: &Subjects, index: u32, sorted: Sorted, inputs: &Inputs) {
-        let subject = &subjects.all[index as usize];
-        let kind = if subject.figure.any_host_drawn {
-            MaskKind::BoundedBlockers
-        } else {
-            MaskKind::RenderedBlockers
+    fn assign_layers(&mut self, subjects: &Subjects, index: usize, kind: LayerKind, inputs: &Inputs) {
+        let Self { silhouettes, rounds, seats, records, occupancy } = self;
+        let due =
+            silhouettes.iter().filter(|silhouette| silhouette.kind == kind && silhouette.round == index);
+        let all = due.clone().fold(LineExtent::NOTHING, |all, one| all.joined(one.extent));
+        let fades = |one: &&Silhouette| {
+            kind == LayerKind::SeeThrough && subjects.all[one.subject as usize].opacity < 1.0
         };
-        let flags = if subject.figure.has_depth { flag::SHAPE_HAS_DEPTH } else { 0 };
-        self.mask_entries[index as usize][BLOCKER_SLOT].id = self.records.len() as u32;
-        let record = LineRecord {
-            flags,
-            opacity: subject.opacity,
-            ..self.shared_fields(subjects, index, kind, sorted, inputs)
-        };
-        self.records.push(record);
-        if subject.blocks_xray {
-            self.silhouettes.push(Silhouette {
-                subject: index,
-                slot: BLOCKER_SLOT,
-                kind,
-                extent: LineExtent::NOTHING,
-            });
-        }
-    }
-
-    /// A record with what a subject's art decides, and nothing else.
-    fn shared_fields(
-        &mut self,
-        subjects: &Subjects,
-        index: u32,
-        kind: MaskKind,
-        sorted: Sorted,
-        inputs: &Inputs,
-    ) -> LineRecord {
-        let subject = &subjects.all[index as usize];
-        let (distance, nearest) = subject.figure.span.nearest;
-        let nearest = &sorted.parts[nearest as usize];
-        let art_depth =
-            if nearest.has(part_flag::FLAT) { nearest.depth } else { inputs.camera.depth_at(distance) };
-        let first_box = self.boxes.len() as u32;
-        if subject.opacity < 1.0 || matches!(kind, MaskKind::Bounded | MaskKind::BoundedBlockers) {
-            let [start, end] =
-                [index, index + 1].map(|index| subjects.host_drawn.partition_point(|part| part.0 < index));
-            let parts = Some(&subjects.host_drawn[start..end])
-                .filter(|parts| subject.figure.all_host_drawn && parts.len() <= MOST_BOXES);
-            let parts = parts.unwrap_or_default();
-            let corners =
-                |Bounds { min, max }| [min, max].map(|corner| corner.extend(parts.len() as f32).to_array());
-            self.boxes.extend(corners(subject.figure.bounds));
-            self.boxes.extend(sorted.pictures.boxes_of(nearest.character));
-            self.boxes.extend(parts.iter().flat_map(|&(_, bounds)| corners(bounds)));
-        }
-        LineRecord {
-            art_depth: art_depth.clamp(0.0, 1.0),
-            first_box,
-            subject: subject.handle,
-            ..LineRecord::zeroed()
-        }
-    }
-
-    /// Gives every silhouette a mask of these kinds.
-    pub(super) fn assign_masks(&mut self, subjects: &Subjects, kinds: &[MaskKind], inputs: &Inputs) {
-        let Self { silhouettes, rounds, mask_entries, records, occupancy, .. } = self;
-        for (index, round) in rounds.iter_mut().enumerate() {
-            for &kind in kinds {
-                let is_due = |silhouette: &&Silhouette| {
-                    silhouette.kind == kind
-                        && silhouette.slot == if kind.casts_lines() { index } else { BLOCKER_SLOT }
-                };
-                if !(kind.casts_lines() || index == MAIN_ROUND && round.needs.xray) {
-                    continue;
-                }
-                let all = silhouettes
-                    .iter()
-                    .filter(is_due)
-                    .fold(LineExtent::NOTHING, |all, one| all.joined(one.extent));
-                let mut masks = [NONE as usize; MASKS_OF_A_KIND];
-                occupancy.clear();
-                // A host with no depth in its mask has always drawn all its silhouettes in one call, into the first.
-                let figure_of = |silhouette: &Silhouette| &subjects.all[silhouette.subject as usize].figure;
-                let of_host = |wanted| {
-                    silhouettes.iter().filter(is_due).filter(move |it| figure_of(it).any_host_drawn == wanted)
-                };
-                let in_order = !kind.has_true_depth() && of_host(true).next().is_none();
-                for silhouette in of_host(true).chain(of_host(false)) {
-                    let figure = figure_of(silhouette);
-                    let choices = if figure.any_host_drawn { 1 } else { MASKS_OF_A_KIND };
-                    let number = match all.fits_behind(all) {
-                        true => 0,
-                        false => occupancy.place(
-                            silhouette.extent,
-                            figure.bounds,
-                            choices,
-                            in_order,
-                            &inputs.camera,
-                        ),
-                    };
-                    if masks[number] == NONE as usize {
-                        masks[number] = round.add_mask(kind);
-                    }
-                    round.masks[masks[number]].include(figure);
-                    let entry = &mut mask_entries[silhouette.subject as usize][silhouette.slot];
-                    entry.mask = masks[number] as u32;
-                    let stack = &mut records[entry.id as usize..];
-                    let count = stack[0].line_count as usize;
-                    stack[..count].iter_mut().for_each(|line| line.mask = entry.mask);
-                }
+        let (round, mut layers) = (&mut rounds[index], [None; LAYERS_OF_A_KIND]);
+        occupancy.clear();
+        for silhouette in due.clone().filter(fades).chain(due.filter(|one| !fades(one))) {
+            let figure = &subjects.all[silhouette.subject as usize].figure;
+            let choices = if fades(&silhouette) { 1 } else { LAYERS_OF_A_KIND };
+            let number = match all.fits_behind(all) {
+                true => 0,
+                false => occupancy.place(silhouette.extent, figure.bounds, choices, &inputs.camera),
+            };
+            let at = *layers[number].get_or_insert_with(|| round.add_layer(kind));
+            // The search by id would need an array of them. Workaround: multisampled arrays.
+            round.needs.unordered |= at > 0 && inputs.is_multisampled;
+            if fades(&silhouette) {
+                round.fading_layer = Some(at);
+            }
+            let layer = &mut round.layers_mut()[at];
+            layer.bounds.join(figure.bounds);
+            layer.has_host_parts |= figure.any_host_drawn || figure.any_host_surface;
+            let seat = &mut seats[silhouette.subject as usize][index];
+            seat.layer = at as u32;
+            let stack = &mut records[seat.id as usize..];
+            let count = stack[0].line_count as usize;
+            for line in &mut stack[..count] {
+                line.layer = seat.layer;
+                layer.has_pieces |= line.needs_pieces();
             }
         }
     }
 
-    /// A character's id in one mask of a round.
+    /// A character's id in one layer of a round.
     pub(super) fn id_in(
         &self,
         subjects: &Subjects,
         character: CharacterId,
         round: usize,
-        mask: usize,
+        layer: usize,
     ) -> Option<u32> {
-        let role = subjects.roles.get(character.0 as usize)?;
-        let kind = self.rounds[round].masks[mask].kind;
-        let casts = kind.casts_lines();
-        let entry = self.mask_entries.get(role.subject as usize)?[if casts { round } else { BLOCKER_SLOT }];
-        let is_in_mask = entry.mask == mask as u32 || entry.is_among_veils && kind == MaskKind::WithVeils;
-        (is_in_mask && (casts || role.blocks_xray)).then_some(entry.id)
+        let seat = self.seats.get(subjects.roles.get(character.0 as usize)?.subject as usize)?[round];
+        (seat.layer == layer as u32).then_some(seat.id)
     }
 }
 
-fn write_handles(subjects: &mut Subjects, inputs: &Inputs, words: &mut Vec<u32>) {
+/// Writes the words of each subject that `part.glsl` describes, and gives it its handle. Its ids come later.
+pub(super) fn write_handles(subjects: &mut Subjects, inputs: &Inputs, words: &mut Vec<u32>) {
     for subject in &mut subjects.all {
-        words.extend([NONE, NONE, NONE, subject.cutoff.to_bits()]);
+        let Subject { soft_sprites, cutoff, .. } = *subject;
+        words.extend([NONE, NONE, soft_sprites, cutoff.to_bits()]);
         subject.handle = words.len() as u32;
         if subject.is_stencil {
             let (outline, figure) = (subject.first_outline(inputs), &subject.figure);
@@ -412,23 +209,23 @@ fn write_handles(subjects: &mut Subjects, inputs: &Inputs, words: &mut Vec<u32>)
     }
 }
 
-fn extent_of(stack: &[LineRecord], kind: MaskKind) -> LineExtent {
-    let shape = stack[0].flags;
-    let (mut hides_to, mut shows_to) = (0.0_f32, 0.0_f32);
+fn extent_of(stack: &[LineRecord], kind: LayerKind) -> LineExtent {
+    match kind {
+        LayerKind::Flat => {}
+        LayerKind::SeeThrough => return LineExtent { hides_to: -1.0, shows_to: 0.0 },
+        _ => return LineExtent::NOTHING,
+    }
+    let (shape, mut hides_to, mut shows_to) = (stack[0].flags, 0.0_f32, 0.0_f32);
     for line in stack {
         if line.is_opaque() && line.offset == [0; 2] && line.solid_to > 0.0 {
-            // Rims that coincide are not worth a mask.
+            // Rims that coincide are not worth a layer.
             hides_to = hides_to.max(line.solid_to + 1.0);
         }
         let inward = if line.flags & flag::ON_ART != 0 { line.reach[0] } else { 0.0 };
         shows_to = shows_to.max(line.outer_reach()).max(inward);
     }
-    // A solid's hidden art casts no ordinary line. But a bounded mask orders its solids as wholes.
-    if shape & flag::SHAPE_FOLLOWED != 0 {
-        (hides_to, shows_to) = (f32::MAX, if kind.has_true_depth() { 0.0 } else { f32::INFINITY });
-    }
     LineExtent {
         hides_to: if shape & flag::SHAPE_HIDES != 0 { hides_to } else { -1.0 },
-        shows_to: if shape & flag::SHAPE_XRAYED != 0 { f32::INFINITY } else { shows_to },
+        shows_to: if shape & flag::SHAPE_STOPS_XRAY != 0 { f32::INFINITY } else { shows_to },
     }
 }

@@ -1,65 +1,53 @@
 //! Turns a draw list into what the passes need: an order, depths, line styles and batches.
 //!
-//! Each stage takes the results of those before it as arguments: `Plan::build` has them in order.
+//! Each stage takes the results of those before it as arguments: `Plan::build` has them in order. Imports run the same way.
 //!
 //! This is the CPU cost of a frame. It calls no Vulkan function, and once warm it allocates nothing.
 
 mod band;
 mod bindings;
 mod camera;
+mod details;
 mod entities;
 mod figure;
 mod id_styles;
+mod inputs;
 mod items;
+mod layers;
 mod lines;
 mod lists;
-mod masks;
+mod needs;
 mod order;
-mod parts;
-mod picture_order;
 mod pictures;
+mod pieces;
+mod placed;
+mod placer;
+mod planes;
 mod profile;
+mod quads;
+mod queues;
 pub(crate) mod records;
-mod sheets;
 mod slabs;
+mod soft;
 mod sources;
+mod stack;
 mod stencil;
 mod style;
 mod subjects;
 #[cfg(test)]
 mod tests;
-mod veils;
 
-pub(crate) use bindings::{Binding, Bindings, LentWindow};
+pub(crate) use bindings::LentWindow;
 pub(crate) use camera::Camera;
-pub(crate) use items::{Batch, Items, PipelineKind, Variant};
-pub(crate) use lines::{Needs, Search};
-pub(crate) use masks::{MASKS_OF_A_KIND, MaskKind};
-pub(crate) use pictures::{Picture, Pictures};
+pub(crate) use inputs::{Inputs, premultiplied};
+pub(crate) use items::{Batch, PipelineKind};
+pub(crate) use layers::{Layer, LayerKind, MOST_LAYERS, Round};
+pub(crate) use needs::Search;
+pub(crate) use pictures::CharacterPicture;
 pub(crate) use profile::Profile;
 use records::PartRecord;
 
-use crate::{Art, Assets, CharacterId, Color, DrawList, Encoding, IdImage, Result, error::require};
-
-/// In place of an index.
-const NONE: u32 = u32::MAX;
-
-/// Everything that a plan is made from.
-#[derive(Clone, Copy)]
-pub(crate) struct Inputs<'a> {
-    pub list: &'a DrawList,
-    pub assets: &'a Assets,
-    pub camera: Camera,
-    /// Whether the host gave it. The default camera is a 2D one, which sees no solids.
-    pub has_camera: bool,
-    pub encoding: Encoding,
-    pub scale: f32,
-    pub art: Art,
-    pub has_host_depth: bool,
-    pub has_ids: bool,
-    /// The longest side that an image of ours may have.
-    pub largest_image: u32,
-}
+use crate::{CharacterId, IdImage, Result, error::require};
 
 /// Each stage's result. They are kept from frame to frame for their memory alone.
 #[derive(Default)]
@@ -67,19 +55,22 @@ pub(crate) struct Plan {
     /// `frameWords` in `part.glsl`.
     pub words: Vec<u32>,
     pub placement_word: u32,
-    pub bindings: Bindings,
+    pub bindings: bindings::Bindings,
     pub lists: lists::Lists,
     pub lines: lines::Lines,
     pub id_styles: id_styles::IdStyles,
-    pub pictures: Pictures,
+    pub pictures: pictures::Pictures,
+    pub quads: quads::Quads,
 
     subjects: subjects::Subjects,
-    parts: Vec<parts::Placed>,
+    parts: Vec<placed::Placed>,
     sources: sources::Sources,
-    sheets: sheets::Sheets,
+    soft_sprites: soft::SoftSprites,
+    pieces: pieces::Pieces,
+    queues: queues::Queues,
+    planes: planes::Planes,
     slabs: slabs::Slabs,
-    layers: order::Layers,
-    picture_order: picture_order::PictureOrder,
+    order: order::Order,
 }
 
 impl Plan {
@@ -92,66 +83,65 @@ impl Plan {
         ids: Option<&IdImage>,
         records: &mut [PartRecord],
     ) -> Result<Camera> {
-        let Self {
-            words,
-            bindings,
-            lists,
-            lines,
-            pictures,
-            subjects,
-            parts,
-            sources,
-            sheets,
-            slabs,
-            layers,
-            picture_order,
-            ..
-        } = self;
+        let Self { words, bindings, lists, lines, pictures, quads, subjects, parts, pieces, queues, .. } =
+            self;
+        let (sources, soft_sprites, planes) = (&mut self.sources, &mut self.soft_sprites, &mut self.planes);
         words.clear();
         bindings.clear();
 
         // Who is there.
         subjects.collect(inputs)?;
-        slabs.collect(inputs)?;
+        self.slabs.collect(inputs)?;
         sources.collect(inputs, words)?;
         pictures.collect(subjects, inputs);
 
         // Where, and how far away.
-        parts::Placer { parts, subjects, pictures, picture_order, sheets, sources, bindings, words }
-            .place_all(inputs, slabs, records)?;
-        sheets.stack(parts, &inputs.camera, slabs.is_empty());
-        let inputs = &Inputs { camera: slabs.make_room(parts, &inputs.camera), ..*inputs };
+        placer::Placer {
+            parts,
+            subjects,
+            pictures,
+            quads,
+            planes,
+            soft_sprites,
+            sources,
+            pieces,
+            queues,
+            bindings,
+            words,
+        }
+        .place_all(inputs, &self.slabs, records)?;
+        soft_sprites.join(parts, subjects, words);
+        planes.stack(parts, &inputs.camera, self.slabs.is_empty());
+        queues.apply(parts);
+        let inputs = &Inputs { camera: self.slabs.make_room(parts, &inputs.camera), ..*inputs };
+        subjects.settle(parts, inputs);
         subjects.span(parts);
 
         // With what lines, in what order.
-        style::style_strokes(subjects, inputs)?;
-        order::sort(layers, parts, subjects, inputs);
-        let (layers, room) = (&layers.all, pictures.frame(subjects, inputs));
-        picture_order.arrange(pictures, lists::OrderedParts { layers, parts, subjects }, room, inputs);
-        pictures.lay_out(inputs);
-        lines.number(subjects, lines::Sorted { layers, parts, pictures }, inputs, words)?;
-        lines.assign_masks(subjects, &[MaskKind::Flat, MaskKind::Bounded, MaskKind::Rendered], inputs);
-        veils::add_masks(lines, subjects, inputs);
+        style::style_strokes(subjects, pieces, inputs)?;
+        self.order.sort(parts, subjects, inputs);
+        lines::write_handles(subjects, inputs, words);
+        let ordered = order::Ordered { entries: &self.order.entries, parts, subjects };
+        lines.number(ordered, pieces, inputs, words)?;
         if let Some(ids) = ids {
-            require(lines.rounds.iter().all(|round| round.masks().is_empty()), || {
+            require(lines.rounds.iter().all(|round| round.needs.line_count == 0), || {
                 "a view with an id image cannot also have distance lines in its draw list".into()
             })?;
-            self.id_styles.build(ids, inputs, &mut lines.rounds[subjects::MAIN_ROUND])?;
+            self.id_styles.build(
+                ids,
+                pieces,
+                inputs,
+                &mut lines.records,
+                &mut lines.rounds[subjects::MAIN_ROUND],
+            )?;
         }
-        lines.assign_masks(subjects, &[MaskKind::BoundedBlockers, MaskKind::RenderedBlockers], inputs);
+        pictures.frame(subjects, inputs);
+        quads.arrange(pictures, ordered, inputs, words);
 
         // In which draws.
-        self.placement_word = parts::write_placements(parts, subjects, words);
-        pictures.write_words(subjects, inputs, words);
-        let ordered = lists::OrderedParts { layers, parts, subjects };
+        self.placement_word = placer::write_placements(parts, subjects, words);
         lists::list_silhouettes(ordered, lines, words)?;
-        lists.fill(
-            ordered,
-            lines,
-            picture_order,
-            inputs,
-            lists::Outputs { pictures, bindings, records, words },
-        )?;
+        lists.fill(ordered, lines, quads, inputs, lists::Outputs { pictures, bindings, records, words })?;
         Ok(inputs.camera)
     }
 
@@ -159,15 +149,8 @@ impl Plan {
         !self.parts.is_empty()
     }
 
-    /// A character's id in one mask of a round.
-    pub fn line_id(&self, character: CharacterId, round: usize, mask: usize) -> Option<u32> {
-        self.lines.id_in(&self.subjects, character, round, mask)
+    /// A character's id in one layer of a round.
+    pub fn line_id(&self, character: CharacterId, round: usize, layer: usize) -> Option<u32> {
+        self.lines.id_in(&self.subjects, character, round, layer)
     }
-}
-
-/// As a shader writes it to a target with this encoding.
-pub(crate) fn premultiplied(color: Color, encoding: Encoding) -> [f32; 4] {
-    let [r, g, b, a] = if encoding == Encoding::Gamma { color.to_srgb() } else { color.to_linear() };
-    let a = a.clamp(0.0, 1.0);
-    [r * a, g * a, b * a, a]
 }

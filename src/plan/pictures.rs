@@ -1,85 +1,103 @@
 //! Characters that are drawn apart, each as one finished picture, and then mixed with what is behind them.
 //!
 //! That is how a character fades without showing its joints. It is also how a stencil line is drawn without its art,
-//! which then erases what it would have covered. All pictures share one image, so the passes do not grow with them.
+//! which then erases what it would have covered. A picture has its character's lines in it too.
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, Vec2};
 
 use super::{
-    Inputs, Items, NONE,
     band::{WIDEST, width_limits},
-    parts::Placed,
+    inputs::{Inputs, NONE},
+    items::Items,
+    placed::Placed,
+    records::line_flag,
     style::unit_pixels,
     subjects::{Subject, Subjects},
 };
-use crate::{Art, Bounds, Geometry, Unit};
+use crate::{Art, Blend, Bounds, Geometry, Unit};
 
-/// The image has room for this many viewports, or else for `LEAST_ROOM` pixels. Past that, all pictures shrink.
-const VIEWPORTS_OF_ROOM: f32 = 4.0;
-const LEAST_ROOM: f32 = 2048.0 * 2048.0;
-/// What `picture.vert` reads: two rectangles, the opacity, three depths, the subject, a step and the crossings.
-const PICTURE_WORDS: usize = 19;
+/// The distance lines that are drawn in a picture.
+#[derive(Clone, Copy)]
+pub(crate) struct OwnLines {
+    /// Their subject's handle.
+    pub subject: u32,
+    /// The place of the rearmost, if they sort by place. The parts before that are behind them.
+    pub(super) place: u32,
+    pub any_on_art: bool,
+    pub any_over_scenery: bool,
+}
 
-pub(crate) struct Picture {
+#[derive(Default)]
+pub(crate) struct PictureItems {
+    pub stencil: Items,
+    pub opaque: Items,
+    pub behind_lines: Items,
+    pub blended: Items,
+}
+
+pub(crate) struct CharacterPicture {
     pub(super) opacity: f32,
     /// Whether the art takes away what it covers, and adds nothing.
     pub erases: bool,
     pub(super) subject: u32,
+    pub lines: Option<OwnLines>,
     pub(super) bounds: Bounds,
-    /// The corner and the size of its rectangle, in the viewport and in the image. Empty if it is off screen.
-    pub on_screen: [UVec2; 2],
-    pub stored: [UVec2; 2],
-    /// The first and the last place among the layers of a part that hides what is behind it.
-    pub(super) layers: [usize; 2],
+    /// The corner and the size of its rectangle in the viewport. Empty if it is off screen.
+    pub on_screen: [IVec2; 2],
+    /// The page that it was last given room on, and its corner there.
+    pub(super) stored: (u32, IVec2),
+    /// The first and the last place of a part that hides what is behind it.
+    pub(super) places: [u32; 2],
     /// Whether depth, and not their order, sorts its parts.
-    pub(super) is_solid: bool,
+    pub is_solid: bool,
+    pub has_blended_parts: bool,
     /// The distances of its nearest and its farthest point.
     pub(super) reach: [f32; 2],
-    /// Solids whose quads come earlier, and that may be in front of some of it. `NONE` fills the rest.
-    pub(super) crossing: [u32; 4],
 
-    /// The places of its slice's layers. Its rectangle also holds the slices in front, which its quad takes away again.
-    pub(super) first_place: usize,
-    pub(super) last_place: Option<usize>,
+    /// The places of its slice. Its rectangle also holds the slices in front, which its quad takes away again.
+    pub first_place: u32,
+    pub(super) last_place: Option<u32>,
     next_slice: u32,
-    /// Of the slice: the farness of its nearest and its farthest point, and the depth of its frontmost layer's middle.
-    pub(super) ends: [f32; 2],
+    /// Of the slice: the z of its farthest point, and the depth of its frontmost part's middle.
+    pub(super) farthest: f32,
     pub(super) middle: f32,
-
-    pub stencil: Items,
-    pub opaque: Items,
-    pub blended: Items,
+    pub items: PictureItems,
 }
 
-impl Picture {
-    pub fn is_shown(&self) -> bool {
+impl CharacterPicture {
+    pub(super) fn is_shown(&self) -> bool {
         self.on_screen[1].min_element() > 0
     }
 
-    pub(super) fn area(&self) -> f32 {
-        self.on_screen[1].as_vec2().element_product()
+    pub(super) fn corners(&self) -> [Vec2; 2] {
+        let [corner, size] = self.on_screen;
+        [corner.as_vec2(), (corner + size).as_vec2()]
+    }
+
+    /// A shadow behind the rest, or a glow in front, acts on the scene and so cannot be drawn apart.
+    fn holds(&self, part: &Placed) -> bool {
+        let [first, last] = self.places;
+        first <= last && part.place <= last && (part.place >= first || part.blend == Blend::Additive)
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Pictures {
     /// Those in use come first. The rest are kept for their memory.
-    all: Vec<Picture>,
+    all: Vec<CharacterPicture>,
     count: usize,
     /// By character. It ends with the last that has a picture.
     of_character: Vec<u32>,
     /// By character, where any fades: how many layers it can have on one pixel, counted up to 2.
     overlaps: Vec<u8>,
-    first_word: u32,
-    pub image_size: [u32; 2],
 }
 
 impl Pictures {
-    pub fn all(&self) -> &[Picture] {
+    pub fn all(&self) -> &[CharacterPicture] {
         &self.all[..self.count]
     }
 
-    pub(super) fn all_mut(&mut self) -> &mut [Picture] {
+    pub(super) fn all_mut(&mut self) -> &mut [CharacterPicture] {
         &mut self.all[..self.count]
     }
 
@@ -90,9 +108,9 @@ impl Pictures {
 
     /// The picture that a part is drawn in.
     #[inline]
-    pub(super) fn holder_of(&self, place: usize, part: &Placed) -> Option<u32> {
+    pub(super) fn holder_of(&self, part: &Placed) -> Option<u32> {
         let index = self.index_of(part.character);
-        self.all().get(index as usize)?.holds(place, part).then_some(index)
+        self.all().get(index as usize)?.holds(part).then_some(index)
     }
 
     /// From this one toward the front.
@@ -104,17 +122,13 @@ impl Pictures {
         Some(self.all[index as usize].next_slice).filter(|&next| next != NONE)
     }
 
-    pub(super) fn add_slice(&mut self, behind: u32, first_place: usize) -> u32 {
-        let Picture { opacity, erases, subject, on_screen, .. } = self.all[behind as usize];
+    pub(super) fn add_slice(&mut self, behind: u32, first_place: u32) -> u32 {
+        let CharacterPicture { opacity, erases, subject, on_screen, lines, .. } = self.all[behind as usize];
         let index = self.add(opacity, erases, subject);
-        (self.all[index].on_screen, self.all[index].first_place) = (on_screen, first_place);
+        let slice = &mut self.all[index];
+        (slice.on_screen, slice.lines, slice.first_place) = (on_screen, lines, first_place);
         self.all[behind as usize].next_slice = index as u32;
         index as u32
-    }
-
-    /// Where a picture's words are, which is how an item names it.
-    pub(super) fn word_of(&self, index: u32) -> u32 {
-        self.first_word + index * PICTURE_WORDS as u32
     }
 
     /// Finds who needs a picture.
@@ -141,7 +155,7 @@ impl Pictures {
                 character.opacity < 1.0 && character.art && (role.has_lines || self.overlaps[index] > 1);
             if character.opacity > 0.0 && (fades || is_stencil && !character.art) {
                 let subject = role.subject;
-                let is_shared = |picture: &Picture| picture.subject == subject;
+                let is_shared = |picture: &CharacterPicture| picture.subject == subject;
                 let shared = character
                     .group
                     .filter(|_| character.opacity == 1.0)
@@ -154,35 +168,28 @@ impl Pictures {
     }
 
     fn add(&mut self, opacity: f32, erases: bool, subject: u32) -> usize {
-        let kept = self
-            .all
-            .get_mut(self.count)
-            .map(|old| [&mut old.stencil, &mut old.opaque, &mut old.blended].map(std::mem::take));
-        let [stencil, opaque, blended] = kept.unwrap_or_default().map(|mut items: Items| {
-            items.clear();
-            items
-        });
-        let (bounds, nowhere) = (Bounds::EMPTY, [UVec2::ZERO; 2]);
-        let layers = [usize::MAX, 0];
-        let picture = Picture {
+        let mut items =
+            self.all.get_mut(self.count).map(|old| std::mem::take(&mut old.items)).unwrap_or_default();
+        let PictureItems { stencil, opaque, behind_lines, blended } = &mut items;
+        [stencil, opaque, behind_lines, blended].into_iter().for_each(Items::clear);
+        let picture = CharacterPicture {
             opacity,
             erases,
             subject,
-            bounds,
-            on_screen: nowhere,
-            stored: nowhere,
-            layers,
+            lines: None,
+            bounds: Bounds::EMPTY,
+            on_screen: [IVec2::ZERO; 2],
+            stored: (NONE, IVec2::ZERO),
+            places: [NONE, 0],
             is_solid: false,
+            has_blended_parts: false,
             reach: [f32::INFINITY, f32::NEG_INFINITY],
-            crossing: [NONE; 4],
             first_place: 0,
             last_place: None,
             next_slice: NONE,
-            ends: [f32::INFINITY, f32::NEG_INFINITY],
+            farthest: f32::NEG_INFINITY,
             middle: 0.0,
-            stencil,
-            opaque,
-            blended,
+            items,
         };
         match self.all.get_mut(self.count) {
             Some(old) => *old = picture,
@@ -192,84 +199,47 @@ impl Pictures {
         self.count - 1
     }
 
-    /// Finds each picture's rectangle on the screen, and returns how many pixels of room are left.
-    pub(super) fn frame(&mut self, subjects: &Subjects, inputs: &Inputs) -> f32 {
-        let size = inputs.camera.size;
+    /// Finds each picture's lines, and its rectangle on the screen.
+    pub(super) fn frame(&mut self, subjects: &Subjects, inputs: &Inputs) {
+        let camera = &inputs.camera;
         for picture in self.all_mut().iter_mut().filter(|picture| !picture.bounds.is_empty()) {
-            let stencil = subjects.all.get(picture.subject as usize).filter(|subject| subject.is_stencil);
-            let margin = 2.0 + stencil.map_or(0.0, |subject| stencil_reach(subject, inputs));
-            let [low, high] = inputs.camera.screen_bounds(picture.bounds);
-            let [low, high] =
-                [(low - margin).floor(), (high + margin).ceil()].map(|corner| corner.clamp(Vec2::ZERO, size));
-            picture.on_screen = [low.as_uvec2(), (high - low).as_uvec2()];
-        }
-        room(inputs) - self.area()
-    }
-
-    fn area(&self) -> f32 {
-        self.all().iter().fold(0.0, |sum, picture| sum + picture.area())
-    }
-
-    /// Gives each picture its rectangle in the image.
-    pub(super) fn lay_out(&mut self, inputs: &Inputs) {
-        let (room, area) = (room(inputs), self.area());
-        let mut scale = (room / area).sqrt().min(1.0);
-        loop {
-            self.image_size =
-                self.shelve(scale, (area.sqrt() * scale * 1.1).min(inputs.largest_image as f32) as u32);
-            if self.image_size[1] <= inputs.largest_image
-                && (self.image_size[0] as f32 * self.image_size[1] as f32) <= 2.0 * room
+            let subject =
+                subjects.all.get(picture.subject as usize).filter(|own| !own.figure.span.is_empty());
+            let mut margin =
+                subject.filter(|own| own.is_stencil).map_or(0.0, |own| stencil_reach(own, inputs));
+            let strokes = subject
+                .iter()
+                .flat_map(|&own| subjects.strokes[own.strokes.clone()].iter().map(move |it| (own, it)));
+            for (subject, stroke) in
+                strokes.filter(|(_, stroke)| stroke.record.flags & line_flag::IN_PICTURE != 0)
             {
-                return;
+                let (record, span) = (&stroke.record, subject.figure.span);
+                let follows = record.flags & line_flag::SHAPE_FOLLOWED != 0 && !subject.is_planar;
+                let lines = picture.lines.get_or_insert(OwnLines {
+                    subject: subject.handle,
+                    place: NONE,
+                    any_on_art: false,
+                    any_over_scenery: false,
+                });
+                lines.place = lines.place.min(if follows { 0 } else { record.place });
+                lines.any_on_art |= stroke.on_art;
+                lines.any_over_scenery |= record.flags & line_flag::IGNORES_SCENERY != 0;
+                margin = margin.max(record.spread as f32);
+                picture.is_solid |= follows;
+                let near = if follows {
+                    camera.brought_nearer(span.nearest.0, record.allowance)
+                } else {
+                    span.nearest.0
+                };
+                let far = span.farthest.0 + stroke.z_bias.unwrap_or(0.0);
+                picture.reach = [picture.reach[0].min(near), picture.reach[1].max(far)];
             }
-            scale *= 0.8;
+            let [low, high] = camera.screen_bounds(picture.bounds);
+            let [low, high] = [(low - margin - 2.0).floor(), (high + margin + 2.0).ceil()]
+                .map(|corner| corner.clamp(Vec2::ZERO, camera.size));
+            picture.on_screen = [low.as_ivec2(), (high - low).as_ivec2()];
         }
     }
-
-    /// Sets the pictures side by side in rows, and returns the size that they take.
-    fn shelve(&mut self, scale: f32, width: u32) -> [u32; 2] {
-        let (mut corner, mut end) = (UVec2::ZERO, UVec2::ZERO);
-        for picture in self.all_mut().iter_mut().filter(|picture| picture.is_shown()) {
-            let size = (picture.on_screen[1].as_vec2() * scale).ceil().as_uvec2().max(UVec2::ONE);
-            if corner.x > 0 && corner.x + size.x > width {
-                corner = UVec2::new(0, end.y);
-            }
-            picture.stored = [corner, size];
-            end = end.max(corner + size);
-            corner.x += size.x;
-        }
-        end.into()
-    }
-
-    /// A character's two rectangles, which hold no pixel if it has no picture.
-    pub(super) fn boxes_of(&self, character: u32) -> [[f32; 4]; 2] {
-        let picture = self.all().get(self.index_of(character) as usize).filter(|picture| picture.is_shown());
-        picture.map_or([[0.0, 0.0, -1.0, -1.0]; 2], rectangles)
-    }
-
-    /// Once the subjects have their handles.
-    pub(super) fn write_words(&mut self, subjects: &Subjects, inputs: &Inputs, words: &mut Vec<u32>) {
-        self.first_word = words.len() as u32;
-        for picture in self.all() {
-            let [near, far] = picture.ends.map(|end| inputs.camera.farness(end));
-            let front = self.all().get(picture.next_slice as usize).unwrap_or(picture);
-            words.extend(rectangles(picture).as_flattened().iter().map(|value| value.to_bits()));
-            words.extend([picture.opacity, near.clamp(0.0, 1.0), picture.middle, far].map(f32::to_bits));
-            words.push(subjects.all.get(picture.subject as usize).map_or(NONE, |subject| subject.handle));
-            words.extend(front.stored[0].wrapping_sub(picture.stored[0]).to_array());
-            words
-                .extend(picture.crossing.map(|other| if other == NONE { NONE } else { self.word_of(other) }));
-        }
-    }
-}
-
-fn room(inputs: &Inputs) -> f32 {
-    (VIEWPORTS_OF_ROOM * inputs.camera.size.element_product()).max(LEAST_ROOM)
-}
-
-fn rectangles(picture: &Picture) -> [[f32; 4]; 2] {
-    [picture.on_screen, picture.stored]
-        .map(|[corner, size]| [corner.x, corner.y, size.x, size.y].map(|value| value as f32))
 }
 
 /// How far from its art a stencil line can be, in pixels.

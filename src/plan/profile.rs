@@ -1,16 +1,18 @@
 //! What the parts of one draw have in common, so that it can use shaders without the features that none has.
 
-use super::{parts::Placed, records::part_flag as flag};
+use super::{placed::Placed, records::part_flag as flag};
 
 /// A part's flags, and above them what only the choice of a pipeline asks.
 pub(super) type Traits = u64;
 
 const SKINNED: Traits = 1 << 32;
+/// It reads other sprites: its clip, or the soft ones that it is joined with.
 const CLIPPED: Traits = 1 << 33;
 /// Drawn through an index buffer, with its copies as instances.
 pub(super) const INDEXED: Traits = 1 << 34;
 const COPIED: Traits = 1 << 35;
 const MAY_BE_CUT: Traits = 1 << 36;
+const TOON: Traits = 1 << 37;
 
 /// From this many indices, the post-transform cache saves more than a draw of its own costs.
 const LARGE_MESH_INDICES: u32 = 3 * 256;
@@ -26,8 +28,9 @@ pub(super) fn traits_of(part: &Placed, copies: u32) -> Traits {
     let is_indexed = part.index_count >= LARGE_MESH_INDICES && !part.has(flag::LENT);
     Traits::from(part.flags)
         | only_if(part.is_skinned, SKINNED)
-        | only_if(part.is_clipped, CLIPPED)
+        | only_if(part.is_clipped || part.is_joined, CLIPPED)
         | only_if(part.may_be_cut, MAY_BE_CUT)
+        | only_if(part.is_toon, TOON)
         | only_if(is_indexed, INDEXED)
         | only_if(copies > 1, COPIED)
 }
@@ -43,11 +46,11 @@ impl Profile {
     pub const ANY: Self = Self { always: 0, never: 0 };
     /// Not lit, clipped, masked, wrapped or one-sided.
     pub const PLAIN: Self =
-        Self { always: 0, never: CLIPPED }.without(LIGHTED | WRAPPED | flag::MASKED | flag::ONE_SIDED);
+        Self { always: 0, never: CLIPPED | TOON }.without(LIGHTED | WRAPPED | flag::MASKED | flag::ONE_SIDED);
     /// Plain parts whose alpha counts.
     pub const BLENDED: Self = Self::PLAIN.without(flag::OPAQUE);
     /// Blended sprites from the atlas that perspective does not foreshorten, lit or not.
-    pub const SPRITES: Self = Self { always: 0, never: CLIPPED | COPIED | MAY_BE_CUT }
+    pub const SPRITES: Self = Self { always: 0, never: CLIPPED | COPIED | MAY_BE_CUT | TOON }
         .with(flag::SPRITE | flag::AFFINE | flag::TEXTURED | flag::PACKED)
         .without(WRAPPED | flag::STRAIGHT_ALPHA | flag::GAMMA_TEXELS)
         .without(flag::OPAQUE | flag::MASKED | flag::ONE_SIDED);
@@ -58,25 +61,26 @@ impl Profile {
     /// A large solid mesh of ours.
     pub const LARGE_SOLID: Self =
         Self { always: Self::SOLID.always | INDEXED, ..Self::SOLID }.without(NOT_HELD);
-    pub const LARGE_RIGID: Self = Self { never: Self::LARGE_SOLID.never | SKINNED, ..Self::LARGE_SOLID };
     /// One with nothing but colours.
-    pub const LARGE_BARE: Self = Self::LARGE_RIGID.without(LIGHTED | flag::TEXTURED);
+    pub const LARGE_BARE: Self = Self { never: Self::LARGE_SOLID.never | SKINNED, ..Self::LARGE_SOLID }
+        .without(LIGHTED | flag::TEXTURED);
 
     /// For a pass that needs a part's silhouette alone. A solid that can be drawn with no discard is twice
     /// as fast.
     pub const SILHOUETTES: &[Self] = &[
         Self::SPRITES,
-        Self::LARGE_RIGID.uncut().without(flag::ONE_SIDED),
-        Self::LARGE_RIGID.uncut().culled(),
         Self::LARGE_SOLID.uncut().without(flag::ONE_SIDED),
         Self::LARGE_SOLID.uncut().culled(),
-        Self::LARGE_SOLID,
         Self::SOLID.uncut().without(flag::ONE_SIDED),
         Self::SOLID.uncut().culled(),
     ];
 
     const fn uncut(self) -> Self {
         Self { never: self.never | MAY_BE_CUT, ..self }
+    }
+
+    pub const fn without_toon(self) -> Self {
+        Self { never: self.never | TOON, ..self }
     }
 
     const fn culled(self) -> Self {
@@ -118,7 +122,7 @@ impl Profile {
     }
 
     /// The first specialisation constants of `part.glsl`.
-    pub fn constants(self) -> [u32; 7] {
+    pub fn constants(self) -> [u32; 8] {
         [
             self.always as u32,
             self.never as u32,
@@ -127,6 +131,7 @@ impl Profile {
             (self.never & SKINNED == 0).into(),
             (self.never & CLIPPED == 0).into(),
             (self.never & MAY_BE_CUT == 0).into(),
+            (self.never & TOON == 0).into(),
         ]
     }
 }

@@ -32,7 +32,7 @@ shared_layout!(
         first_index: u32,
         vertex_layout: u32,
         skin_word: u32,
-        clip_word: u32,
+        details_word: u32,
         threshold_and_opacity: u32,
         taps: [f32; 2],
     }
@@ -72,8 +72,12 @@ pub(crate) mod part_flag {
 /// `thresholdAndOpacity` in `part.glsl`.
 #[inline(always)]
 pub(crate) fn threshold_and_opacity(threshold: f32, opacity: f32) -> u32 {
-    let unorm = |value: f32| u32::from((value * 65535.0 + 0.5) as u16);
-    unorm(threshold) | unorm(opacity) << 16
+    u32::from(unorm16(threshold)) | u32::from(unorm16(opacity)) << 16
+}
+
+#[inline(always)]
+pub(crate) fn unorm16(value: f32) -> u16 {
+    (value * 65535.0 + 0.5) as u16
 }
 
 /// `flag` if `condition`, and otherwise no bits.
@@ -100,16 +104,19 @@ shared_layout!(
         inner: f32,
         z_bias: f32,
         opacity: f32,
+        place: u32,
         line_count: u32,
-        mask: u32,
+        layer: u32,
         spread: u32,
         allowance: f32,
         least_inner: f32,
-        art_depth: f32,
         front_depth: f32,
         subject: u32,
         family: u32,
-        first_box: u32,
+        art_depth: f32,
+        slope: [f32; 2],
+        first_style: u32,
+        art_color_and_crease: [u16; 2],
     }
 );
 
@@ -122,9 +129,16 @@ pub(crate) mod line_flag {
     pub const SPARES_ART: u32 = 32;
     pub const UNDER_ART: u32 = 64;
     pub const HIDDEN_FILL: u32 = 128;
-    pub const TAPERS: u32 = 256;
+    pub const SCALES: u32 = 256;
     pub const OVERLAY: u32 = 512;
+    pub const IN_PICTURE: u32 = 1024;
+    pub const INNER: u32 = 2048;
+    pub const CENTRED: u32 = 4096;
+    pub const STYLE_COLOR: u32 = 8192;
+    /// For the CPU alone: some style of its has a translucent colour.
+    pub const MAY_BE_TRANSLUCENT: u32 = 16384;
 
+    pub const SHAPE_HARD: u32 = 0x8000;
     pub const SHAPE_FILLED: u32 = 0x1_0000;
     pub const SHAPE_LINED_INSIDE: u32 = 0x2_0000;
     pub const SHAPE_HIDES: u32 = 0x4_0000;
@@ -132,11 +146,15 @@ pub(crate) mod line_flag {
     pub const SHAPE_FOLLOWED: u32 = 0x10_0000;
     pub const SHAPE_CASTS_COVERED: u32 = 0x20_0000;
     pub const SHAPE_XRAYED: u32 = 0x40_0000;
-    pub const SHAPE_BLOCKS_XRAY: u32 = 0x80_0000;
+    pub const SHAPE_STOPS_XRAY: u32 = 0x80_0000;
     pub const SHAPE_SOME_OPAQUE: u32 = 0x100_0000;
     pub const SHAPE_ALL_OPAQUE: u32 = 0x200_0000;
-    pub const SHAPE_BACKED: u32 = 0x400_0000;
-    pub const SHAPE_AMONG_VEILS: u32 = 0x800_0000;
+    pub const SHAPE_COVERS_LINES: u32 = 0x400_0000;
+    pub const SHAPE_PLANAR: u32 = 0x800_0000;
+    pub const SHAPE_MAY_BE_FLAT: u32 = 0x1000_0000;
+    pub const SHAPE_HIDDEN_FILL: u32 = 0x2000_0000;
+    pub const SHAPE_BORDERED: u32 = 0x4000_0000;
+    pub const SHAPE_STYLED: u32 = 0x8000_0000;
 }
 
 shared_layout!(
@@ -158,17 +176,22 @@ shared_layout!(
         depth_step: [f32; 2],
         time: f32,
         flags: u32,
-        samples: u32,
         light_count: u32,
         horizon_depth: f32,
-        style_count: u32,
-        clip_to_world: Matrix,
-        lights: [LightRecord; limits::LIGHTS],
         pixel_size: f32,
-        unused: u32,
+        sub_pixel: f32,
         render_scale: [f32; 2],
-        render_area: [i32; 4],
         jitter: [f32; 2],
+        render_area: [i32; 4],
+        id_scale: [f32; 2],
+        id_jitter: [f32; 2],
+        id_viewport: [i32; 4],
+        id_area: [i32; 4],
+        depth_area: [i32; 4],
+        lights: [LightRecord; limits::LIGHTS],
+        depth_origin: [i32; 2],
+        id_texels: u32,
+        id_bits: u32,
     }
 );
 
@@ -176,6 +199,5 @@ pub(crate) mod view_flag {
     pub const GAMMA: u32 = 1;
     pub const REVERSE_Z: u32 = 2;
     pub const RESAMPLES: u32 = 4;
-    pub const HAS_ENTITIES: u32 = 8;
-    pub const IDS_LACK_DEPTH: u32 = 16;
+    pub const IDS_LACK_DEPTH: u32 = 8;
 }

@@ -5,7 +5,12 @@
 
 use glam::Vec3A;
 
-use super::{Camera, Inputs, order::Layer, parts::Placed, records::part_flag};
+use super::{
+    camera::Camera,
+    inputs::Inputs,
+    placed::{Placed, sort_key},
+    records::part_flag,
+};
 use crate::{Art, Result, error::require};
 
 /// The space on each side of a slab is at most this share of the range: room for lines, and for ties outside.
@@ -98,7 +103,7 @@ impl Slabs {
         for (part, index) in parts.iter_mut().zip(0..) {
             let shift = match self.of(part.character) {
                 Some(slab) => slab.shift,
-                None => self.thickness_before(Layer::place_of(part.distance, index)),
+                None => self.thickness_before(sort_key(part.distance, index)),
             };
             part.distance += shift;
             part.reach = part.reach.map(|distance| distance + shift);
@@ -112,7 +117,7 @@ impl Slabs {
     fn measure(&mut self, parts: &[Placed]) {
         for (part, index) in parts.iter().zip(0..) {
             let Some(slab) = self.index_of(part.character).map(|at| &mut self.all[at]) else { continue };
-            slab.place.get_or_insert(Layer::place_of(slab.distance, index));
+            slab.place.get_or_insert(sort_key(slab.distance, index));
             let [near, far] = &mut slab.reach;
             *near = near.min(part.reach[0]).min(part.distance);
             *far = far.max(part.reach[1]).max(part.distance);

@@ -1,18 +1,21 @@
 //! Finds where a part's texels, vertices, joints and clip are, as the shaders address them.
 
 use ash::vk;
-use glam::{Mat4, Vec3, Vec3A, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4};
 
 use super::{
-    Inputs, LentWindow,
+    bindings::LentWindow,
+    inputs::Inputs,
     records::{NO_WORD, flag_if, part_flag as flag},
 };
 use crate::{
-    Bounds, Encoding, Error, Filter, Geometry, LentMesh, Part, Result, Vertex, Wrap,
+    Bounds, Encoding, Error, Filter, Geometry, LentMesh, Part, Result, Unit, Vertex, Wrap,
     assets::{LENT_WINDOW_BYTES, MeshShape, MeshStorage, TextureStorage, footprint},
     error::require,
 };
 
+/// In texels. Art that is only anti-aliased has less.
+const BLURRED_FRINGE: f32 = 2.5;
 const VERTEX_LAYOUT: u32 = (size_of::<Vertex>() as u32 / 4) | (3 << 16);
 
 #[derive(Clone, Copy)]
@@ -26,6 +29,8 @@ pub(super) struct ImageSource {
     shown: [u32; 2],
     /// How many texels inside its edge the art is still translucent.
     pub fringe: f32,
+    /// The least and the most of its texture.
+    pub alphas: [f32; 2],
     /// Whether its silhouette's field fits the way that the part reads it.
     pub has_field: bool,
 }
@@ -44,6 +49,7 @@ impl ImageSource {
                 texture_size: one,
                 shown: [0, pair(one)],
                 fringe: 0.0,
+                alphas: [1.0; 2],
                 has_field: false,
             });
         };
@@ -65,21 +71,23 @@ impl ImageSource {
             }
         }
         let (origin, view) = match &texture.storage {
-            TextureStorage::Packed { origin, .. } => {
+            TextureStorage::Waiting(room) | TextureStorage::Packed(room) => {
                 flags |= flag::PACKED;
-                (*origin, None)
+                (room.corner.unwrap_or_default().map(|corner| corner + 1), None)
             }
-            TextureStorage::Own(image) => (
-                [0; 2],
-                image.as_ref().map(|image| (image.view.handle, vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)),
-            ),
+            TextureStorage::Own(view) => {
+                ([0; 2], view.map(|view| (view, vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)))
+            }
             TextureStorage::Lent(lent) => {
                 flags |= flag_if(!lent.premultiplied, flag::STRAIGHT_ALPHA);
                 flags |= flag_if(lent.encoding == Encoding::Gamma, flag::GAMMA_TEXELS);
                 ([0; 2], Some((lent.view, lent.layout)))
             }
         };
-        let words = [pair([x, y]), pair([width, height]), pair(size), pair(origin)];
+        // From the corner of what is stored, so it may be negative.
+        let [left, top] = texture.crop.corner();
+        let corner = [x.wrapping_sub(left) & 0xffff, y.wrapping_sub(top) & 0xffff];
+        let words = [pair(corner), pair([width, height]), pair(texture.crop.size()), pair(origin)];
         let is_plain = flags
             & (flag::NEAREST | flag::REPEAT[0] | flag::REPEAT[1] | flag::MIRROR[0] | flag::MIRROR[1])
             == 0;
@@ -93,8 +101,16 @@ impl ImageSource {
             texture_size: size,
             shown,
             fringe: texture.fringe,
+            alphas: texture.alphas,
             has_field,
         })
+    }
+}
+
+impl ImageSource {
+    /// Whether its alpha takes several texels to rise, or never gets to 1.
+    pub fn is_blurred(&self) -> bool {
+        self.fringe > BLURRED_FRINGE || self.alphas[1] < 1.0
     }
 }
 
@@ -190,8 +206,7 @@ impl Sources {
             require(sprite.geometry == Geometry::Sprite, || "a clip must be a sprite".into())?;
             let image = ImageSource::of(sprite, inputs)?;
             self.clips.push((words.len() as u32, image));
-            words.extend_from_slice(bytemuck::cast_slice(&world_to_texels(sprite).map(|row| row.to_array())));
-            words.extend(image.words.into_iter().chain([image.flags, sprite.tint.alpha().to_bits()]));
+            words.extend(sprite_words(sprite, &image));
         }
         Ok(())
     }
@@ -214,6 +229,10 @@ impl Sources {
         match part.geometry {
             Geometry::Sprite => Ok(MeshSource::sprite(image)),
             Geometry::HostDrawn(bounds) | Geometry::HostSurface(bounds) => {
+                require((bounds.max - bounds.min).cmpgt(Vec3::ZERO).bitmask().count_ones() >= 2, || {
+                    "a HostSurface or HostDrawn part has empty bounds: they must enclose all that it draws"
+                        .into()
+                })?;
                 Ok(MeshSource::new(MeshShape::unit_uv(bounds), 0, 0))
             }
             Geometry::Posed(id) => self.posed(id.0 as usize, wants_footprint, inputs, words),
@@ -281,6 +300,29 @@ impl MeshSource<'_> {
         }
         Ok((12 * range.start as u32, posed))
     }
+}
+
+/// The size of a texel, or of the whole texture, in the part's own units. For a mesh it is an average.
+#[inline(always)]
+pub(super) fn unit_size(unit: Unit, image: &ImageSource, mesh: &MeshSource) -> Vec2 {
+    let to_vector = |size: [u32; 2]| Vec2::from(size.map(|side| side as f32));
+    let texels = (mesh.shape.uv_max - mesh.shape.uv_min) * to_vector(image.region_size);
+    let texel = (mesh.shape.bounds.max - mesh.shape.bounds.min).truncate() / texels;
+    let texel = if texel.is_finite() { texel } else { Vec2::ZERO };
+    if unit == Unit::Uv { texel * to_vector(image.texture_size) } else { texel }
+}
+
+/// Whether texels run along the part's own x and y, as those of 2D art do.
+#[inline]
+pub(super) fn has_texel_axes(mesh: &MeshSource) -> bool {
+    let size = mesh.shape.bounds.max - mesh.shape.bounds.min;
+    size.z <= 0.1 * size.x.min(size.y) && mesh.shape.uv_max.cmpgt(mesh.shape.uv_min).all()
+}
+
+/// The words that `spriteAlpha` in `texture.glsl` reads.
+pub(super) fn sprite_words(sprite: &Part, image: &ImageSource) -> impl Iterator<Item = u32> + use<> {
+    let rows: [u32; 8] = bytemuck::cast(world_to_texels(sprite).map(|row| row.to_array()));
+    rows.into_iter().chain(image.words).chain([image.flags, sprite.tint.alpha().to_bits()])
 }
 
 /// Two rows that project a point onto a sprite's plane. A sprite with no area shows nothing anywhere.

@@ -1,29 +1,17 @@
 //! A stencil line's style, and how far its taps reach.
 
-use glam::{Vec2, Vec4Swizzles};
+use glam::Vec4Swizzles;
 
 use super::{
-    Inputs,
-    parts::Placed,
-    premultiplied,
+    inputs::{Inputs, premultiplied},
+    placed::Placed,
     records::{flag_if, part_flag as flag},
-    sources::{ImageSource, MeshSource},
 };
 use crate::{Corners, Outline, Unit, limits};
 
 /// What a part takes from its stencil line.
 pub(super) fn part_flags(outline: &Outline) -> u32 {
     flag_if(matches!(outline.unit, Unit::Texels | Unit::Uv), flag::LOCAL_TAPS)
-}
-
-/// The size of a texel, or of the whole texture, in the part's own units. For a mesh it is an average.
-#[inline(always)]
-pub(super) fn unit_size(unit: Unit, image: &ImageSource, mesh: &MeshSource) -> Vec2 {
-    let to_vector = |size: [u32; 2]| Vec2::from(size.map(|side| side as f32));
-    let texels = (mesh.shape.uv_max - mesh.shape.uv_min) * to_vector(image.region_size);
-    let texel = (mesh.shape.bounds.max - mesh.shape.bounds.min).truncate() / texels;
-    let texel = if texel.is_finite() { texel } else { Vec2::ZERO };
-    if unit == Unit::Uv { texel * to_vector(image.texture_size) } else { texel }
 }
 
 /// How often each stencil pass draws a part. A sprite grows, and anything else is shifted by each tap in turn.

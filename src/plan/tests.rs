@@ -4,7 +4,9 @@ use bytemuck::Zeroable;
 use glam::{Mat4, Vec2};
 
 use super::{records::PartRecord, *};
-use crate::{Blend, Character, Geometry, Occlusion, Outline, Part, View, ZBias};
+use crate::{
+    Art, Assets, Blend, Character, Color, DrawList, Encoding, Geometry, Occlusion, Outline, Part, View, ZBias,
+};
 
 fn line(width: f32) -> Outline {
     Outline::distance(width, Color::WHITE)
@@ -36,6 +38,9 @@ fn plan(list: &DrawList) -> Plan {
         scale: 1.0,
         art: Art::Ours,
         has_host_depth: false,
+        has_exact_depth: true,
+        edge_blur: 0.0,
+        is_multisampled: false,
         has_ids: false,
         largest_image: 4096,
     };
@@ -46,15 +51,15 @@ fn plan(list: &DrawList) -> Plan {
 
 /// From back to front: each part by its index, and each line by its width.
 fn order(plan: &Plan) -> String {
-    let name = |layer: &order::Layer| match plan.subjects.strokes.get(layer.stroke as usize) {
+    let name = |entry: &order::Entry| match plan.subjects.strokes.get(entry.stroke as usize) {
         Some(stroke) => format!("line {}", stroke.record.width),
-        None => format!("part {}", layer.part()),
+        None => format!("part {}", entry.part()),
     };
-    plan.layers.all.iter().map(name).collect::<Vec<_>>().join(", ")
+    plan.order.entries.iter().map(name).collect::<Vec<_>>().join(", ")
 }
 
-fn kinds(plan: &Plan, round: usize) -> Vec<MaskKind> {
-    plan.lines.rounds[round].masks().iter().map(|mask| mask.kind).collect()
+fn kinds(plan: &Plan, round: usize) -> Vec<LayerKind> {
+    plan.lines.rounds[round].layers().iter().map(|layer| layer.kind).collect()
 }
 
 #[test]
@@ -74,13 +79,13 @@ fn a_stack_is_numbered_from_its_front_and_each_line_keeps_its_own_bias() {
     let mut list =
         list_of(&[(Character::outlined(line(1.0)), &front), (Character::outlined(line(4.0)), &rear)]);
     list.add_outline(CharacterId(0), line(2.0));
-    assert!(!plan(&list).lines.rounds[0].needs.sorts_by_pixel());
+    assert_eq!(plan(&list).lines.rounds[0].needs.search(), Search::ById);
 
     list.add_outline(CharacterId(0), Outline { z_bias: ZBias::World(9.0), ..line(3.0) });
     let plan = plan(&list);
     assert_eq!(order(&plan), "line 3, line 4, part 1, line 2, line 1, part 0");
     assert_eq!(plan.lines.records.iter().map(|line| line.width).collect::<Vec<_>>(), [1.0, 2.0, 3.0, 4.0]);
-    assert!(plan.lines.rounds[0].needs.sorts_by_pixel());
+    assert_eq!(plan.lines.rounds[0].needs.search(), Search::Full);
 }
 
 #[test]
@@ -88,11 +93,11 @@ fn a_fading_member_has_its_own_line_behind_its_whole_group() {
     let member = |opacity| Character { group: Some(7), opacity, ..Character::outlined(line(3.0)) };
     let plan = plan(&list_of(&[(member(0.5), &[square(0.0, 0.0)]), (member(1.0), &[square(5.0, 8.0)])]));
     assert_eq!(order(&plan), "line 3, line 3, part 1, part 0");
-    assert_eq!(plan.pictures.all().len(), 1);
+    assert_eq!(plan.pictures.all().len(), 2, "a slice on either side of the other member");
 }
 
 #[test]
-fn a_view_has_only_the_masks_that_its_lines_need() {
+fn a_view_has_only_the_layers_that_its_lines_need() {
     let pair = |front, rear, part: Part| {
         plan(&list_of(&[
             (Character::outlined(front), &[part]),
@@ -100,20 +105,20 @@ fn a_view_has_only_the_masks_that_its_lines_need() {
         ]))
     };
     let flat = square(0.0, 0.0);
-    assert_eq!(kinds(&pair(line(4.0), line(4.0), flat), 0), [MaskKind::Flat]);
-    assert_eq!(kinds(&pair(line(2.0), line(9.0), flat), 0), [MaskKind::Flat; 2]);
+    assert_eq!(kinds(&pair(line(4.0), line(4.0), flat), 0), [LayerKind::Flat]);
+    assert_eq!(kinds(&pair(line(2.0), line(9.0), flat), 0), [LayerKind::Flat; 2]);
     assert_eq!(
         kinds(&pair(Outline { occlusion: Occlusion::None, ..line(4.0) }, line(4.0), flat), 1),
-        [MaskKind::Flat]
+        [LayerKind::Flat]
     );
 
     let mut tilted = flat;
     tilted.transform[0][2] = 10.0;
-    assert_eq!(kinds(&pair(line(4.0), line(4.0), tilted), 0), [MaskKind::Flat]);
+    assert_eq!(kinds(&pair(line(4.0), line(4.0), tilted), 0), [LayerKind::Flat]);
     let solid = Part { blend: Blend::Opaque, ..tilted };
-    assert_eq!(kinds(&pair(line(4.0), line(4.0), solid), 0), [MaskKind::Flat, MaskKind::Rendered]);
+    assert_eq!(kinds(&pair(line(4.0), line(4.0), solid), 0), [LayerKind::Flat, LayerKind::Solid]);
     assert_eq!(
         kinds(&pair(Outline { z_bias: ZBias::World(1.0), ..line(4.0) }, line(4.0), solid), 0),
-        [MaskKind::Flat]
+        [LayerKind::Flat]
     );
 }

@@ -5,11 +5,12 @@ use bytemuck::Zeroable;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::{
-    DrawList, Encoding, Error, HostImage, KeyColor, Result, View,
+    DrawList, Encoding, Error, HostImage, IdImage, KeyColor, Result, View,
     error::{at_most, non_null, require, within},
     gpu::{Device, format},
+    ids::IdTexels,
     limits,
-    passes::{formats::Formats, render_grid::RenderGrid},
+    passes::{area::Area, formats::Formats, render_grid::RenderGrid},
     plan::{
         Camera,
         records::{LightRecord, ViewRecord, flag_if, view_flag},
@@ -24,23 +25,38 @@ fn check_image(what: &'static str, image: &HostImage) -> Result<()> {
     })
 }
 
+/// In the order of [`IdImage::images`].
+const ID_IMAGES: [&str; 4] =
+    ["the id image", "the ids' depth image", "the ids' image of normals", "the ids' image of colours"];
+
+fn id_images(view: &View) -> impl Iterator<Item = (&'static str, (HostImage, Format))> + Clone + use<> {
+    let images = view.ids.map(|ids| ids.images()).unwrap_or_default();
+    ID_IMAGES.into_iter().zip(images).filter_map(|(what, image)| Some((what, image?)))
+}
+
 /// All that [`check_view`] leaves: the handles, and what they name.
 pub(super) fn check_handles(view: &View) -> Result<()> {
     view.memory.map_or(Ok(()), |given| non_null("the view's memory", given.memory))?;
-    let images = [
+    let own = [
         ("the colour image", Some(view.color)),
         ("the depth image", view.depth),
         ("the resolve image", view.resolve),
         ("the key-colour source", view.key_source),
-        ("the id image", view.ids.map(|ids| ids.image)),
-        ("the ids' depth image", view.ids.and_then(|ids| ids.depth).map(|(image, _)| image)),
     ];
-    for (index, (what, image)) in images.iter().enumerate() {
-        let Some(image) = image else { continue };
-        check_image(what, image)?;
-        let place = |image: &HostImage| (image.image, image.mip_level, image.array_layer);
-        let twin = images[..index].iter().find(|(_, other)| other.as_ref().map(place) == Some(place(image)));
-        require(twin.is_none(), || format!("{what} is also {}", twin.map_or("", |(other, _)| other)))?;
+    let own = own.into_iter().filter_map(|(what, image)| Some((what, image?)));
+    let images = own.chain(id_images(view).map(|(what, (image, _))| (what, image)));
+    // Ids may be in the stencil of the view's depth, or of their own.
+    let shared = view.ids.and_then(|ids| match ids.texels()? {
+        IdTexels::Depths => Some((ID_IMAGES[1], ID_IMAGES[0])),
+        _ => (format::has_stencil(ids.format) && !ids.full_size).then_some((ID_IMAGES[0], "the depth image")),
+    });
+    for (index, (what, image)) in images.clone().enumerate() {
+        check_image(what, &image)?;
+        let is_twin =
+            |&(other, before): &(&str, HostImage)| before.is_same_as(&image) && shared != Some((what, other));
+        if let Some((other, _)) = images.clone().take(index).find(is_twin) {
+            return Err(Error::Invalid(format!("{what} is also {other}")));
+        }
     }
     Ok(())
 }
@@ -52,22 +68,50 @@ pub(super) fn check_handles(view: &View) -> Result<()> {
 pub(super) unsafe fn check_sizes(
     view: &View,
     formats: &Formats,
-    area: vk::Rect2D,
+    viewport: vk::Rect2D,
     device: &Device,
 ) -> Result<()> {
-    let [width, height] =
-        [area.offset.x as u32 + area.extent.width, area.offset.y as u32 + area.extent.height];
-    let images = [
-        ("the id image", view.ids.map(|ids| (ids.image, ids.format))),
-        ("the ids' depth image", view.ids.and_then(|ids| ids.depth)),
-        ("the depth image", view.depth.zip(formats.host.depth)),
-    ];
-    for (what, (image, format)) in images.into_iter().filter_map(|(what, image)| Some((what, image?))) {
+    let ids = id_images(view).map(|image| (image, RenderGrid::of_ids(view, viewport)));
+    let depth = view.depth.zip(formats.host.depth).map(|depth| ("the depth image", depth));
+    for ((what, (image, format)), grid) in ids.chain(depth.zip(Some(RenderGrid::of_depth(view, viewport)))) {
+        let [width, height] = (grid.area.last + 1).as_uvec2().into();
         // SAFETY: as the caller promises.
         let bytes = unsafe { device.raw.get_image_memory_requirements(image.image) }.size;
         require(bytes >= u64::from(width * height) * format::least_texel_bytes(format), || {
             format!("{what} is smaller than {width}x{height} pixels: give the view its render size")
         })?;
+    }
+    Ok(())
+}
+
+fn check_ids(ids: &IdImage, view: &View, formats: &Formats, device: &vk::PhysicalDeviceLimits) -> Result<()> {
+    let texels = ids.texels().ok_or(Error::Format { role: "an id image", format: ids.format })?;
+    require(texels != IdTexels::Integers || ids.integer_bits() != 0, || {
+        format!("the ids' bits are {:#x}, and {:?} has none of them", ids.bits, ids.format)
+    })?;
+    // Ids that are no integers have a blank stencil beside them.
+    let reads_stencil = format::has_stencil(ids.format) || texels != IdTexels::Integers;
+    if ids.multisampled
+        && reads_stencil
+        && !device.sampled_image_stencil_sample_counts.contains(formats.depth_samples)
+    {
+        return Err(Error::Unsupported(format!(
+            "reading a stencil of {} samples",
+            formats.depth_samples.as_raw()
+        )));
+    }
+    if let Some((_, format)) = ids.depth {
+        format::depth_step(format).ok_or(Error::Format { role: "the ids' depth image", format })?;
+        require(view.depth.is_some(), || "ids with a depth of their own need the view's depth too".into())?;
+    }
+    require(!ids.full_size || ids.depth.is_some() || view.depth.is_none(), || {
+        "ids of full_size need a depth of their own".into()
+    })?;
+    if let Some((_, format)) = ids.normals {
+        format::biases_normals(format).ok_or(Error::Format { role: "the ids' normals", format })?;
+    }
+    if let Some((_, format)) = ids.colors {
+        format::color_encoding(format).ok_or(Error::Format { role: "the ids' colours", format })?;
     }
     Ok(())
 }
@@ -101,21 +145,13 @@ pub(super) fn check_view(
         formats.host.depth_writes || view.depth.is_none_or(|depth| depth.entry_layout != Layout::UNDEFINED),
         || "a depth image that we may only read cannot enter in the layout UNDEFINED".into(),
     )?;
-    require(view.resolve.is_none() || formats.is_multisampled(), || {
+    require(view.resolve.is_none() || formats.has_color_samples(), || {
         "a target with one sample cannot be resolved".into()
     })?;
     require(view.key_source.is_none() || view.key_color.is_some(), || {
         "key_source is set without key_color".into()
     })?;
-    if let Some(ids) =
-        view.ids.filter(|ids| !matches!(ids.format, Format::R8_UINT | Format::R16_UINT | Format::R32_UINT))
-    {
-        return Err(Error::Format { role: "an id image", format: ids.format });
-    }
-    if let Some((_, format)) = view.ids.and_then(|ids| ids.depth) {
-        format::depth_step(format).ok_or(Error::Format { role: "the ids' depth image", format })?;
-        require(view.depth.is_some(), || "ids with a depth of their own need the view's depth too".into())?;
-    }
+    view.ids.map_or(Ok(()), |ids| check_ids(&ids, view, formats, device))?;
     view.key_color.as_ref().map_or(Ok(()), KeyColor::check)?;
     within("the view's scale", view.scale, 0.01, 8.0)?;
     require(view.time.is_finite() && view.clear.is_none_or(|color| color.is_finite()), || {
@@ -158,11 +194,12 @@ pub(super) fn camera(view: &View, viewport: vk::Rect2D, formats: &Formats) -> Re
 
 pub(super) fn view_record(
     view: &View,
-    (viewport, grid): (vk::Rect2D, &RenderGrid),
+    (viewport, grid, id_grid): (vk::Rect2D, &RenderGrid, &RenderGrid),
     camera: &Camera,
     formats: &Formats,
     list: &DrawList,
-    draws_with_depth: bool,
+    (draws_with_depth, depth_area): (bool, Area),
+    sub_pixel_bits: u32,
 ) -> Result<ViewRecord> {
     at_most("the number of lights", list.lights.len() as u64, limits::LIGHTS as u64)?;
     let mut lights = [LightRecord::zeroed(); limits::LIGHTS];
@@ -180,6 +217,8 @@ pub(super) fn view_record(
     }
     // Without the host's depth, ids take that of our own parts, if there are any at their pixels.
     let ids_lack_depth = view.depth.is_none() && (grid.resamples || !draws_with_depth);
+    // A resampled depth that we do not draw with starts where it is first needed.
+    let is_cropped = grid.resamples && view.depth.is_some() && !draws_with_depth;
     Ok(ViewRecord {
         view_projection: camera.matrix.to_cols_array_2d(),
         origin: [viewport.offset.x, viewport.offset.y],
@@ -194,18 +233,22 @@ pub(super) fn view_record(
         flags: flag_if(formats.encoding == Encoding::Gamma, view_flag::GAMMA)
             | flag_if(camera.reverse_z, view_flag::REVERSE_Z)
             | flag_if(grid.resamples, view_flag::RESAMPLES)
-            | flag_if(view.ids.is_some_and(|ids| ids.entities.is_some()), view_flag::HAS_ENTITIES)
             | flag_if(ids_lack_depth, view_flag::IDS_LACK_DEPTH),
-        samples: formats.host.samples.as_raw(),
         light_count: list.lights.len() as u32,
         horizon_depth: camera.horizon_depth,
-        style_count: view.ids.map_or(0, |ids| ids.styles.len() as u32),
-        clip_to_world: camera.matrix.as_dmat4().inverse().as_mat4().to_cols_array_2d(),
-        lights,
         pixel_size: camera.pixel_size,
-        unused: 0,
+        sub_pixel: 0.5_f32.powi(sub_pixel_bits.min(8) as i32),
         render_scale: grid.scale.into(),
-        render_area: grid.corners(),
         jitter: grid.jitter.into(),
+        render_area: grid.area.words(),
+        id_scale: id_grid.scale.into(),
+        id_jitter: id_grid.jitter.into(),
+        id_viewport: id_grid.area.words(),
+        id_area: id_grid.id_area.unwrap_or(id_grid.area).words(),
+        id_texels: view.ids.and_then(|ids| ids.texels()).map_or(0, |texels| texels as u32),
+        id_bits: view.ids.map_or(0, |ids| ids.integer_bits()),
+        depth_area: depth_area.words(),
+        lights,
+        depth_origin: if is_cropped { -depth_area.first } else { Area::of_rect(viewport).first }.into(),
     })
 }

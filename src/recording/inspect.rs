@@ -31,8 +31,8 @@ pub struct Inspection {
     pub layout: vk::ImageLayout,
     /// The target's.
     pub samples: vk::SampleCountFlags,
-    /// Where the viewport's top left lies in it.
-    pub origin: [u32; 2],
+    /// Where the viewport's top left lies, counted from the image's own. A mask covers only what lines can reach.
+    pub origin: [i32; 2],
     /// The pixels whose contents are defined.
     pub area: vk::Rect2D,
 }
@@ -46,7 +46,7 @@ impl Recording<'_> {
                 (
                     self.attachments.own_depth.filter(|_| self.attachments.route.is_attached())?,
                     self.formats.depth,
-                    [x as u32, y as u32],
+                    [x, y],
                     self.viewport,
                 )
             }
@@ -55,12 +55,12 @@ impl Recording<'_> {
                     self.rounds[1].as_ref().filter(|_| self.newest >= Some(Pass::DistanceOverlayMask));
                 let round = overlay.or(self.rounds[0].as_ref())?;
                 let is_surface = attachment == Attachment::Surface;
-                let (state, area) = round.inspect(is_surface)?;
+                let (state, origin, area) = round.inspect(!is_surface)?;
                 let format = if is_surface { vk::Format::R32_SFLOAT } else { self.formats.mask };
-                (state, format, [round.guard_pixels(); 2], area)
+                (state, format, origin.into(), area.rect())
             }
         };
-        let (layout, samples) = (state.last.layout, self.formats.host.samples);
+        let (layout, samples) = (state.last.layout, self.formats.depth_samples);
         (layout != vk::ImageLayout::UNDEFINED).then_some(Inspection {
             image: state.image,
             format,

@@ -9,11 +9,12 @@ mod sync_point;
 
 use ash::vk;
 pub use inspect::{Attachment, Inspection};
-use schedule::{Resources, Schedule, Stretch};
+use schedule::{Resources, Schedule, Segment};
 pub use sync_point::SyncPoint;
 
 use crate::{
-    Assets, MaskDraw, Pass,
+    Assets, MaskDraw, Pass, Result,
+    error::require,
     gpu::{Barrier, Commands, Device, Frame, Use},
     passes::{
         attachments::{Attachments, DepthRoute},
@@ -28,8 +29,11 @@ use crate::{
         target::Pipelines,
         upload::{ResidentAssets, Upload},
     },
-    plan::Plan,
+    plan::{Batch, Plan, Round},
 };
+
+pub(crate) const NO_SILHOUETTES: &str = "a view has HostSurface or HostDrawn parts, and no callback to draw them: \
+    see with_silhouettes, or draw_silhouettes in C";
 
 /// A view that is ready to record, from [`Renderer::prepare`](crate::Renderer::prepare). Nothing can fail
 /// from here on.
@@ -38,6 +42,25 @@ use crate::{
 /// long as it submits them in order. Our commands change the bound pipelines and descriptor sets, the push
 /// constants, the viewport and the scissor. A recording that has begun must be finished, or marks may stay
 /// in the host's stencil. [`record_to`](Self::record_to) stops at points that later releases keep.
+///
+/// ```
+/// # use ash_outline::{ash::vk, *};
+/// # fn draw_opaque_art(_: vk::CommandBuffer) {}
+/// # fn draw_blended_art(_: vk::CommandBuffer) {}
+/// # unsafe fn frame(renderer: &mut Renderer, commands: vk::CommandBuffer, mut view: View, list: &DrawList) -> Result<()> {
+/// view.art = Art::HostBetween;
+/// // SAFETY: `commands` is recording outside a render pass, and the view's images outlive the frame.
+/// unsafe {
+///     let mut recording = renderer.prepare(&view, list)?;
+///     draw_opaque_art(commands);
+///     recording.record_to(commands, SyncPoint::Lines);
+///     draw_blended_art(commands);
+///     recording.depth_changed(false);
+///     recording.finish(commands);
+/// }
+/// # Ok(())
+/// # }
+/// ```
 ///
 /// - **Secondary command buffers** cannot take our commands, since Vulkan lets only a primary one begin a render pass.
 ///   It also gives us no way to tell the two apart, so there is no error. Record our calls into the primary buffer,
@@ -77,11 +100,14 @@ pub struct Recording<'a> {
     line_depth: Option<LineDepth>,
     final_passes: FinalPasses,
     silhouettes: Option<&'a mut Silhouettes<'a>>,
+    /// For the renderer to report, since no call of ours can fail.
+    lacked_silhouettes: &'a mut bool,
 
     schedule: Schedule,
     discards_samples: bool,
     uses_host_memory: bool,
-    host_reports_depth: bool,
+    /// Whether the host has drawn to its depth since our last call.
+    depth_changed: bool,
     newest: Option<Pass>,
 }
 
@@ -89,8 +115,18 @@ impl<'a> Recording<'a> {
     /// Lets the host draw silhouettes with its own shaders. Each such character needs a part with
     /// [`Geometry::HostSurface`](crate::Geometry::HostSurface) or [`Geometry::HostDrawn`](crate::Geometry::HostDrawn).
     /// `draw` is called inside the render pass of each mask that has any, and [`MaskDraw::line_id`] tells which.
+    ///
+    /// If such a view is recorded without this, the renderer's next `begin_frame` or `complete_frames` says so.
     pub fn with_silhouettes(self, draw: &'a mut dyn FnMut(&MaskDraw)) -> Self {
         Self { silhouettes: Some(draw), ..self }
+    }
+
+    /// Fails if the view has silhouettes that the host must draw, and nothing to draw them with.
+    pub fn check_silhouettes(&self) -> Result<()> {
+        let mut layers = self.plan.lines.rounds.iter().flat_map(Round::layers);
+        require(self.silhouettes.is_some() || !layers.any(|layer| layer.has_host_parts), || {
+            NO_SILHOUETTES.into()
+        })
     }
 
     /// The next pass that has something to do.
@@ -118,11 +154,10 @@ impl<'a> Recording<'a> {
         unsafe { self.record_call(command_buffer, Pass::ALL[Pass::ALL.len() - 1], true) }
     }
 
-    /// Says whether the host has drawn to its depth since our last call. It matters where we draw with a copy of that
-    /// depth. Until the host first says, each later call assumes so and copies again; from then on, only when told.
+    /// Says whether the host has drawn to its depth since our last call. The next call assumes so unless it is told,
+    /// and where we draw with a copy of that depth, it copies again.
     pub fn depth_changed(&mut self, changed: bool) {
-        let is_first_report = !std::mem::replace(&mut self.host_reports_depth, true);
-        self.schedule.host_depth_changed = changed || self.schedule.host_depth_changed && !is_first_report;
+        self.depth_changed = changed;
     }
 
     /// Unless it `ends_view`, the host may go on to inspect what a call leaves, so everything is stored.
@@ -132,6 +167,7 @@ impl<'a> Recording<'a> {
     unsafe fn record_call(&mut self, command_buffer: vk::CommandBuffer, last: Pass, ends_view: bool) {
         // SAFETY: as the caller promises here, and promised to `prepare`.
         let commands = &unsafe { Commands::new(self.device, command_buffer) };
+        self.schedule.host_depth_changed |= std::mem::replace(&mut self.depth_changed, true);
         let call = self.schedule.take_through(last);
         if !call.is_empty() {
             if self.newest.is_none() {
@@ -140,12 +176,14 @@ impl<'a> Recording<'a> {
             }
             self.frame.stopwatch.begin_call(commands, call.len());
         }
-        call.stretches().for_each(|stretch| self.record_stretch(commands, &stretch, ends_view));
+        if last >= Pass::DistanceMask {
+            *self.lacked_silhouettes |= self.check_silhouettes().is_err();
+        }
+        call.segments().for_each(|segment| self.record_segment(commands, &segment, ends_view));
         self.attachments.hand_back(commands);
         if !call.is_empty() && self.next_pass().is_none() {
             self.fence_host_memory(commands);
         }
-        self.schedule.host_depth_changed |= !self.host_reports_depth;
     }
 
     /// Keeps our use of the host's memory apart from whatever else is bound to it.
@@ -156,13 +194,13 @@ impl<'a> Recording<'a> {
     }
 
     /// Every pass gets its barrier, its label and its timestamp here.
-    fn record_stretch(&mut self, commands: &Commands, stretch: &Stretch, ends_view: bool) {
-        if stretch.has(Pass::Clear) {
+    fn record_segment(&mut self, commands: &Commands, segment: &Segment, ends_view: bool) {
+        if segment.has(Pass::Clear) {
             self.attachments.clear_host_depth(commands, self.render_passes);
         }
-        let (mut barrier, on_target) = (self.barrier_to_read(stretch.reads()), stretch.steps[0].on_target);
+        let (mut barrier, on_target) = (self.barrier_to_read(segment.reads()), segment.steps[0].on_target);
         if on_target {
-            let ops = self.attachment_ops(stretch, ends_view);
+            let ops = self.attachment_ops(segment, ends_view);
             if ops.resolves {
                 self.final_passes.before_resolve(&mut barrier, &mut self.attachments);
             }
@@ -170,9 +208,9 @@ impl<'a> Recording<'a> {
         } else {
             barrier.record(commands);
         }
-        for (index, step) in stretch.steps.iter().enumerate() {
+        for (index, step) in segment.steps.iter().enumerate() {
             let draws = commands.labelled(step.pass.name(), || _ = self.record_pass(commands, step.pass));
-            if on_target && index + 1 == stretch.steps.len() {
+            if on_target && index + 1 == segment.steps.len() {
                 commands.end_render_pass();
             }
             self.frame.stopwatch.lap(commands, step.pass, draws);
@@ -180,10 +218,10 @@ impl<'a> Recording<'a> {
         }
     }
 
-    fn attachment_ops(&self, stretch: &Stretch, ends_view: bool) -> AttachmentOps {
-        let is_needed = |resource| !ends_view || stretch.needed_later.meets(resource);
-        let (resolves, route) = (stretch.has(Pass::Resolve), self.attachments.route);
-        let cleared = if stretch.has(Pass::Clear) { self.attachments.cleared } else { Default::default() };
+    fn attachment_ops(&self, segment: &Segment, ends_view: bool) -> AttachmentOps {
+        let is_needed = |resource| !ends_view || segment.needed_later.intersects(resource);
+        let (resolves, route) = (segment.has(Pass::Resolve), self.attachments.route);
+        let cleared = if segment.has(Pass::Clear) { self.attachments.cleared } else { Default::default() };
         AttachmentOps {
             cleared: if route.is_attached() { cleared } else { cleared & vk::ImageAspectFlags::COLOR },
             stores_color: !(resolves && self.discards_samples && self.final_passes.leaves_samples_alone())
@@ -196,39 +234,71 @@ impl<'a> Recording<'a> {
 
     fn barrier_to_read(&mut self, reads: Resources) -> Barrier {
         let (mut barrier, attachments) = (Barrier::default(), &mut self.attachments);
-        if let Some(depth) = attachments.depth().filter(|_| reads.meets(Resources::DEPTH)) {
+        if let Some(depth) = attachments.depth().filter(|_| reads.intersects(Resources::DEPTH)) {
             barrier.image(depth, Use::SAMPLED);
         }
-        let borrowed = [
-            (Resources::HOST_DEPTH, &mut attachments.host_depth),
-            (Resources::IDS, &mut attachments.ids),
-            (Resources::IDS, &mut attachments.id_depth),
-        ];
-        for image in borrowed
-            .into_iter()
-            .filter_map(|(resource, image)| image.as_mut().filter(|_| reads.meets(resource)))
+        let host_depth = attachments.host_depth.as_mut().filter(|_| reads.intersects(Resources::HOST_DEPTH));
+        for image in attachments
+            .ids
+            .iter_mut()
+            .flatten()
+            .filter(|_| reads.intersects(Resources::IDS))
+            .chain(host_depth)
         {
             barrier.image(&mut image.state, Use::SAMPLED);
         }
-        if let Some(picture_pass) = self.picture_pass.as_mut().filter(|_| reads.meets(Resources::PICTURES)) {
+        if let Some(round) = self.rounds[0].as_mut().filter(|_| reads.intersects(Resources::IDS)) {
+            round.before_reading_ids(&mut barrier);
+        }
+        if let Some(picture_pass) =
+            self.picture_pass.as_mut().filter(|_| reads.intersects(Resources::PICTURES))
+        {
             picture_pass.before_reading(&mut barrier);
         }
         for (round, lines) in self.rounds.iter_mut().zip(Resources::LINES) {
             round
                 .iter_mut()
-                .filter(|_| reads.meets(lines))
+                .filter(|_| reads.intersects(lines))
                 .for_each(|round| round.before_reading(&mut barrier));
         }
         barrier
     }
 
+    fn draw_pictures(&mut self, commands: &Commands, page: u32) -> Option<()> {
+        let Pipelines { stencil, color, pictures, distance, .. } = self.pipelines;
+        let (pipelines, lines) =
+            (pictures.with((stencil, color, &distance.composite)), self.rounds[0].as_ref());
+        self.picture_pass.as_mut()?.draw(commands, pipelines, (self.plan, self.part_sets), lines, page);
+        Some(())
+    }
+
+    /// `transparent`, where the pictures' image is filled again along the way.
+    fn draw_page_by_page(&mut self, commands: &Commands) {
+        let (plan, paint) = (self.plan, self.rounds[0].as_ref().map(DistancePasses::paint));
+        let (mut rest, mut page) = (&plan.lists.transparent.batches[..], 0);
+        while !rest.is_empty() {
+            let is_later =
+                |batch: &Batch| plan.bindings.all[batch.binding as usize].0.picture_page > Some(page);
+            let due;
+            (due, rest) = rest.split_at(rest.iter().position(is_later).unwrap_or(rest.len()));
+            if page > 0 {
+                self.barrier_to_read(Resources::DEPTH).record(commands);
+                self.draw_pictures(commands, page);
+            }
+            let mut barrier = self.barrier_to_read(Resources::PICTURES);
+            self.attachments.begin(commands, &mut barrier, self.render_passes, AttachmentOps::KEEP_ALL);
+            self.pipelines.color.draw(commands, self.part_sets, due, paint);
+            commands.end_render_pass();
+            page += 1;
+        }
+    }
+
     /// `None` only for a pass that the view does not have.
     fn record_pass(&mut self, commands: &Commands, pass: Pass) -> Option<()> {
         let Self { plan, part_sets: sets, view_set, attachments, final_passes, .. } = self;
-        let Pipelines { depth_copy, depth_resample, stencil, color, pictures, distance, key_color } =
+        let Pipelines { depth_copy, depth_resample, stencil, color, distance, key_color, .. } =
             self.pipelines;
-        let (lists, round) =
-            (&plan.lists, self.rounds[usize::from(pass >= Pass::DistanceOverlayMask)].as_mut());
+        let (lists, round) = (&plan.lists, self.rounds[pass.round()].as_mut());
         match pass {
             Pass::Upload => self.upload.take()?.record(commands, self.frame, self.assets, self.resident),
             // The render pass does these two, as it begins and as it ends.
@@ -236,33 +306,27 @@ impl<'a> Recording<'a> {
             Pass::DepthResample => self.depth_resample.as_mut()?.record(commands, depth_resample),
             Pass::DepthCopy => self.depth_copy.as_ref()?.copy(commands, depth_copy),
 
-            Pass::StencilMark => stencil.mark(commands, sets, &lists.stencil),
-            Pass::Opaque => color.draw(commands, sets, &lists.opaque, None),
+            Pass::StencilMark => stencil.mark(commands, sets, &lists.stencil.batches),
+            Pass::Opaque => color.draw(commands, sets, &lists.opaque.batches, None),
             Pass::StencilOutline => stencil.outline(
                 commands,
                 sets,
-                &lists.stencil,
-                BatchConstants::on_target(self.viewport.offset),
+                &lists.stencil.batches,
+                BatchConstants::at(self.viewport.offset),
             ),
             Pass::StencilClear => stencil.clear(commands, *view_set),
-            Pass::Pictures => self.picture_pass.as_mut()?.draw(
-                commands,
-                pictures.with((stencil, color)),
-                sets,
-                &plan.pictures,
-            ),
 
-            Pass::DistanceDepths => round?.ids.as_ref()?.depths(commands, &distance.ids),
-            Pass::DistanceOrder => round?.ids.as_ref()?.order(commands, &distance.ids),
             Pass::DistanceMask | Pass::DistanceOverlayMask => {
                 round?.mask(commands, distance, (plan, sets), self.silhouettes.as_deref_mut());
             }
             Pass::DistanceEdges | Pass::DistanceOverlayEdges => round?.edges(commands, distance),
             Pass::DistanceSearch | Pass::DistanceOverlaySearch => round?.search(commands, distance),
-            Pass::TransparentBehind => color.draw(commands, sets, &lists.behind_lines, None),
+            Pass::Pictures => self.draw_pictures(commands, 0)?,
+            Pass::TransparentBehind => color.draw(commands, sets, &lists.behind_lines.batches, None),
             Pass::DistanceComposite | Pass::DistanceOverlayComposite => round?.composite(commands, distance),
+            Pass::Transparent if plan.quads.has_pages() => self.draw_page_by_page(commands),
             Pass::Transparent => {
-                color.draw(commands, sets, &lists.transparent, round.map(|round| round.layers()))
+                color.draw(commands, sets, &lists.transparent.batches, round.map(|round| round.paint()))
             }
             Pass::DistanceCompositeBlend => round?.composite_rims(commands, distance),
 

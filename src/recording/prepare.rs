@@ -5,14 +5,15 @@ use ash::vk;
 use super::{Recording, check, steps::Work};
 use crate::{
     Art, Assets, DrawList, Error, Pass, Renderer, Result, Uses, View,
-    error::at_most,
+    error::{at_most, require},
     gpu::{Commands, Compiler, Descriptor, Frame, Loan},
     limits,
     passes::{
+        area::Area,
         attachments::{Attachments, DepthNeeds},
         depth_copy::DepthCopy,
         depth_resample::DepthResample,
-        distance::{DistanceInputs, DistancePasses, LineDepth},
+        distance::{DistancePasses, LineDepth, RoundInputs, Window},
         key_color::FinalPasses,
         layouts::Layouts,
         parts::PartSets,
@@ -22,7 +23,7 @@ use crate::{
         target::Target,
         upload::{AssetViews, Upload},
     },
-    plan::{Camera, Inputs, Plan},
+    plan::{Inputs, Plan},
 };
 
 fn depth_needs(plan: &Plan, view: &View) -> DepthNeeds {
@@ -32,9 +33,8 @@ fn depth_needs(plan: &Plan, view: &View) -> DepthNeeds {
         .iter()
         .any(|list| !list.is_empty());
     DepthNeeds {
-        any: draws_parts || !main.masks().is_empty() || !overlay.masks().is_empty(),
+        any: draws_parts || main.needs.line_count + overlay.needs.line_count > 0,
         attached: draws_parts || view.art == Art::HostBetween,
-        implies_sampled: view.ids.is_some() || main.needs.source_occlusion,
     }
 }
 
@@ -72,46 +72,81 @@ impl ViewResources<'_> {
             parts,
         } = self;
         at_most("the number of parts", list.parts.len() as u64, limits::PARTS as u64)?;
-        let grid = RenderGrid::new(view, viewport);
-        // A resampled depth cannot cut a line along the edge of the host's art, so the line must end there by itself.
-        let lacks_art_edges = grid.resamples && view.ids.is_none() && view.art != Art::Ours;
-        let id_texel_size = if grid.resamples { grid.scale.min_element().recip() } else { 0.0 };
+        let (grid, id_grid) = (RenderGrid::of_depth(view, viewport), RenderGrid::of_ids(view, viewport));
+        // Once the colour has been filtered, no depth test can cut a line along the edge of the host's art.
+        let is_filtered = grid.resamples || formats.is_resolved();
+        let silhouette_texel = if view.ids.is_some() { id_grid.scale.min_element().recip() } else { 1.0 };
+        let lacks_art_edges = is_filtered && view.ids.is_none() && view.art != Art::Ours;
         let inputs = Inputs {
             list,
             assets,
-            camera: Camera { id_texel_size, ..check::camera(view, viewport, formats)? },
+            camera: check::camera(view, viewport, formats)?,
+            edge_blur: if is_filtered { silhouette_texel } else { 0.0 },
+            is_multisampled: formats.is_multisampled(),
             has_camera: view.view_projection.is_some(),
             encoding: formats.encoding,
             scale: view.scale,
             art: view.art,
             has_ids: view.ids.is_some(),
-            has_host_depth: view.depth.is_some() && !lacks_art_edges,
+            has_host_depth: view.depth.is_some(),
+            has_exact_depth: view.depth.is_some() && !lacks_art_edges,
             largest_image: frame.device.largest_attachment(),
         };
         let (part_records, records) = frame.reserve(list.parts.len())?;
         let camera = plan.build(&inputs, view.ids.as_ref(), records)?;
         let needs = depth_needs(plan, view);
-        let view_record =
-            &check::view_record(view, (viewport, &grid), &camera, formats, list, needs.attached)?;
+        require(!(needs.attached && formats.is_resolved()), || {
+            "a target with depth_samples takes no art and no stencil lines: draw the art first, with Art::HostBefore".into()
+        })?;
+        let whole = Area::of_rect(viewport);
+        let windows =
+            plan.lines.rounds.each_ref().map(|round| Window::of(round, &camera, &id_grid, whole.first));
+        let whole = whole.moved(-whole.first);
+        let reached = windows.iter().flatten().map(Window::with_guard).reduce(Area::joined);
+        let depth_area =
+            reached.and_then(|area| area.within(whole)).filter(|_| !needs.attached).unwrap_or(whole);
+        let (depth, sub_pixel_bits) =
+            ((needs.attached, depth_area), frame.device.limits.sub_pixel_precision_bits);
+        let view_record = check::view_record(
+            view,
+            (viewport, &grid, &id_grid),
+            &camera,
+            formats,
+            list,
+            depth,
+            sub_pixel_bits,
+        )?;
 
-        let uniform = Descriptor::Uniform(frame.write(&[*view_record])?);
+        let uniform = Descriptor::Uniform(frame.write(&[view_record])?);
         let view_set = frame.descriptor_set("view", &layouts.view_set, &[uniform])?;
-        let setup =
-            &mut Setup { frame, layouts, formats, render_passes, viewport, grid, view_record, view_set };
+        let setup = &mut Setup {
+            frame,
+            layouts,
+            formats,
+            render_passes,
+            viewport,
+            grid,
+            id_grid,
+            depth_area,
+            view_set,
+            host_depth: view.depth,
+        };
         let mut attachments = Attachments::prepare(setup, &mut images.depths, view, needs)?;
         let depth_copy = if needs.any { DepthCopy::prepare(setup, &mut attachments)? } else { None };
-        let picture_pass =
-            PicturePass::prepare(setup, &mut images.pictures, &mut attachments, &plan.pictures)?;
+        let picture_pass = PicturePass::prepare(setup, &mut images.pictures, &mut attachments, plan)?;
         let pictures = picture_pass.as_ref().map(PicturePass::views);
         if let Some((sets, asset_views)) = parts.filter(|_| plan.has_parts()) {
             sets.prepare(setup, plan, part_records, asset_views, pictures)?;
         }
-        let lines = DistanceInputs::new(setup, view, &camera, plan, pictures)?;
+        let lines = setup.frame.write(&plan.lines.records)?;
         let mut round = |index: usize| {
-            DistancePasses::prepare(setup, &mut images.distance[index], &mut attachments, &lines, index)
+            let inputs = windows[index].map(|window| RoundInputs { view, plan, lines, index, window });
+            inputs
+                .map(|it| DistancePasses::prepare(setup, &mut images.distance[index], &mut attachments, it))
+                .transpose()
         };
         let rounds = [round(0)?, round(1)?];
-        let ids = rounds[0].as_ref().and_then(|round| Some(round.ids.as_ref()?.samples_set));
+        let ids = rounds[0].as_ref().and_then(DistancePasses::ids).filter(|_| id_grid.resamples);
         Ok(Techniques {
             depth_resample: DepthResample::prepare(setup, &attachments, ids)?,
             line_depth: LineDepth::prepare(setup, view, &rounds)?,
@@ -137,6 +172,7 @@ impl Renderer {
     /// Assets, and what the CPU writes for each frame, stay in our own memory.
     pub fn memory_needs(&mut self, view: &View, list: &DrawList) -> Result<vk::MemoryRequirements> {
         let Self { device, layouts, targets, assets, frames, plan, .. } = self;
+        let view = &view.completed();
         let target = targets.get_mut(view.target.0).ok_or(Error::UnknownId("target"))?;
         let viewport = check::check_view(view, &target.formats, &device.limits)?;
         frames.with_spare(device, |frame| {
@@ -150,14 +186,25 @@ impl Renderer {
 
 impl<'a> Recording<'a> {
     pub(crate) fn prepare(renderer: &'a mut Renderer, view: &View, list: &DrawList) -> Result<Self> {
-        let Renderer { device, layouts, targets, assets, resident, frames, plan, part_sets, shaders, .. } =
-            renderer;
-        let frame = frames.current()?;
+        let Renderer {
+            device,
+            layouts,
+            targets,
+            assets,
+            resident,
+            frames,
+            plan,
+            part_sets,
+            shaders,
+            lacked_silhouettes,
+            ..
+        } = renderer;
+        let (frame, view) = (frames.current()?, &view.completed());
         let target = targets.get_mut(view.target.0).ok_or(Error::UnknownId("target"))?;
         check::check_handles(view)?;
         let viewport = check::check_view(view, &target.formats, &device.limits)?;
         // SAFETY: the host has vouched for its images to `Renderer::prepare`.
-        unsafe { check::check_sizes(view, &target.formats, RenderGrid::new(view, viewport).area, device) }?;
+        unsafe { check::check_sizes(view, &target.formats, viewport, device) }?;
 
         frame.loan = view.memory.map(|memory| Loan::new(memory, device.limits.buffer_image_granularity));
         // First, because the plan names the images that this creates.
@@ -210,12 +257,13 @@ impl<'a> Recording<'a> {
             line_depth,
             final_passes,
             silhouettes: None,
+            lacked_silhouettes,
             discards_samples: view.discard_samples,
             uses_host_memory: view.memory.is_some(),
-            host_reports_depth: false,
+            depth_changed: true,
             newest: None,
         };
-        if recording.formats.host.uses != Uses::EVERYTHING {
+        if recording.formats.uses != Uses::EVERYTHING {
             recording.build_pipelines(Compiler { device, shaders, defers: false })?;
         }
         Ok(recording)
@@ -233,8 +281,8 @@ impl<'a> Recording<'a> {
         let resample = self.depth_resample.clone();
         let built = Commands::rehearse(compiler, |commands| {
             steps
-                .stretches()
-                .flat_map(|stretch| stretch.steps)
+                .segments()
+                .flat_map(|segment| segment.steps)
                 .for_each(|step| _ = self.record_pass(commands, step.pass));
         });
         (self.upload, (self.attachments, self.picture_pass, self.rounds, self.final_passes)) =

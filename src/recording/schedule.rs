@@ -1,41 +1,34 @@
-//! Turns what each step of a view reads and writes into the stretches that one recording call records.
+//! Turns what each step of a view reads and writes into the segments that one recording call records.
 //!
 //! Steps that draw on the target share a render pass wherever nothing must come between them, and what no later
 //! step needs is not stored. That is what a tile-based GPU pays for. Nothing here calls Vulkan.
 
 use crate::{Pass, passes::distance::MOST_STRIPS};
 
-/// A set of the things that steps hand to one another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Resources(u32);
-
-impl Resources {
-    pub const NONE: Self = Self(0);
-    pub const COLOR: Self = Self(1);
-    /// The depth that we draw with.
-    pub const DEPTH: Self = Self(2);
-    /// The host's depth, where that is another image.
-    pub const HOST_DEPTH: Self = Self(4);
-    /// The id image, and its own depth.
-    pub const IDS: Self = Self(8);
-    pub const PICTURES: Self = Self(16);
-    /// Each round's masks and results.
-    pub const LINES: [Self; 2] = [Self(32), Self(64)];
-
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub fn only_if(self, condition: bool) -> Self {
-        if condition { self } else { Self::NONE }
+bitflags::bitflags! {
+    /// A set of the things that steps hand to one another.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Resources: u32 {
+        const NONE = 0;
+        const COLOR = 1;
+        /// The depth that we draw with.
+        const DEPTH = 2;
+        /// The host's depth, where that is another image.
+        const HOST_DEPTH = 4;
+        /// The id image, and its own depth.
+        const IDS = 8;
+        const PICTURES = 16;
+        const MAIN_LINES = 32;
+        const OVERLAY_LINES = 64;
     }
 }
 
-impl std::ops::BitOr for Resources {
-    type Output = Self;
+impl Resources {
+    /// Each round's masks and results.
+    pub const LINES: [Self; 2] = [Self::MAIN_LINES, Self::OVERLAY_LINES];
 
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    pub fn only_if(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
     }
 }
 
@@ -55,7 +48,7 @@ impl Step {
     }
 
     fn must_follow(&self, earlier: &Self) -> bool {
-        self.uses().meets(earlier.writes) || self.writes.meets(earlier.uses())
+        self.uses().intersects(earlier.writes) || self.writes.intersects(earlier.uses())
     }
 }
 
@@ -114,13 +107,13 @@ pub(super) struct Schedule {
 
 /// Steps that are recorded together: one apart from the target, or any number in one render pass on it.
 #[derive(Debug, PartialEq)]
-pub(super) struct Stretch<'a> {
+pub(super) struct Segment<'a> {
     pub steps: &'a [Step],
     /// What any later step uses.
     pub needed_later: Resources,
 }
 
-impl Stretch<'_> {
+impl Segment<'_> {
     pub fn has(&self, pass: Pass) -> bool {
         self.steps.iter().any(|step| step.pass == pass)
     }
@@ -149,11 +142,13 @@ impl Schedule {
     /// Takes every step up to and including `last`.
     pub fn take_through(&mut self, last: Pass) -> Call {
         let (due, rest) = self.pending.split_at(self.pending.partition_point(|step| step.pass <= last));
-        let needs_depth = |step: &Step| step.uses().meets(Resources::DEPTH) && step.pass != Pass::Resolve;
+        let needs_depth =
+            |step: &Step| step.uses().intersects(Resources::DEPTH) && step.pass != Pass::Resolve;
         let has_copied = self.pending.iter().all(|step| step.pass != Pass::DepthCopy);
         let copies_again = has_copied && self.host_depth_changed && due.iter().any(needs_depth);
         let copy = self.copies.filter(|_| copies_again).map(|copies| copies.from_host);
-        let draws_depth = |step: &Step| step.writes.meets(Resources::DEPTH) && step.pass > Pass::DepthCopy;
+        let draws_depth =
+            |step: &Step| step.writes.intersects(Resources::DEPTH) && step.pass > Pass::DepthCopy;
         let copy_back = self.copies.and_then(|copies| copies.to_host).filter(|_| due.iter().any(draws_depth));
         let (drawing, final_passes) = due.split_at(due.partition_point(|step| step.pass <= Pass::Resolve));
         let drawing = drawing.iter().flat_map(|step| {
@@ -175,7 +170,7 @@ impl Schedule {
 }
 
 /// Moves each step that works apart ahead of the drawing before it, where that joins two render passes into one.
-/// The first drawing stays first, as the table of passes has it, unless it only clears.
+/// It never passes the depth copy, the stencil passes or the opaque art.
 fn gather(steps: &mut [Step]) {
     for at in 0..steps.len() {
         let start = steps[..at].iter().rposition(|step| !step.on_target).map_or(0, |apart| apart + 1);
@@ -199,13 +194,13 @@ impl Call {
         self.steps.is_empty()
     }
 
-    pub fn stretches(&self) -> impl Iterator<Item = Stretch<'_>> {
+    pub fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
         let mut end = 0;
         self.steps.chunk_by(|a, b| a.on_target && b.on_target && !self.splits).map(move |steps| {
             end += steps.len();
             let needed_later =
                 self.steps[end..].iter().fold(self.needed_after, |all, step| all | step.uses());
-            Stretch { steps, needed_later }
+            Segment { steps, needed_later }
         })
     }
 }
@@ -223,7 +218,7 @@ mod tests {
     }
 
     fn passes(call: &Call) -> Vec<Vec<Pass>> {
-        call.stretches().map(|stretch| stretch.steps.iter().map(|step| step.pass).collect()).collect()
+        call.segments().map(|segment| segment.steps.iter().map(|step| step.pass).collect()).collect()
     }
 
     fn frame(search_reads: R, splits: bool) -> Schedule {
@@ -249,14 +244,14 @@ mod tests {
             [vec![Clear], search, overlay, vec![DistanceComposite, DistanceOverlayComposite]]
         );
         let keeps_depth: Vec<_> =
-            solid.stretches().map(|stretch| stretch.needed_later.meets(R::DEPTH)).collect();
+            solid.segments().map(|segment| segment.needed_later.intersects(R::DEPTH)).collect();
         assert_eq!(keeps_depth, [true, true, true, false]);
     }
 
     #[test]
     fn splitting_keeps_every_pass_alone_and_in_order() {
         let split = passes(&frame(R::NONE, true).take_through(KeyColor));
-        assert!(split.iter().all(|stretch| stretch.len() == 1) && split.is_sorted());
+        assert!(split.iter().all(|segment| segment.len() == 1) && split.is_sorted());
     }
 
     #[test]

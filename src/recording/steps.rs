@@ -53,13 +53,13 @@ impl Work<'_> {
         };
         let (lists, route) = (&self.plan.lists, self.attachments.route);
         let scene_depth = if route == DepthRoute::Sampled { R::HOST_DEPTH } else { R::DEPTH };
-        let index = usize::from(pass >= Pass::DistanceOverlayMask);
+        let index = pass.round();
         let (round, lines) = (self.rounds[index], R::LINES[index]);
-        let seen = |sees: fn(&DistancePasses) -> bool| scene_depth.only_if(round.is_some_and(sees));
+        let seen = scene_depth.only_if(round.is_some_and(DistancePasses::sorts_by_depth));
         let (has_ids, pictures) =
-            (round.is_some_and(DistancePasses::has_ids), R::PICTURES.only_if(self.has_pictures));
+            (round.and_then(DistancePasses::ids).is_some(), R::PICTURES.only_if(self.has_pictures));
         // Resampled ids are held against the host's depth as it was rendered.
-        let ids = R::IDS | R::HOST_DEPTH.only_if(self.resamples_depth);
+        let ids = R::IDS | R::HOST_DEPTH.only_if(self.resamples_depth || self.attachments.has_ids_in_depth);
         let [resolves, copies, has_key_color] = self.final_passes.passes();
         match pass {
             Pass::Upload => apart(self.uploads, R::NONE, R::NONE),
@@ -74,30 +74,29 @@ impl Work<'_> {
             Pass::StencilClear => {
                 on_target(!lists.stencil.is_empty() && route == DepthRoute::Shared, R::NONE, R::NONE)
             }
-            Pass::Pictures => {
-                apart(self.has_pictures, R::DEPTH.only_if(self.attachments.can_read_depth), R::PICTURES)
-            }
 
-            Pass::DistanceDepths => apart(has_ids, ids | scene_depth, lines),
-            Pass::DistanceOrder => apart(has_ids, R::NONE, lines),
-            Pass::DistanceMask | Pass::DistanceOverlayMask => apart(
-                round.is_some(),
-                ids.only_if(has_ids) | pictures | seen(DistancePasses::surfaces_see_scene),
-                lines,
-            ),
-            Pass::DistanceEdges | Pass::DistanceOverlayEdges => {
-                apart(round.is_some(), pictures | seen(DistancePasses::surfaces_see_scene), lines)
+            Pass::DistanceMask | Pass::DistanceOverlayMask => {
+                apart(round.is_some(), ids.only_if(has_ids) | seen, lines)
             }
-            Pass::DistanceSearch | Pass::DistanceOverlaySearch => {
-                apart(round.is_some(), pictures | seen(DistancePasses::sees_scene), lines)
-            }
+            Pass::DistanceEdges
+            | Pass::DistanceOverlayEdges
+            | Pass::DistanceSearch
+            | Pass::DistanceOverlaySearch => apart(round.is_some(), seen, lines),
+            Pass::Pictures => apart(self.has_pictures, R::DEPTH | lines, R::PICTURES),
             Pass::TransparentBehind => on_target(!lists.behind_lines.is_empty(), R::NONE, R::COLOR),
             Pass::DistanceComposite | Pass::DistanceOverlayComposite => {
-                let host_depth = R::HOST_DEPTH.only_if(route == DepthRoute::Sampled);
+                let tested = scene_depth.only_if(!route.is_attached());
                 let depth = R::DEPTH.only_if(round.is_some_and(|round| round.splits_composite));
-                on_target(round.is_some(), lines | host_depth, R::COLOR | depth)
+                on_target(round.is_some(), lines | tested, R::COLOR | depth)
             }
-            Pass::Transparent => on_target(!lists.transparent.is_empty(), lines | pictures, R::COLOR),
+            // It leaves its render pass for each further page of pictures.
+            Pass::Transparent if self.plan.quads.has_pages() => {
+                apart(true, lines | pictures, R::COLOR | R::DEPTH)
+            }
+            Pass::Transparent => {
+                let depth = R::DEPTH.only_if(lists.transparent.writes_depth());
+                on_target(!lists.transparent.is_empty(), lines | pictures, R::COLOR | depth)
+            }
             Pass::DistanceCompositeBlend => {
                 on_target(round.is_some_and(|round| round.splits_composite), lines, R::COLOR)
             }

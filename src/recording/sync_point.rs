@@ -22,9 +22,7 @@ pub enum SyncPoint {
 }
 
 impl Recording<'_> {
-    /// Records all that remains up to `point`, as [`record_through`](Self::record_through) does up to a pass. Where we
-    /// draw with a copy of the host's depth, it is made once, on the way to [`SyncPoint::Opaque`], and again only after
-    /// [`depth_changed(true)`](Self::depth_changed).
+    /// Records all that remains up to `point`, as [`record_through`](Self::record_through) does up to a pass.
     ///
     /// # Safety
     /// As for [`Recording::record_through`].
@@ -35,7 +33,6 @@ impl Recording<'_> {
             SyncPoint::Lines => Pass::DistanceComposite,
             SyncPoint::Blended => Pass::DistanceCompositeBlend,
         };
-        self.host_reports_depth = true;
         // SAFETY: the same promise.
         unsafe { self.record_through(command_buffer, last) }
     }

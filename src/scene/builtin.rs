@@ -5,6 +5,7 @@ pub(crate) const SCENES: &[(&str, &str)] = &[
     ("parade", "Four friends walk past each other and behind props, with distance lines"),
     ("parade-stencil", "The same friends with stencil lines"),
     ("ruins", "Toon characters in 3D, one of them selected and seen through a wall"),
+    ("workshop", "Line art: an engine as a technical illustration, beside a toon character"),
     ("methods", "The three methods side by side"),
     ("styles", "The styles of the distance method"),
     ("z-bias", "A stencil z-bias that is too small, right and too large"),
@@ -25,6 +26,7 @@ macro_rules! embed {
 
 const FILES: &[(&str, &[u8])] = embed![
     "art/dino.glb",
+    "art/engine.glb",
     "art/fox.json",
     "art/fox.png",
     "art/gardener.json",
@@ -64,6 +66,7 @@ const FILES: &[(&str, &[u8])] = embed![
     "presets/sprout.toml",
     "ruins.toml",
     "styles.toml",
+    "workshop.toml",
     "z-bias.toml",
 ];
 

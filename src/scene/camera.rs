@@ -1,6 +1,6 @@
 //! From the scene to clip space: the 2D view, the 3D camera, and framing.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, sync::Arc};
 
 use glam::{
     Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec3Swizzles,
@@ -8,8 +8,9 @@ use glam::{
 };
 
 use super::{
-    content::{Camera, Fit, Space, model_transform},
-    extent::bounds,
+    anchor::origin_near,
+    content::{Camera, Fit, Space},
+    extent::{Extent, bounds},
     loaded::Scene,
     model::{Lens, Scratch},
 };
@@ -149,10 +150,22 @@ impl Scene {
         })
     }
 
+    /// Moves a new scene's origin to where its camera first looks, if that is far away.
+    pub(super) fn bring_origin_near(&mut self) {
+        let Some(camera) = &self.content.camera else { return };
+        let Shot { eye, pivot, .. } = self.shot(camera, 0.0, [0.0; 2]);
+        if let Some((origin, content)) =
+            origin_near(pivot, eye.translation.distance(pivot)).zip(Arc::get_mut(&mut self.content))
+        {
+            content.move_origin(origin);
+            self.extent = Extent::measure(content, &self.styles);
+        }
+    }
+
     /// The viewer's right, up and back in the scene's space.
-    pub(super) fn eye_axes(&self, seconds: f32) -> Mat3A {
+    pub(super) fn eye_axes(&self, seconds: f32, navigation: &Navigation) -> Mat3A {
         match &self.content.camera {
-            Some(camera) => self.shot(camera, seconds, [0.0; 2]).eye.matrix3,
+            Some(camera) => self.shot(camera, seconds, navigation.orbit).eye.matrix3,
             None => Mat3A::from_diagonal(Space::Screen.axes_of(Space::World).into()),
         }
     }
@@ -200,7 +213,7 @@ impl Scene {
             model.camera_at(id, self.styles[character].pose(model, figure, clock), scratch)
         });
         let placed =
-            Mat4::from(model_transform(&figure.root(instance, figure.timeline.local(clock)), Space::World))
+            Mat4::from(figure.model_root(instance, figure.timeline.local(clock), model, Space::World))
                 * local;
         let [up, back, place] = [placed.y_axis, placed.z_axis, placed.w_axis].map(Vec3A::from_vec4);
         let scale = back.length().max(1e-6);
@@ -226,7 +239,7 @@ impl Scene {
         let is_orthographic = camera.is_orthographic.unwrap_or(is_flat || camera.height.is_some());
         let (matrix3, translation, pivot, half_height);
         if let Some(position) = &camera.position {
-            (translation, pivot) = (position.at(time), target.unwrap_or_default());
+            (translation, pivot) = (position.at(time), target.unwrap_or(-self.content.origin.as_vec3a()));
             matrix3 = axes(translation - pivot, camera.up);
             half_height = (translation.distance(pivot) * slope).max(1e-6);
         } else {

@@ -1,8 +1,11 @@
 //! What a scene file describes, with presets applied and art loaded. Only its pictures can leave it.
 
-use glam::{Affine3A, Mat3A, Vec3A, Vec4};
+use std::path::PathBuf;
+
+use glam::{Affine3A, DVec3, Mat3A, Vec3A, Vec4};
 
 use super::{
+    anchor::Place,
     lights::Lamp,
     model::{CameraId, Model},
     picture::Picture,
@@ -17,20 +20,34 @@ pub(super) struct Content {
     pub fit: Fit,
     pub background: Color,
     pub encoding: Encoding,
-    pub samples: u32,
     pub stencil_reference: u8,
     pub duration: Option<f32>,
+    /// The point of the file's space that every anchor counts from.
+    pub origin: DVec3,
     pub camera: Option<Camera>,
     pub lamps: Vec<Lamp>,
     pub figures: Vec<Figure>,
     pub textures: Vec<Texture>,
     pub meshes: Vec<Mesh>,
     pub models: Vec<Model>,
+    /// Each with its texture.
+    pub width_maps: Vec<(PathBuf, usize)>,
 }
 
 impl Content {
     pub fn space(&self) -> Space {
         if self.camera.is_some() { Space::World } else { Space::Screen }
+    }
+
+    pub fn move_origin(&mut self, by: DVec3) {
+        let camera =
+            self.camera.iter_mut().flat_map(|camera| camera.position.iter_mut().chain(&mut camera.target));
+        let places =
+            camera.chain(self.lamps.iter_mut().map(|lamp| &mut lamp.position)).map(|place| &mut place.anchor);
+        places
+            .chain(self.figures.iter_mut().map(|figure| &mut figure.anchor))
+            .for_each(|anchor| *anchor -= by);
+        self.origin += by;
     }
 }
 
@@ -63,8 +80,8 @@ pub(super) struct Camera {
     /// Unless stated, a flat scene that is framed gets an orthographic view.
     pub is_orthographic: Option<bool>,
     pub timeline: Timeline,
-    pub position: Option<Track<Vec3A>>,
-    pub target: Option<Track<Vec3A>>,
+    pub position: Option<Place>,
+    pub target: Option<Place>,
     pub up: Vec3A,
     pub fov: Track<f32>,
     pub height: Option<Track<f32>>,
@@ -80,6 +97,7 @@ pub(super) struct Texture {
     /// `None` until it is decoded, and again once a renderer has taken it.
     pub picture: Option<Picture>,
     pub premultiplied: bool,
+    pub cutoff: Option<f32>,
 }
 
 pub(super) struct Placement {
@@ -248,6 +266,8 @@ impl Instance {
 /// A `[[character]]`.
 pub(super) struct Figure {
     pub name: Option<String>,
+    /// What its `placement` and its instances count from.
+    pub anchor: DVec3,
     pub placement: Placement,
     pub timeline: Timeline,
     pub tint: Track<Vec4>,
@@ -256,6 +276,7 @@ pub(super) struct Figure {
     pub outline_color: Option<Track<Vec4>>,
     pub speed: f32,
     pub pieces: Vec<Piece>,
+    pub part_names: Vec<Option<String>>,
     pub nodes: Vec<Node>,
     /// The longest loop among the pieces, on the character's clock.
     pub pieces_period: f32,
@@ -272,6 +293,20 @@ impl Figure {
     /// An instance's transform, at a `time` of the character's timeline.
     #[inline]
     pub fn root(&self, instance: &Instance, time: f32) -> Affine3A {
+        self.root_at(instance, time, DVec3::ZERO)
+    }
+
+    /// The transform of an instance's model: upright and facing the viewer in either space.
+    #[inline]
+    pub fn model_root(&self, instance: &Instance, time: f32, model: &Model, space: Space) -> Affine3A {
+        let axes = space.axes_of(Space::World);
+        let root = self.root_at(instance, time, model.anchor() * axes.as_dvec3());
+        Affine3A { matrix3: scaled(root.matrix3, axes), ..root }
+    }
+
+    /// The root, moved to a `point` of the character's own space.
+    #[inline]
+    fn root_at(&self, instance: &Instance, time: f32, point: DVec3) -> Affine3A {
         let mut root = self.placement.at(time);
         root.matrix3 *= instance.matrix;
         if instance.mirrored {
@@ -280,6 +315,10 @@ impl Figure {
             root.translation.x = 2.0 * start - root.translation.x;
         }
         root.translation += instance.offset;
+        if self.anchor != DVec3::ZERO || point != DVec3::ZERO {
+            let far = self.anchor + root.matrix3.as_dmat3() * point;
+            root.translation = (far + root.translation.as_dvec3()).as_vec3a();
+        }
         root
     }
 
@@ -294,9 +333,4 @@ impl Figure {
             };
         }
     }
-}
-
-/// A model's transform under a character's: upright and facing the viewer in either space.
-pub(super) fn model_transform(root: &Affine3A, space: Space) -> Affine3A {
-    Stretch { scale: space.axes_of(Space::World), offset: Vec3A::ZERO }.under(root)
 }

@@ -1,9 +1,18 @@
-//! What may change about a loaded scene: its lines, its key-colour pass and its models' animations.
+//! What may change about a loaded scene: its lines and styles, its key-colour pass and its models' nodes and animations.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
+    content::Texture,
     error::{Error, Result},
     extent::Extent,
     loaded::Scene,
+    model::{Branches, Model, ModelNode},
+    picture::Picture,
+    pieces::{NamedStyle, PieceKind, PieceStyles},
     style::{Line, LineMethod, Style, find_animation, usual_key},
 };
 use crate::{
@@ -37,35 +46,14 @@ impl Scene {
         style.ok_or_else(|| Error::new(format!("there is no character {character} among {count}")))
     }
 
-    /// A character's stencil or distance line, or the first of its stack, before keyframes.
-    pub fn outline(&self, character: usize) -> Option<Outline> {
-        self.styles.get(character)?.line.as_ref()?.drawn()
-    }
-
-    /// Gives a character another first line, or no line at all. A new width or colour beats keyframes.
-    pub fn set_outline(&mut self, character: usize, outline: Option<Outline>) -> Result<()> {
-        let style = self.style_mut(character)?;
-        let Some(outline) = outline else {
-            style.line.iter_mut().for_each(|line| line.method = LineMethod::None);
-            return Ok(());
-        };
-        outline.check().map_err(Error::new)?;
-        let method =
-            if outline.method == Method::Stencil { LineMethod::Stencil } else { LineMethod::Distance };
-        let line = style.line.get_or_insert(Line { method, outline, behind: Vec::new(), group: None });
-        style.pins_width |= outline.width != line.outline.width;
-        style.pins_color |= outline.color != line.outline.color;
-        (line.method, line.outline) = (method, outline);
-        Ok(())
-    }
-
     /// All of a character's lines, front first, before keyframes.
     pub fn outlines(&self, character: usize) -> Vec<Outline> {
         let line = self.styles.get(character).and_then(|style| style.line.as_ref());
         line.map_or(Vec::new(), |line| line.drawn().iter().chain(line.drawn_behind()).copied().collect())
     }
 
-    /// Gives a character no line, one line, or a stack of up to [`STACKED_LINES`] distance lines.
+    /// Gives a character no line, one line, or a stack of up to [`STACKED_LINES`] distance lines. A new
+    /// width or colour of the first beats keyframes.
     pub fn set_outlines(&mut self, character: usize, outlines: &[Outline]) -> Result<()> {
         let count = outlines.len();
         if count > STACKED_LINES {
@@ -75,10 +63,29 @@ impl Scene {
             return Err(Error::new("only distance lines can be stacked"));
         }
         outlines.iter().try_for_each(Outline::check).map_err(Error::new)?;
-        self.set_outline(character, outlines.first().copied())?;
-        if let (Some(line), [_, behind @ ..]) = (&mut self.style_mut(character)?.line, outlines) {
+        let [outline, ref behind @ ..] = *outlines else {
+            return self.set_method(character, LineMethod::None);
+        };
+        let style = self.style_mut(character)?;
+        let method =
+            if outline.method == Method::Stencil { LineMethod::Stencil } else { LineMethod::Distance };
+        let line = style.line.get_or_insert(Line::new(method, outline));
+        style.pins_width |= outline.width != line.outline.width;
+        style.pins_color |= outline.color != line.outline.color;
+        (line.method, line.outline) = (method, outline);
+        if method == LineMethod::Distance {
             line.behind = behind.into();
         }
+        Ok(())
+    }
+
+    /// Changes how a character's lines are drawn, and keeps their styles and their stack for a change back.
+    pub fn set_method(&mut self, character: usize, method: LineMethod) -> Result<()> {
+        let line = &mut self.style_mut(character)?.line;
+        if line.is_none() && method != LineMethod::None {
+            *line = Some(Line::new(method, Outline::default()));
+        }
+        line.iter_mut().for_each(|line| line.method = method);
         Ok(())
     }
 
@@ -128,7 +135,8 @@ impl Scene {
     }
 
     /// Changes every line, those of a stack and the key-colour pass's included. `width` is in pixels, and
-    /// beats `min_width` and `max_width`. Any method but distance draws the first line of a stack alone.
+    /// beats `min_width` and `max_width`. It and `color` beat styles too, but for a width of 0, and either replaces a
+    /// model's own lines by the usual one. Any method but distance draws the first line of a stack alone.
     ///
     /// Scenery stays scenery. But where the key-colour pass was the only line, a mesh method takes its
     /// place round all the characters together.
@@ -149,7 +157,7 @@ impl Scene {
                 if let Some(pass) = pass.filter(|_| !has_lines && method != LineMethod::None) {
                     let outline = Outline { effect: pass.effect, ..Outline::distance(pass.size, pass.color) };
                     self.styles.iter_mut().for_each(|style| {
-                        style.line = Some(Line { method, outline, behind: Vec::new(), group: Some(0) })
+                        style.line = Some(Line { group: Some(0), ..Line::new(method, outline) })
                     });
                 }
                 self.key_color = None;
@@ -161,16 +169,161 @@ impl Scene {
         for style in &mut self.styles {
             let Some(line) = &mut style.line else { continue };
             line.method = method.unwrap_or(line.method);
+            if line.own.take_if(|_| width.is_some() || color.is_some()).is_some() {
+                line.outline = Outline::default();
+            }
             for outline in [&mut line.outline].into_iter().chain(&mut line.behind) {
                 outline.color = color.unwrap_or(outline.color);
+                outline.inner_color.take_if(|_| color.is_some());
                 if let Some(width) = width {
                     let (unit, gap) = (Unit::Pixels, outline.gap.min(LINE_WIDTH));
-                    *outline = Outline { width, unit, gap, min_width: 0.0, max_width: None, ..*outline };
+                    let inner_width = outline.inner_width.filter(|_| outline.unit == unit);
+                    *outline = Outline {
+                        width,
+                        unit,
+                        gap,
+                        inner_width,
+                        min_width: 0.0,
+                        max_width: None,
+                        ..*outline
+                    };
                 }
             }
             style.pins_width |= width.is_some();
             style.pins_color |= color.is_some();
         }
+        for character in 0..self.styles.len() {
+            let mut styles = self.styles(character).to_vec();
+            for style in &mut styles {
+                style.width.take_if(|own| *own > 0.0 && width.is_some());
+                style.color.take_if(|_| color.is_some());
+            }
+            self.set_styles(character, styles)?;
+        }
+        Ok(())
+    }
+
+    /// A character's `[[character.style]]` tables.
+    pub fn styles(&self, character: usize) -> &[NamedStyle] {
+        self.styles.get(character).map_or(&[], |style| &style.pieces.named)
+    }
+
+    /// Replaces them.
+    pub fn set_styles(&mut self, character: usize, styles: Vec<NamedStyle>) -> Result<()> {
+        self.style_mut(character)?;
+        let (figure, model) = (&self.content.figures[character], self.model_of(character));
+        self.styles[character].pieces = PieceStyles::new(styles, figure, model, &self.content.width_maps)?;
+        Ok(())
+    }
+
+    /// The names that a character's styles can have, each once.
+    pub fn piece_names(&self, character: usize, kind: PieceKind) -> Vec<String> {
+        let mut names: Vec<_> = match kind {
+            PieceKind::Node => self.nodes(character).into_iter().map(|node| node.key).collect(),
+            PieceKind::Material => {
+                self.model_of(character).map_or(Vec::new(), |model| model.material_names().into())
+            }
+            PieceKind::Part => self
+                .content
+                .figures
+                .get(character)
+                .into_iter()
+                .flat_map(|it| it.part_names.iter().flatten().cloned())
+                .collect(),
+        };
+        let mut seen = std::collections::HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        names
+    }
+
+    /// The pictures that a style can have as its `width_map`.
+    pub fn width_maps(&self) -> Vec<PathBuf> {
+        self.content.width_maps.iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    /// Adds one to those. The scene must not have been cloned or uploaded yet.
+    pub fn add_width_map(&mut self, path: &Path) -> Result<()> {
+        if self.width_maps().iter().any(|known| known == path) {
+            return Ok(());
+        }
+        let mut picture = Picture::open(path)?;
+        picture.make_opaque();
+        let content = Arc::get_mut(&mut self.content)
+            .ok_or_else(|| Error::new("a scene that is in use can take no more art"))?;
+        content.width_maps.push((path.into(), content.textures.len()));
+        content.textures.push(Texture {
+            size: picture.size(),
+            picture: Some(picture),
+            premultiplied: false,
+            cutoff: None,
+        });
+        Ok(())
+    }
+
+    /// Whether a character has `outline = "model"`, or `None` if it has no model with MToon lines.
+    pub fn has_own_lines(&self, character: usize) -> Option<bool> {
+        let has_any = self.model_of(character)?.has_own_lines();
+        has_any.then(|| self.styles[character].line.as_ref().is_some_and(|line| line.own.is_some()))
+    }
+
+    /// Gives a character its model's own lines, or the usual line in their place.
+    pub fn set_own_lines(&mut self, character: usize, wanted: bool) -> Result<()> {
+        let own = self
+            .model_of(character)
+            .filter(|_| wanted)
+            .and_then(|model| model.own_lines(self.content.size[1]));
+        if wanted && own.is_none() {
+            return Err(Error::new(format!("character {character} has no model with MToon lines")));
+        }
+        let outline = own.map_or(Outline::default(), |own| own.outline);
+        let line = self.style_mut(character)?.line.get_or_insert(Line::new(LineMethod::Distance, outline));
+        (line.outline, line.own) = (outline, own);
+        Ok(())
+    }
+
+    fn model_of(&self, character: usize) -> Option<&Model> {
+        Some(&self.content.models[self.content.figures.get(character)?.model?])
+    }
+
+    /// Whether a character has a `model`.
+    pub fn has_model(&self, character: usize) -> bool {
+        self.model_of(character).is_some()
+    }
+
+    /// The nodes of a character's model that have a mesh or fork toward several, each before those below it.
+    pub fn nodes(&self, character: usize) -> Vec<ModelNode> {
+        self.model_of(character).map_or(Vec::new(), |model| model.list_nodes(&self.styles[character].nodes))
+    }
+
+    fn branches(&self, character: usize, names: &[String]) -> Result<Branches> {
+        let model = self
+            .model_of(character)
+            .ok_or_else(|| Error::new(format!("character {character} has no model")))?;
+        let found: Vec<_> =
+            names.iter().map(|name| model.find_nodes(name)).collect::<Result<_, _>>().map_err(Error::new)?;
+        Ok(model.branches(found.concat()))
+    }
+
+    /// A character's `hide` key, as the nodes' [keys](ModelNode::key).
+    pub fn hidden_nodes(&self, character: usize) -> &[String] {
+        self.styles.get(character).map_or(&[], |style| style.nodes.hidden.names())
+    }
+
+    /// Changes that key, and frames what is left.
+    pub fn set_hidden_nodes(&mut self, character: usize, names: &[String]) -> Result<()> {
+        self.styles[character].nodes.hidden = self.branches(character, names)?;
+        self.extent = Extent::measure(&self.content, &self.styles);
+        Ok(())
+    }
+
+    /// A character's `outlined` key, in the same way. With none, the whole model makes the line.
+    pub fn outlined_nodes(&self, character: usize) -> &[String] {
+        self.styles.get(character).map_or(&[], |style| style.nodes.outlined.names())
+    }
+
+    /// Changes that key.
+    pub fn set_outlined_nodes(&mut self, character: usize, names: &[String]) -> Result<()> {
+        self.styles[character].nodes.outlined = self.branches(character, names)?;
         Ok(())
     }
 

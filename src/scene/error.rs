@@ -27,16 +27,6 @@ impl Error {
     pub(super) fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }
-
-    /// The file at fault, or the one that refers to it.
-    pub fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
-    }
-
-    /// The line in that file, from 1.
-    pub fn line(&self) -> Option<usize> {
-        self.line
-    }
 }
 
 impl fmt::Display for Error {

@@ -5,7 +5,7 @@ use std::{collections::HashMap, f32::consts::TAU, sync::LazyLock};
 use glam::{Affine3A, IVec3, Mat3A, Vec3A};
 
 use super::{
-    content::{Content, Figure, Fit, Piece, model_transform},
+    content::{Content, Figure, Fit, Instance, Piece},
     style::Style,
 };
 
@@ -100,22 +100,17 @@ impl Extent {
         let mut models = HashMap::new();
         let mut all = Hull::default();
         for (figure, style) in content.figures.iter().zip(styles) {
-            let mut body = pieces_hull(content, &meshes, figure);
-            if let Some(model) = figure.model {
-                let known: &mut Vec<(_, Vec<_>)> = models.entry(model).or_default();
-                let index = known
-                    .iter()
-                    .position(|(animation, _)| *animation == style.animation)
-                    .unwrap_or_else(|| {
-                        let mut hull = Hull::default();
-                        content.models[model]
-                            .visit_points(style.animation, &mut |point| hull.add(point.into()));
-                        known.push((style.animation, hull.finish()));
-                        known.len() - 1
-                    });
-                body.add_all(&known[index].1, &model_transform(&Affine3A::IDENTITY, content.space()));
-            }
-            add_instances(&mut all, figure, body.finish(), content.figures.len());
+            let (pieces, count) = (pieces_hull(content, &meshes, figure).finish(), content.figures.len());
+            add_instances(&mut all, figure, pieces, count, |instance, time| figure.root(instance, time));
+            let Some(index) = figure.model else { continue };
+            let (model, Style { animation, nodes, .. }) = (&content.models[index], style);
+            let hull = models.entry((index, animation, nodes.hidden.names())).or_insert_with(|| {
+                let mut hull = Hull::default();
+                model.visit_points(*animation, nodes, &mut |point| hull.add(point.into()));
+                hull.finish()
+            });
+            let root = |instance: &Instance, time| figure.model_root(instance, time, model, content.space());
+            add_instances(&mut all, figure, hull.clone(), count, root);
         }
         let mut points = all.finish();
         if points.is_empty() {
@@ -124,7 +119,7 @@ impl Extent {
         let (low, high) = bounds(points.iter().copied());
         let center = (low + high) / 2.0;
         let radius = points.iter().map(|point| point.distance(center)).fold(1e-6, f32::max);
-        let mut facing = facing(content, high - low);
+        let mut facing = facing(content, styles, high - low);
         if let Some(camera) = content.camera.as_ref().filter(|camera| camera.orbit != 0.0) {
             let turns = (0..ORBIT_STEPS)
                 .map(|step| Mat3A::from_axis_angle(camera.up.into(), TAU * step as f32 / ORBIT_STEPS as f32));
@@ -137,11 +132,11 @@ impl Extent {
     }
 }
 
-fn facing(content: &Content, size: Vec3A) -> Option<Vec3A> {
+fn facing(content: &Content, styles: &[Style], size: Vec3A) -> Option<Vec3A> {
     if let [figure @ Figure { model: Some(model), .. }] = &content.figures[..]
         && figure.pieces.is_empty()
     {
-        let front = Vec3A::from(content.models[*model].facing()?);
+        let front = Vec3A::from(content.models[*model].facing(&styles[0].nodes)?);
         return (figure.placement.at(0.0).matrix3 * front).try_normalize();
     }
     (size.z <= size.max_element() * 0.02).then_some(Vec3A::Z)
@@ -179,7 +174,16 @@ fn pieces_hull(content: &Content, meshes: &[Vec<Vec3A>], figure: &Figure) -> Hul
     hull
 }
 
-fn add_instances(all: &mut Hull, figure: &Figure, mut body: Vec<Vec3A>, figures: usize) {
+fn add_instances(
+    all: &mut Hull,
+    figure: &Figure,
+    mut body: Vec<Vec3A>,
+    figures: usize,
+    root: impl Fn(&Instance, f32) -> Affine3A,
+) {
+    if body.is_empty() {
+        return;
+    }
     if body.len() * figure.instances.len() > WORK / figures && body.len() > 8 {
         let (low, high) = bounds(body);
         let corner = |bits: u8| Vec3A::select([1, 2, 4].map(|axis| bits & axis != 0).into(), low, high);
@@ -190,6 +194,6 @@ fn add_instances(all: &mut Hull, figure: &Figure, mut body: Vec<Vec3A>, figures:
         figure
             .instances
             .iter()
-            .for_each(|instance| all.add_all(&body, &figure.root(instance, figure.timeline.local(time))));
+            .for_each(|instance| all.add_all(&body, &root(instance, figure.timeline.local(time))));
     }
 }

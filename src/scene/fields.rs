@@ -8,7 +8,7 @@ use super::{
     style::same_word,
 };
 use crate::{
-    Color, Corners, Occlusion, Outline, Side, Unit, ZBias,
+    Borders, Color, Corners, Occlusion, Outline, Side, Unit, ZBias,
     limits::{LINE_WIDTH, WORLD_LENGTH},
 };
 
@@ -26,6 +26,8 @@ pub enum FieldKind {
     Pixels,
     /// A [`FieldValue::Number`] of world units.
     World,
+    /// A [`FieldValue::Number`] of degrees.
+    Angle,
     /// A [`FieldValue::Number`] of at most 1.
     Share,
     /// A [`FieldValue::Pair`] of pixels.
@@ -187,12 +189,19 @@ choices! {
     UNITS: Unit { Pixels "px", Texels "texel", Uv "uv", World "world" }
     CORNERS: Corners { Round "round", Square "square" }
     SIDES: Side { Outside "outside", Center "center", Inside "inside" }
+    BORDERS: Borders { None "none", Part "part", Material "material" }
     OCCLUSIONS: Occlusion { Depth "depth", Source "source", None "none" }
 }
 
 /// Other ways to write a choice.
-const SPELLINGS: &[(&str, &str)] =
-    &[("pixel", "px"), ("pixels", "px"), ("texels", "texel"), ("centre", "center")];
+const SPELLINGS: &[(&str, &str)] = &[
+    ("pixel", "px"),
+    ("pixels", "px"),
+    ("texels", "texel"),
+    ("centre", "center"),
+    ("parts", "part"),
+    ("materials", "material"),
+];
 
 const fn unset<T: Stored>(_field: fn(&Outline) -> T) -> Option<&'static str> {
     T::UNSET
@@ -240,7 +249,12 @@ const FIELDS: &[OutlineField] = table! {
     softness: Share, [0.0, 1.0], DISTANCE, "The share of the width that fades out: a glow";
     offset: Pair, [-LINE_WIDTH, LINE_WIDTH], DISTANCE, "Moves the line right and down: a drop shadow";
     inner: World, [ABOVE_ZERO, WORLD_LENGTH], DISTANCE | SCENE,
-        "Also draws the line where a solid passes this many world units in front of itself";
+        "A line where a solid passes this many world units in front of itself. It tapers to nothing at half of that";
+    crease: Angle, [ABOVE_ZERO, 179.0], DISTANCE | SCENE, "A line where faces meet at more than this many degrees";
+    borders: BORDERS, NO_BOUNDS, DISTANCE | SCENE, "A line where two parts, or two materials, meet";
+    inner_width: Length, WIDTHS, DISTANCE | SCENE, "The width of inner lines, creases and borders, if not the line's own";
+    inner_color: Color, NO_BOUNDS, DISTANCE | SCENE, "The colour of inner lines, creases and borders, if not the line's own";
+    art_color: Share, [0.0, 1.0], DISTANCE, "How far the colour of the art beside it multiplies the line's";
     occlusion: OCCLUSIONS, NO_BOUNDS, DISTANCE | SCENE,
         "What can hide the line: nearer things, only what hides its art, or nothing";
     hidden_color: Color, NO_BOUNDS, DISTANCE | SCENE, "The line's colour where something covers it";

@@ -13,11 +13,16 @@ use super::{
     limits,
 };
 
+/// The keys of a scene file whose values are paths.
+pub(super) const PATH_KEYS: &[&str] = &["image", "atlas", "model", "include", "line_function", "width_map"];
+
 /// Where a scene's files come from, and which of them it has asked for.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Files {
     pub builtin: bool,
     pub seen: BTreeSet<PathBuf>,
+    /// Those that it refers to, read or not. They are the user's art all the same.
+    pub named: BTreeSet<PathBuf>,
 }
 
 impl Files {

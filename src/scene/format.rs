@@ -1,5 +1,4 @@
-//! The formats of picture that we read, known by their first bytes, and the little of their containers that the decoders
-//! keep to themselves.
+//! The formats of picture that we read, known by their first bytes.
 
 use image::ImageFormat;
 
@@ -22,13 +21,6 @@ impl Format {
             _ => is_tga(bytes).then_some(Self::Image(Tga)),
         }
     }
-
-    pub fn name(self) -> String {
-        match self {
-            Self::Image(format) => format!("{format:?}").to_uppercase(),
-            Self::Aseprite => "Aseprite".into(),
-        }
-    }
 }
 
 /// TGA has no signature, but few other beginnings make a sound header.
@@ -38,38 +30,4 @@ fn is_tga(bytes: &[u8]) -> bool {
         && header[12..14] != [0; 2]
         && header[14..16] != [0; 2]
         && matches!(header[16], 8 | 15 | 16 | 24 | 32)
-}
-
-/// Each whole chunk's name and data.
-pub(super) fn png_chunks(png: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
-    let mut rest = png.get(8..).unwrap_or_default();
-    std::iter::from_fn(move || {
-        let (length, body) = rest.split_first_chunk()?;
-        let (name, body) = body.split_first_chunk()?;
-        let (data, after) = body.split_at_checked(u32::from_be_bytes(*length) as usize)?;
-        rest = after.get(4..).filter(|_| name != b"IEND").unwrap_or_default();
-        Some((name, data))
-    })
-}
-
-/// Each whole chunk's name and data.
-pub(super) fn webp_chunks(webp: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
-    let mut rest = webp.get(12..).unwrap_or_default();
-    std::iter::from_fn(move || {
-        let (name, body) = rest.split_first_chunk()?;
-        let (length, body) = body.split_first_chunk()?;
-        let (data, after) = body.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-        rest = after.get(data.len() % 2..).unwrap_or_default();
-        Some((name, data))
-    })
-}
-
-/// The JPEG decoder fills what a cut-off file lacks with grey, and says nothing.
-pub(super) fn reaches_end_marker(jpeg: &[u8]) -> bool {
-    // The segments before the first scan may hold a thumbnail, with an end marker of its own.
-    let mut rest = &jpeg[2..];
-    while let [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] = *rest {
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
-    }
-    rest.windows(2).any(|pair| pair == [0xff, 0xd9])
 }

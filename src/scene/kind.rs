@@ -33,13 +33,12 @@ impl FileKind {
 
     pub(super) fn find(path: &Path, files: &mut Files) -> Result<Self> {
         let head = files.head(path)?;
-        let refuse = |cause: String| Err(Error::new(cause).in_file(path));
         if Format::of(&head).is_some() {
             return Ok(Self::Picture);
         } else if head.starts_with(b"glTF") {
             return Ok(Self::Model);
-        } else if let Some(cause) = foreign::file(path, &head) {
-            return refuse(cause);
+        } else if let Some(cause) = foreign::refusal(path, &head) {
+            return Err(Error::new(cause).in_file(path));
         } else if has_extension(path, &["gltf", "glb", "vrm"]) {
             return Ok(Self::Model);
         }
@@ -51,8 +50,6 @@ impl FileKind {
                 return Ok(Self::Model);
             } else if keys.contains_key("frames") || keys.contains_key("textures") {
                 return Ok(Self::Atlas);
-            } else if let Some(cause) = foreign::json(|key| keys.contains_key(key)) {
-                return refuse(cause);
             }
         }
         // Unity wants `.atlas.txt`.

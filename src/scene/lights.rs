@@ -2,7 +2,10 @@
 
 use glam::{Mat3A, Vec3A, Vec4};
 
-use super::track::{Timeline, Track};
+use super::{
+    anchor::Place,
+    track::{Timeline, Track},
+};
 use crate::{Color, Light};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +22,7 @@ pub(super) struct Lamp {
     pub color: Track<Vec4>,
     pub intensity: Track<f32>,
     pub direction: Track<Vec3A>,
-    pub position: Track<Vec3A>,
+    pub position: Place,
     pub range: Track<f32>,
 }
 

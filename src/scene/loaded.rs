@@ -7,9 +7,16 @@ use std::{
 };
 
 use super::{
-    content::Content, error::Result, extent::Extent, origin::Origin, picture::check_size, style::Style,
+    content::Content,
+    error::{Error, Result},
+    extent::Extent,
+    origin::Origin,
+    picture::check_size,
+    style::Style,
 };
 use crate::{Color, Encoding, KeyColor};
+
+pub(super) const SAMPLES: [u32; 5] = [1, 2, 4, 8, 16];
 
 /// Characters with their art and motion, a camera, and a picture's settings.
 ///
@@ -19,6 +26,7 @@ pub struct Scene {
     pub(super) content: Arc<Content>,
     pub(super) origin: Arc<Origin>,
     pub(super) size: [u32; 2],
+    pub(super) samples: u32,
     pub(super) styles: Vec<Style>,
     pub(super) key_color: Option<KeyColor>,
     pub(super) extent: Extent,
@@ -49,7 +57,22 @@ impl Scene {
 
     /// The samples a pixel that the scene wants.
     pub fn samples(&self) -> u32 {
-        self.content.samples
+        self.samples
+    }
+
+    /// Asks for 1, 2, 4, 8 or 16 samples a pixel.
+    pub fn set_samples(&mut self, samples: u32) -> Result<()> {
+        if !SAMPLES.contains(&samples) {
+            return Err(Error::new(format!("there are {samples} samples, and must be 1, 2, 4, 8 or 16")));
+        }
+        self.samples = samples;
+        Ok(())
+    }
+
+    /// The point of the file's space that posed parts, lights and [`view_projection`](Self::view_projection) count
+    /// from. It is zero, unless the camera looks at a place so far away that 32 bits would lose the shapes there.
+    pub fn origin(&self) -> [f64; 3] {
+        self.content.origin.into()
     }
 
     /// For [`TargetFormat::stencil_reference`](crate::TargetFormat::stencil_reference).
@@ -80,7 +103,7 @@ impl Scene {
         &self.origin.warnings
     }
 
-    /// Every file on disk that the scene is made from, to watch for changes.
+    /// Every file on disk that the scene refers to, read or not: to watch for changes, and to keep outputs off.
     pub fn files(&self) -> &[PathBuf] {
         &self.origin.watched
     }

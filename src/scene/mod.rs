@@ -15,7 +15,8 @@
 //! ```
 
 // Imports run one way. From the bottom: `files`, `format` and `foreign`; `picture`, `atlas` and `model`; `content`,
-// `style` and `origin`; `loaded`; `editing`, `camera` and `stage`; and last `file` and `save`, which know TOML.
+// `pieces`, `style` and `origin`; `loaded`; `editing`, `camera` and `stage`; and last `file` and `save`, which know TOML.
+mod anchor;
 mod atlas;
 mod builtin;
 mod camera;
@@ -36,6 +37,7 @@ mod loaded;
 mod model;
 mod origin;
 mod picture;
+mod pieces;
 mod save;
 mod shapes;
 mod stage;
@@ -50,6 +52,8 @@ pub use fields::{FieldKind, FieldValue, OutlineField};
 pub use flipbook::Flipbook;
 pub use kind::FileKind;
 pub use loaded::Scene;
+pub use model::ModelNode;
 pub use picture::Picture;
+pub use pieces::{NamedStyle, PieceKind};
 pub use stage::Stage;
 pub use style::LineMethod;

@@ -6,21 +6,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use glam::Vec3A;
+use glam::{DVec3, Vec3A};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value, visit_mut::VisitMut};
 
 use super::{
     camera::{Navigation, Viewpoint},
     error::{Error, Result},
-    file::{write_key_color, write_line},
-    files::beside,
+    file::{write_key_color, write_line, write_styles},
+    files::{PATH_KEYS, beside},
     limits::{FILE_BYTES, NUMBER},
     loaded::Scene,
     style::{Line, LineMethod, Style, usual_key},
 };
 use crate::{Color, KeyColor, Outline};
-
-const PATH_KEYS: &[&str] = &["image", "atlas", "model", "include", "line_function"];
 
 /// Replaces a value, and keeps the comment beside it.
 fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
@@ -72,11 +70,12 @@ fn write_outline(character: &mut dyn TableLike, now: &Line, before: Option<&Line
     let lines = written_lines(now);
     let has_preset = character.contains_key("preset");
     let is_list = character.get("outline").is_some_and(|item| item.is_array() || item.is_array_of_tables());
-    if let Some(before) = before {
+    if let Some(before) = before.filter(|before| before.own == now.own) {
         // A table lies over a preset's first line, and leaves the others.
         if !is_list && now.behind == before.behind {
             if !character.get("outline").is_some_and(Item::is_table_like) {
-                set(character, "outline", InlineTable::new().into());
+                let from = now.own.map(|_| ("from", "model"));
+                set(character, "outline", InlineTable::from_iter(from).into());
             }
             if let Some(table) = character.get_mut("outline").and_then(Item::as_table_like_mut) {
                 update(table, write_line(now.method, &now.outline), &written_lines(before)[0]);
@@ -91,7 +90,11 @@ fn write_outline(character: &mut dyn TableLike, now: &Line, before: Option<&Line
     }
     let usual = write_line(LineMethod::Distance, &Outline::default());
     let mut tables = vec![InlineTable::new(); lines.len()];
-    tables.iter_mut().zip(lines).for_each(|(table, line)| update(table, line, &usual));
+    let first = now.own.map(|own| write_line(LineMethod::Distance, &own.outline));
+    tables[0].extend(first.as_ref().map(|_| ("from", "model")));
+    for (index, (table, line)) in tables.iter_mut().zip(lines).enumerate() {
+        update(table, line, first.as_ref().filter(|_| index == 0).unwrap_or(&usual));
+    }
     tables[0].extend(group.map(|name| ("group", name)));
     // Only a list keeps a preset's keys out.
     let hides_preset = has_preset && (before.is_some() || character.contains_key("outline"));
@@ -115,6 +118,11 @@ fn write_style(character: &mut dyn TableLike, now: &Style, before: &Style, group
     }
     let flags = |style: &Style| vec![("art", style.art.into()), ("blocks_xray", style.blocks_xray.into())];
     update(character, flags(now), &flags(before));
+    let nodes = |style: &Style| {
+        let lists = [("hide", &style.nodes.hidden), ("outlined", &style.nodes.outlined)];
+        Vec::from(lists.map(|(key, list)| (key, list.names().iter().collect())))
+    };
+    update(character, nodes(now), &nodes(before));
     for keyframe in rows(character.get_mut("keyframes")) {
         for (key, pinned) in [("outline_width", now.pins_width), ("outline_color", now.pins_color)] {
             if pinned {
@@ -130,20 +138,23 @@ fn write_style(character: &mut dyn TableLike, now: &Style, before: &Style, group
 }
 
 /// With the fewest digits that read back as the same `f32`.
-fn number(value: f32) -> Value {
-    format!("{value:?}").parse().unwrap_or(f64::from(value).into())
+fn number(value: f32) -> f64 {
+    format!("{value:?}").parse().unwrap_or(value.into())
 }
 
-fn write_camera(table: &mut dyn TableLike, viewpoint: &Viewpoint) {
-    let point = |point: Vec3A| point.to_array().map(number).into_iter().collect();
+fn write_camera(table: &mut dyn TableLike, viewpoint: &Viewpoint, origin: DVec3) {
+    let point = |point: Vec3A, from: DVec3| {
+        (from + DVec3::from(point.to_array().map(number))).to_array().into_iter().collect()
+    };
     let (opening, unused) = if viewpoint.is_orthographic { ("height", "fov") } else { ("fov", "height") };
     let moved = viewpoint.up.map(|_| "orbit");
     for key in ["from", "name", "keyframes", "loop", "ease", unused].into_iter().chain(moved) {
         table.remove(key);
     }
-    let mut keys = vec![("position", point(viewpoint.position)), ("target", point(viewpoint.target))];
-    keys.extend(viewpoint.up.map(|up| ("up", point(up))));
-    keys.push((opening, number(viewpoint.opening)));
+    let mut keys =
+        vec![("position", point(viewpoint.position, origin)), ("target", point(viewpoint.target, origin))];
+    keys.extend(viewpoint.up.map(|up| ("up", point(up, DVec3::ZERO))));
+    keys.push((opening, number(viewpoint.opening).into()));
     keys.into_iter().for_each(|(key, value)| set(table, key, value));
 }
 
@@ -186,7 +197,7 @@ fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 impl Scene {
-    /// Writes a scene file with the present outlines, key-colour pass and animations. The rest of the text
+    /// Writes a scene file with the present outlines, styles, key-colour pass, nodes and animations. The rest of the text
     /// stays as it was, comments included, and its paths are made right for the new place.
     ///
     /// `path` ends in `.toml`. A built-in scene's art goes beside it, to a folder `NAME-files`.
@@ -220,12 +231,17 @@ impl Scene {
         if !super::files::has_extension(path, &["toml"]) {
             return Err(failed(&"its name must end in .toml"));
         }
+        let target = path.canonicalize().ok();
+        let mut others = self.files().iter().filter(|file| **file != self.origin.source.path);
+        if target.is_some() && others.any(|file| file.canonicalize().ok() == target) {
+            return Err(failed(&"it is a file that the scene refers to"));
+        }
         let mut document: DocumentMut = self.origin.source.text.parse().map_err(|error| failed(&error))?;
         self.write_changes(&mut document);
         if let Some((table, viewpoint)) =
             document.get_mut("camera").and_then(Item::as_table_like_mut).zip(viewpoint)
         {
-            write_camera(table, viewpoint);
+            write_camera(table, viewpoint, self.content.origin);
         }
         let prefix = self.way_to_files(path).map_err(|error| failed(&error))?;
         if prefix != Path::new("") {
@@ -241,6 +257,10 @@ impl Scene {
         for (index, character) in rows(document.get_mut("character")).into_iter().enumerate() {
             let (now, before) = (&self.styles[index], &origin.styles[index]);
             write_style(character, now, before, &origin.groups);
+            if now.pieces != before.pieces {
+                character.remove("style");
+                set(character, "style", write_styles(&now.pieces.named, |path| self.as_written(path)));
+            }
             if let Some(model) =
                 self.content.figures[index].model.filter(|_| now.animation != before.animation)
             {
@@ -260,6 +280,14 @@ impl Scene {
             }
             None => drop(document.remove("key_color")),
         }
+    }
+
+    /// A file's path, from the scene's own file.
+    fn as_written(&self, path: &Path) -> String {
+        let from_folder = real_folder(&self.origin.source.path).ok().zip(real_folder(path).ok());
+        let moved = from_folder.filter(|_| !self.origin.files.builtin).map(|(from, to)| way(&from, &to));
+        let path = moved.zip(path.file_name()).map_or(path.into(), |(folder, name)| folder.join(name));
+        path.to_string_lossy().replace('\\', "/")
     }
 
     /// The way from a file at `path` to the folder that the scene's paths start from.

@@ -5,16 +5,18 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::{
-    content::{Cel, Content, Details, Figure, FixedKeys, Instance, Piece, model_transform},
+    camera::Navigation,
+    content::{Cel, Content, Details, Figure, FixedKeys, Instance, Piece},
     fields::longest,
     lights::studio,
     loaded::Scene,
-    model::{self, ModelAssets, Scratch},
+    model::{self, LineOfDraw, ModelAssets, Scratch},
+    pieces::Look,
     style::{Line, Style},
 };
 use crate::{
-    Assets, Character, CharacterId, ClipId, Color, DrawList, Error, Geometry, MeshId, Part, Result, Shading,
-    TextureId, Vertex,
+    Assets, Borders, Character, CharacterId, ClipId, Color, DrawList, Error, Geometry, MeshId, Outline, Part,
+    PieceStyle, Result, Shading, StyleId, TextureId, Unit, Vertex,
 };
 
 /// What a renderer has of a scene, in the order of its content.
@@ -26,6 +28,16 @@ pub(super) struct SceneAssets {
 }
 
 impl SceneAssets {
+    /// A piece's look, over the style that it has without one.
+    fn style(&self, look: Option<&Look>, under: PieceStyle) -> PieceStyle {
+        let look = look.copied().unwrap_or_default();
+        PieceStyle {
+            width: look.width.or(under.width),
+            color: look.color.or(under.color),
+            width_map: look.width_map.map(|texture| self.textures[texture]).or(under.width_map),
+        }
+    }
+
     pub fn remove(self, assets: &mut Assets) -> Result<()> {
         self.textures.into_iter().try_for_each(|texture| assets.remove_texture(texture))?;
         self.meshes.into_iter().try_for_each(|mesh| assets.remove_mesh(mesh))?;
@@ -53,6 +65,7 @@ struct PiecePose<'a> {
     index: usize,
     character: CharacterId,
     tint: Vec4,
+    style: Option<StyleId>,
     clock: f32,
 }
 
@@ -79,6 +92,15 @@ impl Style {
             layer,
         }
     }
+}
+
+/// A model's own lines grow with it, or on screen with the picture.
+fn fit_own_lines(outline: &mut Outline, root: &Affine3A, scene: &Scene) {
+    let scale = root.matrix3.determinant().abs().cbrt();
+    let growth =
+        if outline.unit == Unit::World { scale } else { scene.size[1] as f32 / scene.content.size[1] as f32 };
+    outline.width = (outline.width * growth).min(longest(outline.unit));
+    outline.inner = outline.inner.map(|step| (step * scale).clamp(f32::MIN_POSITIVE, longest(Unit::World)));
 }
 
 impl Stage {
@@ -108,6 +130,17 @@ impl Stage {
     ///
     /// `scene` is the one that was uploaded, or a clone of it, with any changes made since.
     pub fn pose(&mut self, scene: &Scene, seconds: f32, list: &mut DrawList) -> Result<()> {
+        self.pose_from(scene, seconds, &Navigation::default(), list)
+    }
+
+    /// The same, for a view from [`Scene::view_projection_from`]: the studio light goes round with its camera.
+    pub fn pose_from(
+        &mut self,
+        scene: &Scene,
+        seconds: f32,
+        navigation: &Navigation,
+        list: &mut DrawList,
+    ) -> Result<()> {
         if !Arc::ptr_eq(&self.content, &scene.content) {
             return Err(Error::Invalid("this stage was uploaded from another scene".into()));
         }
@@ -117,22 +150,44 @@ impl Stage {
         let content = &*scene.content;
         content.lamps.iter().for_each(|lamp| list.add_light(lamp.at(seconds)));
         if self.needs_studio {
-            studio(scene.eye_axes(seconds)).into_iter().for_each(|light| list.add_light(light));
+            studio(scene.eye_axes(seconds, navigation)).into_iter().for_each(|light| list.add_light(light));
         }
         for (figure, style) in content.figures.iter().zip(&scene.styles) {
             for instance in &figure.instances {
                 let clock = instance.clock(seconds);
                 let time = figure.timeline.local(clock);
                 let (root, tint) = (figure.root(instance, time), figure.tint.at(time) * instance.tint);
-                let character = list.add_character(style.character(figure, instance, time, &root));
+                let mut drawn = style.character(figure, instance, time, &root);
+                let own_lines = style.line.as_ref().and_then(|line| line.own);
+                if let Some(outline) = drawn.outline.as_mut().filter(|_| own_lines.is_some()) {
+                    fit_own_lines(outline, &root, scene);
+                }
+                let character = list.add_character(drawn);
                 for &outline in style.line.iter().flat_map(Line::drawn_behind) {
                     list.add_outline(character, outline);
                 }
                 if let Some(index) = figure.model {
                     let model = &content.models[index];
+                    let style_of = |draw: usize, line: LineOfDraw| {
+                        let own = own_lines.zip(drawn.outline).map(|(all, outline)| PieceStyle {
+                            width: Some(line.map_or(0.0, |(line, _)| outline.width * all.share(line))),
+                            // A colour that has been changed holds for them all.
+                            color: line
+                                .map(|(line, _)| line.color)
+                                .filter(|_| outline.color == all.outline.color),
+                            width_map: line.and_then(|(_, map)| map),
+                        });
+                        self.added.style(style.pieces.of_draws.get(draw), own.unwrap_or_default())
+                    };
+                    let has_styles = own_lines.is_some() || !style.pieces.named.is_empty();
+                    let mut lines =
+                        drawn.outline.iter().chain(style.line.iter().flat_map(Line::drawn_behind));
                     let copy = model::Instance {
+                        style: has_styles.then_some(&style_of),
+                        has_borders: lines.any(|line| line.borders == Borders::Material),
                         pose: style.pose(model, figure, clock),
-                        placement: model_transform(&root, content.space()).into(),
+                        nodes: &style.nodes,
+                        placement: figure.model_root(instance, time, model, content.space()).into(),
                         tint: Color::linear(tint.into()),
                         lit: figure.model_is_lit,
                         character,
@@ -141,13 +196,16 @@ impl Stage {
                 }
                 figure.place_pieces(&root, clock, &mut self.nodes);
                 for (index, piece) in figure.pieces.iter().enumerate() {
+                    let look = style.pieces.of_parts.get(index).filter(|look| **look != Look::default());
+                    let style = look.map(|_| list.add_style(self.added.style(look, PieceStyle::default())));
                     match (&piece.cel, &piece.details) {
                         (None, _) => {}
-                        (Some(cel), None) => {
-                            list.add_part(character, self.part(piece, index, cel, piece.tint * tint))
-                        }
+                        (Some(cel), None) => list.add_part(
+                            character,
+                            Part { style, ..self.part(piece, index, cel, piece.tint * tint) },
+                        ),
                         (Some(_), Some(details)) => {
-                            let pose = PiecePose { figure, index, character, tint, clock };
+                            let pose = PiecePose { figure, index, character, tint, style, clock };
                             self.add_detailed(details, pose, list)?;
                         }
                     }
@@ -196,6 +254,7 @@ impl Stage {
         }
         let (piece, cel) = (&pose.figure.pieces[pose.index], &details.cels[details.shown_at(pose.clock)]);
         let mut part = self.part(piece, pose.index, cel, details.tint.at(time) * pose.tint);
+        part.style = pose.style;
         part.clip = details.clip.and_then(|index| self.clip(PiecePose { index, ..pose }, list));
         if let (Some(track), Some(mesh)) = (&details.vertices, cel.mesh) {
             let (mesh, (from, to, share)) = (&self.content.meshes[mesh], track.between(time));

@@ -1,11 +1,12 @@
-//! The part of a character that can change after loading: its lines and its model's animation.
+//! The part of a character that can change after loading: its lines and styles, and its model's nodes and animation.
 
 use std::str::FromStr;
 
 use super::{
     content::Figure,
     error::{Error, Result},
-    model::{AnimationId, Model, ModelError, Pose},
+    model::{AnimationId, Model, ModelError, NodeChoice, OwnLines, Pose},
+    pieces::PieceStyles,
     track::Timeline,
 };
 use crate::{Color, Method, Outline};
@@ -63,9 +64,15 @@ pub(super) struct Line {
     /// The rest of a stack. It is kept while another method draws the first line alone.
     pub behind: Vec<Outline>,
     pub group: Option<u32>,
+    /// Where the model's materials give its pieces their styles.
+    pub own: Option<OwnLines>,
 }
 
 impl Line {
+    pub fn new(method: LineMethod, outline: Outline) -> Self {
+        Self { method, outline, behind: Vec::new(), group: None, own: None }
+    }
+
     /// The line as a draw list takes it.
     #[inline]
     pub fn drawn(&self) -> Option<Outline> {
@@ -91,6 +98,8 @@ pub(super) struct Style {
     pub art: bool,
     pub blocks_xray: bool,
     pub animation: Option<AnimationId>,
+    pub nodes: NodeChoice,
+    pub pieces: PieceStyles,
 }
 
 impl Style {

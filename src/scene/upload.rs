@@ -16,7 +16,7 @@ const FLUSH_TEXELS: u64 = 1 << 20;
 
 /// A share in one of the scene's textures, which lasts until the renderer has its copy.
 enum Image {
-    Picture { picture: Picture, premultiplied: bool },
+    Picture { picture: Picture, premultiplied: bool, cutoff: Option<f32> },
     OfModel(usize, ShownTexture),
 }
 
@@ -24,7 +24,11 @@ impl Image {
     /// `None` once a renderer has taken them.
     fn all_of(content: &Content) -> Option<Vec<Self>> {
         let pictures = content.textures.iter().map(|texture| {
-            Some(Self::Picture { picture: texture.picture.clone()?, premultiplied: texture.premultiplied })
+            Some(Self::Picture {
+                picture: texture.picture.clone()?,
+                premultiplied: texture.premultiplied,
+                cutoff: texture.cutoff,
+            })
         });
         let mut all = pictures.collect::<Option<Vec<_>>>()?;
         for (index, model) in content.models.iter().enumerate() {
@@ -33,19 +37,27 @@ impl Image {
         Some(all)
     }
 
+    /// Without the margins that the renderer leaves out, where those are known.
     fn size(&self) -> [u32; 2] {
         match self {
-            Self::Picture { picture, .. } => picture.size(),
+            Self::Picture { picture, premultiplied, .. } => TextureData {
+                premultiplied: *premultiplied,
+                ..TextureData::new(picture.size(), picture.rgba())
+            }
+            .crop()
+            .size(),
             Self::OfModel(_, texture) => texture.size(),
         }
     }
 
     fn add(self, added: &mut SceneAssets, assets: &mut Assets) -> Result<()> {
         match self {
-            Self::Picture { picture, premultiplied } => {
-                added
-                    .textures
-                    .push(assets.add_texture(&TextureData { premultiplied, ..picture.texture_data() })?);
+            Self::Picture { picture, premultiplied, cutoff } => {
+                added.textures.push(assets.add_texture(&TextureData {
+                    premultiplied,
+                    cutoff,
+                    ..TextureData::new(picture.size(), picture.rgba())
+                })?);
                 Ok(())
             }
             Self::OfModel(model, texture) => added.models[model].add_texture(texture, assets),

@@ -125,17 +125,6 @@ impl ShaderSource {
         Ok(shaders)
     }
 
-    /// As [`compile_unchecked`](Self::compile_unchecked), whose rules hold here too.
-    #[cfg(feature = "shaderc")]
-    #[cfg_attr(
-        not(clippy),
-        deprecated(note = "GLSL can reach out of bounds: use the unsafe `compile_unchecked`")
-    )]
-    pub fn compile(&self) -> Result<Shaders> {
-        // SAFETY: left to the caller, which is why this is deprecated.
-        unsafe { self.compile_unchecked() }
-    }
-
     /// Compiles with shaderc. An error gives the file and the line. Needs the `shaderc` feature.
     ///
     /// # Safety

@@ -7,7 +7,11 @@ use spirv::{Decoration, Op};
 
 use super::{COMMITTED, Shaders};
 use crate::{
-    passes::{distance::RoundRecord, key_color::KeyRule, parts::BatchConstants},
+    passes::{
+        distance::{LayerRecord, RoundRecord, composite::Selection},
+        key_color::KeyRule,
+        parts::BatchConstants,
+    },
     plan::records::{LightRecord, LineRecord, PartRecord, ViewRecord},
 };
 
@@ -53,11 +57,14 @@ fn instructions(program: &str) -> Vec<(Option<Op>, Vec<u32>)> {
 
 #[test]
 fn programs_that_place_parts_have_an_invariant_position() {
-    for program in ["color.vert", "stencil.vert", "distance_mask.vert", "distance_surface.vert"] {
-        let is_invariant = instructions(program).iter().any(|(op, operands)| {
-            *op == Some(Op::MemberDecorate) && operands[1..] == [0, Decoration::Invariant as u32]
-        });
-        assert!(is_invariant, "{program}");
+    for program in ["color.vert", "stencil.vert", "distance_mask.vert"] {
+        let code = instructions(program);
+        let decorated = |with: &[u32]| {
+            let mut decorations = code.iter().filter(|(op, _)| *op == Some(Op::Decorate));
+            decorations.find(|(_, operands)| operands[1..] == *with).map(|(_, operands)| operands[0])
+        };
+        let position = decorated(&[Decoration::BuiltIn as u32, spirv::BuiltIn::Position as u32]);
+        assert!(position.is_some() && position == decorated(&[Decoration::Invariant as u32]), "{program}");
     }
 }
 
@@ -90,8 +97,10 @@ fn shared_structs_are_laid_out_as_in_the_spirv() {
         ("color.vert", ViewRecord::OFFSETS, None),
         ("color.frag", LightRecord::OFFSETS, Some(size_of::<LightRecord>())),
         ("distance_mask.vert", BatchConstants::OFFSETS, None),
-        ("distance_search.comp", LineRecord::OFFSETS, Some(size_of::<LineRecord>())),
-        ("distance_search.comp", RoundRecord::OFFSETS, None),
+        ("distance_search_by_id.comp", LineRecord::OFFSETS, Some(size_of::<LineRecord>())),
+        ("distance_search_by_id.comp", RoundRecord::OFFSETS, None),
+        ("distance_search_by_id.comp", LayerRecord::OFFSETS, Some(size_of::<LayerRecord>())),
+        ("distance_composite.frag", Selection::OFFSETS, None),
         ("key_color.frag", KeyRule::OFFSETS, None),
     ];
     for (program, offsets, stride) in shared {

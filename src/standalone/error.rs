@@ -37,7 +37,7 @@ pub enum Error {
     /// The driver reset or the GPU went away. Drop everything that was made from the [`Gpu`](super::Gpu).
     #[error("the Vulkan device was lost")]
     DeviceLost,
-    /// The closure of an earlier frame panicked, or swapped the renderer. Make another [`Offscreen`](super::Offscreen).
+    /// The closure of an earlier frame panicked. Make another [`Offscreen`](super::Offscreen).
     #[error("an earlier frame was abandoned halfway, so this off-screen target can draw no more")]
     Abandoned,
     /// A window could not be opened, or has lost its surface or its display.

@@ -53,11 +53,6 @@ impl Frame<'_> {
         Ok(unsafe { self.renderer.record(self.cmd, view, list) }?)
     }
 
-    /// The renderer, to record pass by pass. Its frame has begun, and it refuses to complete that or begin another.
-    pub fn renderer(&mut self) -> &mut Renderer {
-        self.renderer
-    }
-
     /// The command buffer, which is recording outside a render pass and must be left so.
     pub fn command_buffer(&self) -> vk::CommandBuffer {
         self.cmd

@@ -21,11 +21,11 @@ pub struct GpuOptions {
     /// Runs under the Khronos validation layer, synchronisation included. See [`Gpu::check`].
     pub validate: bool,
     /// More to enable, such as those that a window's surface needs.
-    pub instance_extensions: Vec<&'static CStr>,
+    pub(super) instance_extensions: Vec<&'static CStr>,
     /// More layers to enable, such as a debugger's.
     pub layers: Vec<&'static CStr>,
     /// Enables `VK_KHR_swapchain`, and passes over devices without it.
-    pub swapchain: bool,
+    pub(super) swapchain: bool,
 }
 
 impl GpuOptions {
@@ -108,8 +108,8 @@ impl Gpu {
         &self.0.info
     }
 
-    /// The loader.
-    pub fn entry(&self) -> &ash::Entry {
+    #[cfg(feature = "window")]
+    pub(super) fn entry(&self) -> &ash::Entry {
         &self.0.instance.entry
     }
 

@@ -1,7 +1,7 @@
 //! A device and an off-screen target of our own, for programs that have no Vulkan code.
 //!
-//! It draws through the renderer's public API, like any host. Unlike others it is safe to call, so it guards the
-//! promises that they make in `unsafe`.
+//! It draws through the renderer's public API, like any host. It is safe to call, because it keeps the renderer to
+//! itself.
 //!
 //! ```
 //! use ash_outline::standalone::{Gpu, GpuOptions, Offscreen, Settings};
@@ -19,7 +19,6 @@
 //! # Ok::<(), ash_outline::standalone::Error>(())
 //! ```
 
-mod custody;
 mod devices;
 mod error;
 mod frame;
@@ -27,8 +26,8 @@ mod gpu;
 mod inspect;
 mod instance;
 mod offscreen;
-mod picture;
 mod resources;
+mod screenshot;
 mod settings;
 mod slot;
 mod target;
@@ -41,5 +40,5 @@ pub use frame::{Frame, FrameReport};
 pub use gpu::{Gpu, GpuOptions};
 pub use inspect::Snapshot;
 pub use offscreen::Offscreen;
-pub use picture::Picture;
+pub use screenshot::Screenshot;
 pub use settings::Settings;

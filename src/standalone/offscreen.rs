@@ -8,10 +8,10 @@ use std::{
 use ash::vk;
 
 use super::{
-    Error, Frame, FrameReport, Gpu, Picture, Result, Settings, Snapshot, custody::Custody,
-    inspect::Inspector, resources::Readback, slot::Slot, target::Target,
+    Error, Frame, FrameReport, Gpu, Result, Screenshot, Settings, Snapshot, inspect::Inspector,
+    resources::Readback, slot::Slot, target::Target,
 };
-use crate::{Assets, DrawList, LentTexture, Pass, Renderer};
+use crate::{Assets, DrawList, MemoryUse, Pass, Renderer, Shaders};
 
 const IN_FLIGHT: u64 = 2;
 /// A frame is reported as late as the call that records the one `IN_FLIGHT` after it.
@@ -23,21 +23,20 @@ const RECORD_TIMES: u64 = IN_FLIGHT + 1;
 /// |---|---|
 /// | one picture | [`render`](Self::render) |
 /// | many pictures, while the GPU works ahead | [`submit`](Self::submit), then [`collect`](Self::collect) |
-/// | timings, or an image for a window | [`draw`](Self::draw), then [`reports`](Self::reports) or [`texture`](Self::texture) |
+/// | timings, or an image for a window | [`draw`](Self::draw), then [`reports`](Self::reports) or the screen's `present` |
 /// | the attachments after one pass | [`inspect`](Self::inspect) |
 ///
 /// The `_with` forms take a closure that records the [`Frame`]. Under validation, any error from the layer
 /// fails the call.
 pub struct Offscreen {
     renderer: Renderer,
-    custody: Custody,
     target: Option<Target>,
     slots: [Slot; IN_FLIGHT as usize],
     /// Frames count from 1.
     latest: u64,
     completed: u64,
     record_times: [Duration; RECORD_TIMES as usize],
-    pictures: VecDeque<Picture>,
+    pictures: VecDeque<Screenshot>,
     inspector: Option<Inspector>,
     /// A frame was recorded and never ran, so uploads and layouts are not what the renderer believes.
     broken: Option<Error>,
@@ -45,12 +44,12 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// Makes a renderer on `gpu`. The first frame with each encoding and sample count builds its pipelines.
+    /// Makes a renderer on `gpu`. A frame builds the pipelines that it is the first to need.
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (custody, renderer) = Custody::of_new_renderer(gpu)?;
+        // SAFETY: we hold the device open, wait for it when dropped, and alone report frames as completed.
+        let renderer = unsafe { Renderer::new(&gpu.host_device()) }?;
         Ok(Self {
             renderer,
-            custody,
             target: None,
             slots: [Slot::new(gpu)?, Slot::new(gpu)?],
             latest: 0,
@@ -68,10 +67,14 @@ impl Offscreen {
         &self.gpu
     }
 
-    /// The renderer. It refuses to begin a frame, or to complete one that has not been waited for. While it is
-    /// swapped for another, frames fail.
-    pub fn renderer(&mut self) -> &mut Renderer {
-        &mut self.renderer
+    /// As [`Renderer::set_shaders`].
+    pub fn set_shaders(&mut self, shaders: &Shaders) -> Result<()> {
+        Ok(self.renderer.set_shaders(shaders)?)
+    }
+
+    /// As [`Renderer::memory`].
+    pub fn memory(&self) -> MemoryUse {
+        self.renderer.memory()
     }
 
     /// Its textures and meshes.
@@ -80,7 +83,7 @@ impl Offscreen {
     }
 
     /// Draws a frame and waits for its picture.
-    pub fn render(&mut self, settings: &Settings, list: &DrawList) -> Result<Picture> {
+    pub fn render(&mut self, settings: &Settings, list: &DrawList) -> Result<Screenshot> {
         self.render_with(settings, |frame| frame.draw(list))
     }
 
@@ -89,7 +92,7 @@ impl Offscreen {
         &mut self,
         settings: &Settings,
         record: impl FnOnce(&mut Frame) -> Result<()>,
-    ) -> Result<Picture> {
+    ) -> Result<Screenshot> {
         self.run_frame(settings, true, record)?;
         self.wait()?;
         Ok(self.pictures.pop_back().expect("a frame that was read back leaves its picture"))
@@ -101,7 +104,7 @@ impl Offscreen {
     }
 
     /// Waits for the oldest submitted picture. `None` when all have been collected.
-    pub fn collect(&mut self) -> Result<Option<Picture>> {
+    pub fn collect(&mut self) -> Result<Option<Screenshot>> {
         while self.pictures.is_empty() && self.completed < self.latest {
             self.wait_through(self.completed + 1)?;
         }
@@ -133,7 +136,7 @@ impl Offscreen {
     pub fn wait(&mut self) -> Result<()> {
         self.wait_through(self.latest)?;
         if self.completed > 0 {
-            self.custody.complete_frames(&mut self.renderer, self.completed)?;
+            self.renderer.complete_frames(self.completed)?;
         }
         self.gpu.check()
     }
@@ -150,10 +153,9 @@ impl Offscreen {
     /// The latest frame's image, for commands submitted to [`Gpu::queue`] before the next frame begins.
     /// They need no barrier. The view changes with the size, the encoding and the samples. `None` before
     /// the first frame, and after one that could not be submitted.
-    pub fn texture(&self) -> Option<LentTexture> {
-        let target = self.target.as_ref().filter(|_| self.broken.is_none())?;
-        self.custody.offer(target.texture(), &target.finished);
-        Some(target.texture())
+    #[cfg(feature = "window")]
+    pub(super) fn texture(&self) -> Option<crate::LentTexture> {
+        self.target.as_ref().filter(|_| self.broken.is_none()).map(Target::texture)
     }
 
     /// Draws a frame, and shows its attachments as they were after `pass`.
@@ -185,8 +187,7 @@ impl Offscreen {
     ) -> Result<()> {
         let number = self.latest + 1;
         self.wait_through(number.saturating_sub(IN_FLIGHT))?;
-        let Self { gpu, renderer, custody, .. } = self;
-        custody.check(renderer)?;
+        let Self { gpu, renderer, .. } = self;
         let slot = &mut self.slots[(number % IN_FLIGHT) as usize];
 
         let suits = self.target.as_ref().is_some_and(|target| target.suits(settings));
@@ -197,7 +198,7 @@ impl Offscreen {
         }
         // SAFETY: the slot's last frame was waited for above.
         unsafe { slot.begin(gpu) }?;
-        custody.begin_frame(renderer, number, self.completed)?;
+        renderer.begin_frame(number, (self.completed > 0).then_some(self.completed))?;
         self.latest = number;
         if let Some(new_target) = new_target {
             slot.replaced = self.target.replace(new_target);
@@ -208,10 +209,9 @@ impl Offscreen {
         let started = Instant::now();
         // SAFETY: the command buffer has begun, and `leave` and the submission follow whatever `record` says.
         unsafe { target.enter(gpu, slot.cmd) };
-        // This stays if `record` panics, or takes away the renderer whose objects the commands use.
+        // This stays if `record` panics.
         self.broken = Some(Error::Abandoned);
         let recorded = record(&mut Frame { renderer, cmd: slot.cmd, target, settings });
-        custody.check(renderer)?;
         self.record_times[(number % RECORD_TIMES) as usize] = started.elapsed();
 
         // A frame that failed halfway runs too: its earlier views may carry uploads.

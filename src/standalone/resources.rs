@@ -23,10 +23,6 @@ impl<T: vk::Handle + Copy> Owned<T> {
         gpu.name(raw, name);
         Ok(Self { raw, destroy, gpu: gpu.clone() })
     }
-
-    pub fn is_on(&self, gpu: &Gpu) -> bool {
-        std::ptr::eq(self.gpu.device(), gpu.device())
-    }
 }
 
 impl<T: vk::Handle + Copy> Drop for Owned<T> {

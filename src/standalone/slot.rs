@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::{
-    Gpu, Picture, Result,
+    Gpu, Result, Screenshot,
     error::During,
     resources::{Owned, Readback},
     target::Target,
@@ -40,7 +40,7 @@ impl Slot {
     }
 
     /// Waits for the slot's frame, and takes its picture if it has one.
-    pub fn wait(&mut self, gpu: &Gpu) -> Result<Option<Picture>> {
+    pub fn wait(&mut self, gpu: &Gpu) -> Result<Option<Screenshot>> {
         if !self.in_flight {
             return Ok(None);
         }
@@ -53,7 +53,7 @@ impl Slot {
             return Ok(None);
         };
         // SAFETY: the frame that filled it has completed.
-        Ok(Some(Picture::from_premultiplied(readback.size, unsafe { readback.read() }, encoding)))
+        Ok(Some(Screenshot::from_premultiplied(readback.size, unsafe { readback.read() }, encoding)))
     }
 
     /// # Safety

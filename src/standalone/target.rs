@@ -1,7 +1,5 @@
 //! The images that off-screen frames draw to.
 
-use std::sync::Arc;
-
 use ash::vk::{self, ImageLayout as Layout};
 
 use super::{
@@ -9,7 +7,7 @@ use super::{
     error::at_most,
     resources::{ColorImage, Readback, first_level, transition},
 };
-use crate::{Encoding, HostImage, LentTexture, Renderer, TargetFormat, TargetId, View, limits};
+use crate::{Encoding, HostImage, Renderer, TargetFormat, TargetId, View, limits};
 
 /// Both images' layout while a frame is recorded.
 pub(super) const DRAWING: Layout = Layout::COLOR_ATTACHMENT_OPTIMAL;
@@ -17,8 +15,7 @@ pub(super) const DRAWING: Layout = Layout::COLOR_ATTACHMENT_OPTIMAL;
 const RESTING: Layout = Layout::SHADER_READ_ONLY_OPTIMAL;
 
 pub(super) struct Target {
-    /// Shared with the renderers that it is lent to.
-    pub finished: Arc<ColorImage>,
+    pub finished: ColorImage,
     pub multisampled: Option<ColorImage>,
     pub format: TargetFormat,
     size: [u32; 2],
@@ -64,7 +61,7 @@ impl Target {
         let id = renderer.add_target(&format)?;
         // SAFETY: every device renders to both formats, and `check` saw to the size and the samples.
         let image = |name, samples| unsafe { ColorImage::new(gpu, name, size, format.color, samples) };
-        let finished = Arc::new(image("off-screen colour", vk::SampleCountFlags::TYPE_1)?);
+        let finished = image("off-screen colour", vk::SampleCountFlags::TYPE_1)?;
         let multisampled = (settings.samples > 1).then(|| image("off-screen MSAA colour", format.samples));
         Ok(Self { finished, multisampled: multisampled.transpose()?, format, size, id, cleared: false })
     }
@@ -87,8 +84,9 @@ impl Target {
         view
     }
 
-    pub fn texture(&self) -> LentTexture {
-        let mut texture = LentTexture::new(self.finished.view.raw, self.size);
+    #[cfg(feature = "window")]
+    pub fn texture(&self) -> crate::LentTexture {
+        let mut texture = crate::LentTexture::new(self.finished.view.raw, self.size);
         texture.encoding = self.format.encoding.unwrap_or(Encoding::Linear);
         texture.premultiplied = true;
         texture
@@ -107,7 +105,7 @@ impl Target {
             gpu.labelled(cmd, c"new-target", || {
                 let (layout, range) =
                     (Layout::TRANSFER_DST_OPTIMAL, [first_level(vk::ImageAspectFlags::COLOR)]);
-                for image in self.multisampled.iter().chain([&*self.finished]) {
+                for image in self.multisampled.iter().chain([&self.finished]) {
                     transition(gpu, cmd, image.with_aspect(), [Layout::UNDEFINED, layout]);
                     gpu.device().cmd_clear_color_image(
                         cmd,

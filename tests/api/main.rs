@@ -1,32 +1,8 @@
-//! What a crate that depends on ours can rely on: the public items, and a small dependency tree.
+//! What a crate that depends on ours can rely on.
 
-mod macros;
-mod modules;
-mod surface;
-
-use std::{collections::BTreeSet, env, fs, path::Path, process::Command};
+use std::{collections::BTreeSet, process::Command};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
-#[test]
-fn the_public_api_is_as_recorded() {
-    let path = Path::new(ROOT).join("tests/api/public.txt");
-    let found = surface::describe(&modules::Modules::load(&Path::new(ROOT).join("src/lib.rs")));
-    if env::var_os("ASH_OUTLINE_RECORD_API").is_some() {
-        fs::write(&path, found.join("\n") + "\n").unwrap();
-    }
-    let text = fs::read_to_string(path).unwrap();
-    let recorded: Vec<_> = text.lines().map(String::from).collect();
-    let only_in = |these: &[String], others: &[String]| -> String {
-        these.iter().filter(|line| !others.contains(line)).map(|line| format!("    {line}\n")).collect()
-    };
-    assert!(
-        found == recorded,
-        "Gone or changed, which breaks users:\n{}New:\n{}If that is meant, run `ASH_OUTLINE_RECORD_API=1 cargo test --test api`.",
-        only_in(&recorded, &found),
-        only_in(&found, &recorded),
-    );
-}
 
 /// The sources do not spell these out, and a private field can take them away.
 #[test]

@@ -39,7 +39,7 @@ fn packed() -> Folder {
 fn frames(folder: &Folder, atlas: &str) -> Vec<RgbaImage> {
     let pictures = Sheet::open(folder.path(atlas)).unwrap().pictures().unwrap().into_iter();
     pictures
-        .map(|frame| RgbaImage::from_raw(frame.size()[0], frame.size()[1], frame.into_rgba()).unwrap())
+        .map(|frame| RgbaImage::from_raw(frame.size()[0], frame.size()[1], frame.rgba().into()).unwrap())
         .collect()
 }
 
@@ -49,7 +49,7 @@ fn each_frame_gets_what_it_would_get_alone() {
     for flags in ["--width 3 --color f00", "--no-pad"] {
         folder.succeed(&format!("image a.png b.png {flags} -o alone"));
         for (name, _) in ATLASES {
-            folder.succeed(&format!("image in/{name} {flags} -o out/lined-{name}"));
+            folder.succeed(&format!("image in/{name} {flags} --overwrite -o out/lined-{name}"));
             let alone = ["alone/a.png", "alone/b.png"].map(|name| folder.picture(name));
             assert_eq!(frames(&folder, &format!("out/lined-{name}")), alone, "{name} {flags}");
         }

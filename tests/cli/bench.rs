@@ -1,12 +1,13 @@
 //! `bench`.
 
-use crate::support::{Folder, assert_mentions, finish};
+use crate::support::*;
 
 #[test]
 fn every_method_gets_a_row_with_its_passes_and_the_cpu_gets_three() {
     let folder = Folder::new();
-    let arguments =
-        "bench --frames 2 --sizes 96x64,128x72 --widths 3 --characters 1,20 --json out/bench.json";
+    let arguments = "bench --frames 2 --sizes 96x64,128x72 --widths 3 --characters 1,20 --model model.gltf --json out/bench.json";
+    folder.write_model(1);
+    folder.save("0.png", &filled(2, 2, ART));
     let table = folder.succeed(arguments);
     assert_mentions(
         &table,

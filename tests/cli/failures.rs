@@ -47,7 +47,7 @@ fn one_output_that_fails_takes_the_others_with_it() {
     folder.write("stats.json", "precious");
     let words = "render scene.toml -o new/deep/out.png --stats stats.json --trace square.png/trace.json";
     folder.fail(words, 1, &["square.png/trace.json"]);
-    folder.fail("render scene.toml -o same.png --stats ./same.png", 1, &["same.png", "two outputs"]);
+    folder.fail("render scene.toml -o same --stats ./same", 1, &["same", "two outputs"]);
     folder.fail("render scene.toml -o square.png", 1, &["square.png", "input"]);
     folder.fail("render scene.toml -o out.jpg", 1, &["out.jpg", "PNG"]);
     assert_eq!(folder.names(""), ["scene.toml", "square.png", "stats.json"]);
@@ -121,23 +121,26 @@ fn a_missing_driver_layer_or_debugger_says_what_to_install() {
     assert_eq!(folder.names(""), ["scene.toml", "square.png"]);
 }
 
+/// The start of a square PNG.
+fn png_header(side: u32) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut header = png::Encoder::new(&mut bytes, side, side).write_header().unwrap();
+    header.write_chunk(png::chunk::IDAT, &[0x78, 0x9c]).unwrap();
+    drop(header);
+    bytes
+}
+
 #[test]
 fn input_past_a_limit_is_refused_within_400_mb_and_5_seconds() {
     let folder = Folder::with_scene("size = [100000, 100000]");
-    let mut bomb = Vec::new();
-    let mut header = png::Encoder::new(&mut bomb, 60_000, 60_000).write_header().unwrap();
-    header.write_chunk(png::chunk::IDAT, &[0x78, 0x9c]).unwrap();
-    drop(header);
+    let bomb = png_header(60_000);
     folder.write("bomb.png", bomb);
     folder.write("crowd.toml", "[[character]]\ninstances = { count = 900000000, area = [9, 9] }");
     for sparse in ["huge.toml", "huge.glb", "huge.png"] {
         fs::File::create(folder.path(sparse)).unwrap().set_len(8 << 30).unwrap();
     }
     folder.save("sheet.png", &filled(256, 256, ART));
-    let mut vast = Vec::new();
-    let mut header = png::Encoder::new(&mut vast, 16_000, 16_000).write_header().unwrap();
-    header.write_chunk(png::chunk::IDAT, &[0x78, 0x9c]).unwrap();
-    drop(header);
+    let vast = png_header(16_000);
     (0..3).for_each(|copy| folder.write(&format!("vast{copy}.png"), &vast));
     let parts = "{ image = 'vast0.png' }, { image = 'vast1.png' }, { image = 'vast2.png' }";
     folder.write("vast.toml", format!("character = [{{ part = [{parts}] }}]"));
@@ -150,7 +153,17 @@ fn input_past_a_limit_is_refused_within_400_mb_and_5_seconds() {
         "sheet.xml",
         format!("<TextureAtlas>{frame}='0'/>{frame}='-1'/>{frame}='-2'/></TextureAtlas>"),
     );
+    let widest = png_header(16_384);
+    folder.write("widest.png", widest);
+    folder.write("widest.atlas", "widest.png\nall\nbounds: 0, 0, 16384, 16384\n");
+    let mut gif = gif::Encoder::new(Vec::new(), 16_384, 16_000, &[0; 6]).unwrap();
+    (0..2).for_each(|_| gif.write_frame(&gif::Frame::from_indexed_pixels(1, 1, [0], None)).unwrap());
+    folder.write("widest.gif", gif.into_inner().unwrap());
     let cases = [
+        ("image widest.png", "16392x16392"),
+        ("image widest.gif", "16392x16008"),
+        ("image widest.atlas", "16392x16392"),
+        ("image vast0.png --grid 7x7", "whole cells"),
         ("render scene.toml", "100000"),
         ("render crowd.toml", "900000000"),
         ("render vast.toml", "768000000 texels"),
@@ -166,7 +179,8 @@ fn input_past_a_limit_is_refused_within_400_mb_and_5_seconds() {
         ("image sheet.png --grid 1x1 --width 256 --no-pad", "limit"),
     ];
     for (words, cause) in cases {
-        let capped = format!("ulimit -v 400000 && ulimit -t 5 && exec \"$0\" {words} -o out.png");
+        let out = if words.ends_with(".atlas") { "out.atlas" } else { "out.png" };
+        let capped = format!("ulimit -v 400000 && ulimit -t 5 && exec \"$0\" {words} -o {out}");
         let [_, stderr] =
             finish(Command::new("sh").current_dir(folder.path("")).args(["-c", &capped, BINARY]), 1);
         assert_mentions(&stderr, &[words.split(' ').nth(1).unwrap(), cause]);

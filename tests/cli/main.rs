@@ -6,8 +6,11 @@ mod atlases;
 mod bench;
 mod failures;
 mod memory;
+mod nothing_lost;
 mod offscreen;
 mod pictures;
 mod profiling;
 mod render;
+#[cfg(target_os = "linux")]
+mod resident;
 mod support;

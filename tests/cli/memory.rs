@@ -1,12 +1,14 @@
-//! What loading takes.
+//! What loading takes, and that frames take nothing more.
 #![cfg(target_os = "linux")]
 
-use std::{fs, io::Read, process::Stdio};
+use std::{io::Read, process::Stdio};
 
 use ash_outline::limits::PACKED_TEXTURE_SIDE;
-use serde_json::{Value, json};
 
-use crate::support::*;
+use crate::{
+    resident::{assert_steady, peak_of},
+    support::*,
+};
 
 const IMAGES: u32 = 4;
 
@@ -14,29 +16,6 @@ fn sprites() -> String {
     let parts: String =
         (0..IMAGES).map(|copy| format!("{{ image = '{copy}.png', scale = 0.01 }},")).collect();
     format!("{{ part = [{parts}] }}")
-}
-
-/// A triangle for each image.
-fn model(folder: &Folder) -> String {
-    folder.write("model.bin", [0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat());
-    let each = |item: fn(u32) -> Value| Value::from_iter((0..IMAGES).map(item));
-    let gltf = json!({
-        "asset": { "version": "2.0" },
-        "scenes": [{ "nodes": [0] }],
-        "nodes": [{ "mesh": 0 }],
-        "buffers": [{ "uri": "model.bin", "byteLength": 36 }],
-        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
-        "accessors": [
-            { "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0] },
-            { "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2" },
-        ],
-        "meshes": [{ "primitives": each(|n| json!({ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "material": n })) }],
-        "materials": each(|n| json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": n } } })),
-        "textures": each(|n| json!({ "source": n })),
-        "images": each(|n| json!({ "uri": format!("{n}.png") })),
-    });
-    folder.write("model.gltf", gltf.to_string());
-    "{ model = 'model.gltf' }".into()
 }
 
 /// The most bytes that `render` has held by the time that it writes its picture.
@@ -47,10 +26,9 @@ fn peak(folder: &Folder, character: &str) -> u64 {
     let mut child =
         folder.command("render scene.toml -o /dev/stdout").stdout(Stdio::piped()).spawn().unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak = peak_of(child.id()).unwrap();
     assert!(child.wait_with_output().unwrap().status.success());
-    let kilobytes = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1).unwrap();
-    kilobytes.parse::<u64>().unwrap() * 1024
+    peak
 }
 
 #[test]
@@ -61,7 +39,8 @@ fn loading_peaks_at_two_and_a_half_times_the_textures() {
         &image::RgbaImage::from_fn(256, 256, |_, _| (random.u32(..) | 0xff << 24).to_le_bytes().into()),
     );
     let idle = peak(&folder, "");
-    for character in [sprites(), model(&folder)] {
+    folder.write_model(IMAGES);
+    for character in [sprites(), "{ model = 'model.gltf' }".into()] {
         // The first share the atlas, and the others have images of their own.
         for side in [PACKED_TEXTURE_SIDE, PACKED_TEXTURE_SIDE + 1] {
             folder.save("0.png", &filled(side, side, ART));
@@ -71,4 +50,29 @@ fn loading_peaks_at_two_and_a_half_times_the_textures() {
             assert!((1.0..=2.5).contains(&times));
         }
     }
+}
+
+#[test]
+fn render_takes_the_same_memory_at_any_number_of_frames() {
+    let folder = Folder::with_scene(ALL_METHODS_SCENE);
+    assert_steady(|frames| {
+        folder.command(&format!(
+            "render scene.toml --frames {frames} --stats out.json --fps {frames} --duration 1 -o out.png"
+        ))
+    });
+}
+
+#[test]
+fn image_takes_the_same_memory_for_a_gif_of_any_length() {
+    let folder = Folder::new();
+    assert_steady(|frames| {
+        let mut gif = gif::Encoder::new(Vec::new(), 160, 160, &[40, 170, 90, 0, 0, 0]).unwrap();
+        for frame in 0..frames {
+            let square = gif::Frame::from_indexed_pixels(8, 8, [0; 64], None);
+            let (left, dispose) = (frame as u16 % 150, gif::DisposalMethod::Background);
+            gif.write_frame(&gif::Frame { left, dispose, delay: 4, ..square }).unwrap();
+        }
+        folder.write("in.gif", gif.into_inner().unwrap());
+        folder.command("image in.gif -o out.gif")
+    });
 }

@@ -74,12 +74,12 @@ fn steady_frames_allocate_nothing_and_are_each_reported_once() {
         let (mut reported, mut warm) = (Vec::with_capacity(20), None);
         for frame in 0..20 {
             if frame == 10 {
-                warm = Some((ALLOCATIONS.get(), offscreen.renderer().memory().reserved));
+                warm = Some((ALLOCATIONS.get(), offscreen.memory().reserved));
             }
             offscreen.draw(&Settings::new([24, 24]), list).unwrap();
             reported.extend(offscreen.reports().map(|report| report.timings.frame()));
         }
-        assert_eq!(Some((ALLOCATIONS.get(), offscreen.renderer().memory().reserved)), warm);
+        assert_eq!(Some((ALLOCATIONS.get(), offscreen.memory().reserved)), warm);
         offscreen.wait().unwrap();
         reported.extend(offscreen.reports().map(|report| report.timings.frame()));
         assert_eq!(reported, Vec::from_iter(1..=20));
@@ -101,21 +101,6 @@ fn viewports_share_a_frame() {
         });
         let picture = picture.unwrap();
         assert_eq!([0, 6, 30, 48, 54, 60].map(|x| picture.pixel(x, 12)), [BLUE, RED, CLEAR, BLUE, RED, ART]);
-    });
-}
-
-#[test]
-fn the_finished_image_can_be_lent_to_another_renderer() {
-    with_square(|offscreen, list| {
-        let settings = Settings::new([24, 24]);
-        offscreen.draw(&settings, list).unwrap();
-        let mut window = Offscreen::new(offscreen.gpu()).unwrap();
-        #[cfg_attr(not(clippy), expect(deprecated, reason = "released programs make this call"))]
-        let texture = window.assets().lend_texture(&offscreen.texture().unwrap()).unwrap();
-        let mut shown = DrawList::new();
-        let scenery = shown.add_character(Character::scenery());
-        shown.add_part(scenery, Part::sprite(texture));
-        assert_eq!(window.render(&settings, &shown).unwrap(), offscreen.render(&settings, list).unwrap());
     });
 }
 

@@ -142,7 +142,10 @@ fn a_folder_says_what_it_skipped_and_knows_pictures_by_their_contents() {
     folder.write("art/layers.psd", b"8BPS\0\x01");
     folder.write("art/notes.txt", "no picture");
     let [_, notes] = finish(&mut folder.command("image art -o out"), 0);
-    assert_mentions(&notes, &["skipped art/layers.psd: it is a Photoshop", "skipped art/notes.txt"]);
+    assert_mentions(
+        &notes,
+        &["skipped art/layers.psd: its format, Adobe Photoshop", "skipped art/notes.txt"],
+    );
     assert_eq!(folder.names("out"), ["a.png", "b.png", "nameless.png"]);
     assert_eq!(folder.draw("render art/nameless --size 32x32"), folder.draw("render art/a.png --size 32x32"));
 }
@@ -159,6 +162,21 @@ fn pixel_art_gets_hard_lines_with_either_corner() {
 }
 
 #[test]
+fn enlarged_pixel_art_gets_its_line_on_its_own_grid() {
+    let small = RgbaImage::from_fn(8, 4, |x, y| Rgba(if (x + y) % 4 < 2 { ART } else { CLEAR }));
+    let enlarged =
+        |it: &RgbaImage| RgbaImage::from_fn(it.width() * 3, it.height() * 3, |x, y| it[(x / 3, y / 3)]);
+    let folder = with_input(&small);
+    folder.save("large.png", &enlarged(&small));
+    for (own, large) in [("", ""), ("--grid 4x4 --width 2", "--grid 12x12 --width 2")] {
+        let wanted = enlarged(&folder.draw(&format!("image in.png --pixel-art {own}")));
+        assert_eq!(folder.draw(&format!("image large.png --pixel-size 3 {large}")), wanted, "{large}");
+    }
+    folder.fail("image large.png --pixel-size 5 -o no.png", 1, &["large.png", "does not divide its 24x12"]);
+    folder.fail("image large.png --pixel-size 6 -o no.png", 1, &["large.png", "not made of blocks"]);
+}
+
+#[test]
 fn styles_count_toward_the_reach() {
     let folder = with_input(&filled(16, 16, ART));
     let draw = |flags| folder.draw(&format!("image in.png --width 4 {flags}"));
@@ -168,6 +186,19 @@ fn styles_count_toward_the_reach() {
     let glow = draw("--softness 1");
     assert!((1..4).all(|x| glow[(x - 1, 12)][3] < glow[(x, 12)][3]));
     folder.fail("image in.png --method stencil --gap 2 -o out.png", 1, &["--gap", "distance"]);
+}
+
+#[test]
+fn the_line_takes_the_colour_of_the_art_beside_it() {
+    let colors = [[255, 0, 0, 255], [0, 0, 255, 255]];
+    let folder = with_input(&RgbaImage::from_fn(16, 8, |x, _| Rgba(colors[x as usize / 8])));
+    for flags in ["", "--pixel-art"] {
+        let picture = folder.draw(&format!("image in.png --width 3 --color 808080 --art-color 1 {flags}"));
+        assert_pixels(
+            &picture,
+            &[([1, 6], [128, 0, 0, 255]), ([7, 1], [128, 0, 0, 255]), ([15, 12], [0, 0, 128, 255])],
+        );
+    }
 }
 
 #[test]
@@ -222,12 +253,12 @@ fn art_that_never_reaches_the_cutoff_gets_a_warning() {
     let folder = with_input(&filled(8, 8, [9, 9, 9, 100]));
     folder.write(
         "scene.toml",
-        "size = [8, 8]\ncharacter = [{ outline = true, part = [{ image = 'in.png' }] }]",
+        "size = [8, 8]\ncharacter = [{ outline = { cutoff = 0.6 }, part = [{ image = 'in.png' }] }]",
     );
     let notes = |words: &str| finish(&mut folder.command(&format!("{words} -o out.png")), 0)[1].clone();
-    assert_mentions(&notes("image in.png"), &["warning: in.png", "--cutoff of 0.5"]);
-    assert_mentions(&notes("render scene.toml"), &["warning: scene.toml: line 2", "`cutoff` of 0.5"]);
-    assert!(!notes("image in.png --cutoff 0.3").contains("warning"));
+    assert_mentions(&notes("image in.png --cutoff 0.6"), &["warning: in.png", "--cutoff of 0.6"]);
+    assert_mentions(&notes("render scene.toml"), &["warning: scene.toml: line 2", "`cutoff` of 0.6"]);
+    assert!(!notes("image in.png").contains("warning"));
 }
 
 #[test]

@@ -133,3 +133,19 @@ fn with_no_command_and_no_display_the_demo_is_written_and_timed() {
     let demo = folder.picture("ash-outline-demo.png");
     assert!(demo.pixels().zip(plain.pixels()).filter(|(lined, plain)| lined != plain).count() > 2000);
 }
+
+#[test]
+fn the_samples_flag_beats_the_scenes_key() {
+    let scene = |samples| {
+        format!("size = [32, 32]\nsamples = {samples}\n[camera]\n[[character]]\npart = [{{ shape = 'box' }}]")
+    };
+    let folder = Folder::with_scene(&scene(1));
+    folder.write("smooth.toml", scene(4));
+    let [hard, smooth] = ["render scene.toml", "render smooth.toml"].map(|words| folder.draw(words));
+    assert_ne!(hard, smooth);
+    assert_eq!(
+        [hard, smooth],
+        ["render smooth.toml --samples 1", "render scene.toml --samples 4"].map(|words| folder.draw(words))
+    );
+    folder.fail("render scene.toml --samples 3 -o no.png", 2, &["--samples", "1, 2, 4, 8 or 16"]);
+}

@@ -7,6 +7,7 @@ use std::{
 };
 
 use image::{Rgba, RgbaImage};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_ash-outline");
@@ -106,6 +107,31 @@ impl Folder {
         fs::write(self.new_file(name), contents).unwrap();
     }
 
+    /// `model.gltf`, whose triangles show `0.png`, `1.png` and so on.
+    pub fn write_model(&self, triangles: u32) {
+        self.write(
+            "model.bin",
+            [0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat(),
+        );
+        let each = |item: fn(u32) -> Value| Value::from_iter((0..triangles).map(item));
+        let gltf = json!({
+            "asset": { "version": "2.0" },
+            "scenes": [{ "nodes": [0] }],
+            "nodes": [{ "mesh": 0 }],
+            "buffers": [{ "uri": "model.bin", "byteLength": 36 }],
+            "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+            "accessors": [
+                { "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0] },
+                { "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2" },
+            ],
+            "meshes": [{ "primitives": each(|n| json!({ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "material": n })) }],
+            "materials": each(|n| json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": n } } })),
+            "textures": each(|n| json!({ "source": n })),
+            "images": each(|n| json!({ "uri": format!("{n}.png") })),
+        });
+        self.write("model.gltf", gltf.to_string());
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
@@ -119,7 +145,7 @@ impl Folder {
         image::open(self.path(name)).unwrap().as_rgba8().unwrap().clone()
     }
 
-    pub fn json(&self, name: &str) -> serde_json::Value {
+    pub fn json(&self, name: &str) -> Value {
         serde_json::from_slice(&self.read(name)).unwrap()
     }
 

@@ -52,8 +52,18 @@ fn each_view_keeps_the_assets_that_it_was_recorded_with() {
     });
 
     // The atlas and the mesh buffer outgrow themselves several times, and some textures are too large to pack.
-    let sizes =
-        [[4, 4], [4, 4], [300, 40], [2100, 3], [5, 2049], [31, 700], [2100, 3], [1, 1], [1100, 90], [8, 8]];
+    let sizes = [
+        [4, 4],
+        [4, 4],
+        [300, 40],
+        [2100, 3],
+        [5, 2049],
+        [31, 700],
+        [2100, 3],
+        [1, 1],
+        [1100, 90],
+        [700, 800],
+    ];
     let (mut captures, mut held) = (Vec::new(), Vec::new());
     for (step, size) in sizes.into_iter().enumerate() {
         if step % 2 == 0 {
@@ -93,6 +103,46 @@ fn each_view_keeps_the_assets_that_it_was_recorded_with() {
         capture.check(&painted(SIZE, &blocks), &format!("step {step}"));
     }
     assert!(held[9] > 8 * held[0], "nothing grew: {held:?}");
+}
+
+/// `assets/atlas.rs` has more mixes, by arithmetic alone.
+#[test]
+fn memory_follows_the_art_and_what_is_moved_still_draws() {
+    let host = Host::new();
+    let mut renderer = host.renderer();
+    let (rig, mut list) = (Rig::new(&host, &mut renderer, Config::default()), DrawList::new());
+    for (figure, size) in [(REAR, [21, 50]), (FRONT, [64, 17])] {
+        let texture = renderer.assets().add_texture(&Swatch::new(size, figure.art.color).data()).unwrap();
+        let mut part = rig.camera.place(Part::sprite(texture), size.map(|side| side as f32), figure.art);
+        part.tint = Color::WHITE;
+        figure.add(&mut list, Method::Stencil, part);
+    }
+    let mixes: [(&[[u32; 2]], usize); 6] = [
+        (&[[1, 1], [3, 2], [5, 7]], 300),
+        (&[[2048, 1], [1, 2048], [3, 2047]], 20),
+        (&[[257, 131], [65, 513], [1025, 33]], 12),
+        (&[[2047, 1025], [520, 2048]], 1),
+        (&[[2049, 300]], 2),
+        (&[[32, 32]], 1200),
+    ];
+    for (sizes, copies) in mixes {
+        let swatches = sizes.iter().map(|&size| Swatch::new(size, 0xff00ff)).collect::<Vec<_>>();
+        let all = swatches.iter().cycle().take(sizes.len() * copies);
+        let mut art: Vec<_> = all
+            .map(|swatch| (renderer.assets().add_texture(&swatch.data()).unwrap(), swatch.texels.len()))
+            .collect();
+        for kept in [art.len(), art.len() / 3, 0] {
+            art.drain(kept..).for_each(|(texture, _)| renderer.assets().remove_texture(texture).unwrap());
+            host.begin_frame(&mut renderer);
+            rig.reset(&[GROUND]);
+            rig.record(&mut renderer, &list, |_| {});
+            rig.expect(&painted(SIZE, &OUTLINED_ALONE), &format!("beside {kept} of {sizes:?}"));
+            let (held, bytes) =
+                (renderer.memory().assets, art.iter().map(|&(_, texels)| 4 * texels as u64).sum::<u64>());
+            println!("{kept} of {sizes:?}: {held} bytes for {bytes}");
+            assert!((bytes..=3 * bytes + (8 << 20)).contains(&held));
+        }
+    }
 }
 
 #[test]

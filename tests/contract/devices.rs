@@ -105,7 +105,9 @@ fn the_minimum_limits_are_enough_and_what_exceeds_them_is_refused() {
     wide.expect(&painted(wide.camera.size, &OUTLINED), "the widest target");
 
     // The mask's guard band does not fit beside a target that wide.
-    wide.camera.figures(&mut list, [Method::Distance; 2]);
+    list.clear();
+    let across = Block { place: [-9, 9, 5000, 9], ..FRONT.art };
+    FRONT.add(&mut list, Method::Distance, wide.camera.solid(Geometry::Mesh(mesh), across));
     let refused = host.record(&mut renderer, &wide.view(wide.viewports[0]), &list);
     assert!(matches!(refused, Err(Error::Limit { limit: 4096, .. })), "{refused:?}");
 }

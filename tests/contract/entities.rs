@@ -5,7 +5,7 @@ use ash_outline::{DrawList, Error, IdImage, Method, Outline, Renderer, Result};
 
 use crate::{
     host::{Host, Image},
-    picture::Picture,
+    picture::{Picture, rect},
     rig::{Config, Depth, Rig, Sampling},
     stage::*,
 };
@@ -25,6 +25,16 @@ fn draw(
     entities: &[(u32, u32)],
     stacked: &[(u32, Outline)],
 ) -> Result<Picture> {
+    draw_within(None, rig, renderer, entities, stacked)
+}
+
+fn draw_within(
+    bounds: Option<vk::Rect2D>,
+    rig: &Rig,
+    renderer: &mut Renderer,
+    entities: &[(u32, u32)],
+    stacked: &[(u32, Outline)],
+) -> Result<Picture> {
     rig.host.begin_frame(renderer);
     rig.reset(&ART);
     let ids = Image::new(rig.host, Format::R32_UINT, SIZE, rig.format.samples, Usage::SAMPLED);
@@ -33,7 +43,7 @@ fn draw(
     ids.paint(Aspects::COLOR, blocks.map(|(block, id)| (block.within(ids.area()), value(id))));
     let (styles, mut view) = (styles(), rig.view(rig.viewports[0]));
     let mut image = IdImage::new(ids.lend(ids.attachment_layout()), ids.format, &styles);
-    (image.entities, image.stacked) = (Some(entities), stacked);
+    (image.entities, image.stacked, image.bounds) = (Some(entities), stacked, bounds);
     image.multisampled = rig.config.sampling != Sampling::One;
     view.ids = Some(image);
     let result = rig.host.record(renderer, &view, &DrawList::new());
@@ -86,4 +96,27 @@ fn ids_with_one_style_share_one_outline_and_its_stack() {
     };
     assert!(refusal(&[(7, 2)], &[]).contains("entity 7 has style 2"));
     assert!(refusal(&[(HERO, 0)], &stacked).contains("id 0 is not among the entities"));
+}
+
+#[test]
+fn only_the_ids_within_their_bounds_count() {
+    let host = Host::new();
+    let mut renderer = host.renderer();
+    let whole = rect(0, 0, SIZE[0], SIZE[1]);
+    for sampling in [Sampling::One, Sampling::Four] {
+        let rig =
+            Rig::new(&host, &mut renderer, Config { depth: Depth::ReadOnly, sampling, ..Config::default() });
+        let mut draw =
+            |bounds, entities: &[_]| draw_within(bounds, &rig, &mut renderer, entities, &[]).unwrap();
+        let (both, hero) = ([(HERO, 1), (SWORD, 0)], draw(None, &[(HERO, 1)]));
+        draw(Some(FRONT.art.within(whole)), &both[..1]).assert_like(&hero, 0, "tight bounds");
+        draw(Some(rect(-50, -50, 5000, 5000)), &both).assert_like(
+            &painted(SIZE, &OUTLINED),
+            0,
+            "past the image",
+        );
+        for nothing in [rect(0, 0, 2, 2), rect(20, 20, 0, 0), rect(i32::MAX, 0, u32::MAX, 9)] {
+            draw(Some(nothing), &both).assert_like(&painted(SIZE, &ART), 0, &format!("{nothing:?}"));
+        }
+    }
 }

@@ -30,7 +30,6 @@ fn config(color: usize, depth: usize) -> Config {
         split: layout & 2 == 2,
         // One target of each colour and of each depth has them all at once.
         uses: if color == depth { Uses::EVERYTHING } else { Uses::NOTHING },
-        depth_sampled: false,
     }
 }
 

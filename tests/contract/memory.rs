@@ -1,13 +1,17 @@
 //! The host's own memory and allocation callbacks, and how much a view takes.
 
 use ash::vk::{self, Format, ImageAspectFlags as Aspects, ImageLayout as Layout};
-use ash_outline::{Color, DrawList, Error, HostImage, HostMemory, IdImage, KeyColor, Outline, Pass, View};
+use ash_outline::{
+    Art, Bounds, Character, Color, DrawList, Error, Geometry, HostImage, HostMemory, IdImage, KeyColor,
+    Outline, Pass, View,
+};
 use glam::Vec2;
 
 use crate::{
     heap,
     host::{Arena, Host},
     loader::spy,
+    picture::rect,
     rendered::Rendered,
     rig::{Config, Depth, Rig, Sampling},
     schedule::{mixed, passes},
@@ -130,6 +134,33 @@ fn lines_from_an_id_image_take_sixteen_bytes_a_pixel_in_all() {
 }
 
 #[test]
+fn one_small_object_takes_little_memory_on_a_large_target() {
+    let host = Host::new();
+    let mut renderer = host.renderer();
+    let unmade = HostImage::new(vk::Image::null(), vk::ImageView::null(), Layout::GENERAL);
+    let camera = Camera { lens: Lens { perspective: true, ..Lens::default() }, size: [1920, 1080] };
+    let styles = [Outline::distance(4.0, Color::WHITE)];
+    let mut list = DrawList::new();
+    let character = list.add_character(Character::outlined(styles[0]));
+    let cube = Geometry::HostSurface(Bounds::new([0.0; 3], [1.0; 3]));
+    list.add_part(character, camera.solid(cube, Block { place: [900, 500, 200, 200], ..FRONT.art }));
+    for (depth, sampling) in
+        [(WRITTEN, Sampling::One), (Depth::ReadOnly, Sampling::One), (Depth::ReadOnly, Sampling::Four)]
+    {
+        let target =
+            renderer.add_target(&Config { depth, sampling, ..Config::default() }.format(&host)).unwrap();
+        let mut view = View::new(target, camera.size, unmade);
+        (view.depth, view.view_projection, view.art) = (Some(unmade), Some(camera.matrix()), Art::HostBefore);
+        let surface = renderer.memory_needs(&view, &list).unwrap().size;
+        let ids = view.ids.insert(IdImage::new(unmade, Format::R32_UINT, &styles));
+        ids.bounds = Some(rect(900, 500, 200, 200));
+        let ids = renderer.memory_needs(&view, &DrawList::new()).unwrap().size;
+        println!("{depth:?}, {sampling:?}: {surface} bytes for a HostSurface, and {ids} for ids with bounds");
+        assert!([surface, ids].iter().all(|bytes| (100_000..8_000_000).contains(bytes)), "{surface}, {ids}");
+    }
+}
+
+#[test]
 fn two_lines_at_4k_reserve_sixteen_bytes_a_pixel_in_all() {
     let host = Host::new();
     let (size, styles) = ([3840, 2160], [Outline::default(); 2]);
@@ -205,7 +236,7 @@ fn strips_leave_no_seam() {
 }
 
 #[test]
-fn every_call_has_the_hosts_allocation_callbacks() {
+fn every_object_has_the_hosts_allocation_callbacks() {
     const USER_DATA: usize = 0x5eed;
     let host = Host::new();
     spy(|spy| spy.callbacks = Some(USER_DATA));

@@ -16,7 +16,7 @@ use crate::{
 const OUTSIDE_COLOR: u32 = 0xff00ff;
 const OUTSIDE_DEPTH: vk::ClearDepthStencilValue = vk::ClearDepthStencilValue { depth: 0.625, stencil: 0x5b };
 const GRANTED_BITS: u8 = 0x18;
-const HOSTS_BITS: u32 = 0xa5;
+pub const HOSTS_BITS: u32 = 0xa5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Depth {
@@ -34,6 +34,8 @@ pub enum Sampling {
     One,
     Four,
     FourResolved,
+    /// The host resolves its colour before our view.
+    FourThenOne,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +48,6 @@ pub struct Config {
     pub split: bool,
     /// Nothing by default, since a software driver takes seconds to build every pipeline.
     pub uses: Uses,
-    pub depth_sampled: bool,
 }
 
 impl Default for Config {
@@ -58,7 +59,6 @@ impl Default for Config {
             lens: Lens::default(),
             split: false,
             uses: Uses::NOTHING,
-            depth_sampled: false,
         }
     }
 }
@@ -66,9 +66,13 @@ impl Default for Config {
 impl Config {
     pub fn format(&self, host: &Host) -> TargetFormat {
         let mut format = TargetFormat::new(self.color);
-        format.samples = if self.sampling == Sampling::One { Samples::TYPE_1 } else { Samples::TYPE_4 };
+        match self.sampling {
+            Sampling::One => {}
+            Sampling::FourThenOne => format.depth_samples = Some(Samples::TYPE_4),
+            _ => format.samples = Samples::TYPE_4,
+        }
         format.reverse_z = self.lens.reverse_z;
-        (format.uses, format.depth_sampled) = (self.uses, self.depth_sampled);
+        format.uses = self.uses;
         format.depth = match self.depth {
             Depth::Absent => None,
             Depth::Shared => Some(host.depth_format([Format::D24_UNORM_S8_UINT, Format::D32_SFLOAT_S8_UINT])),
@@ -115,6 +119,7 @@ impl<'a> Rig<'a> {
             false => ([width, height], vec![[0, 0]]),
         };
         let sampled = if config.sampling == Sampling::One { Usage::SAMPLED } else { Usage::empty() };
+        let samples = format.depth_samples.unwrap_or(format.samples);
         Self {
             host,
             config,
@@ -122,9 +127,9 @@ impl<'a> Rig<'a> {
             target: renderer.add_target(&format).unwrap(),
             camera: Camera { lens: config.lens, size: [width, height] },
             viewports: corners.into_iter().map(|[x, y]| rect(x, y, width, height)).collect(),
-            color: Image::new(host, format.color, size, format.samples, sampled),
-            depth: format.depth.map(|depth| Image::new(host, depth, size, format.samples, Usage::SAMPLED)),
-            resolve: (config.sampling == Sampling::FourResolved)
+            color: Image::new(host, format.color, size, samples, sampled),
+            depth: format.depth.map(|depth| Image::new(host, depth, size, samples, Usage::SAMPLED)),
+            resolve: matches!(config.sampling, Sampling::FourResolved | Sampling::FourThenOne)
                 .then(|| Image::new(host, format.color, size, Samples::TYPE_1, Usage::empty())),
         }
     }
@@ -168,9 +173,11 @@ impl<'a> Rig<'a> {
 
     pub fn view_leaving(&self, viewport: vk::Rect2D, exit: impl Fn(&Image<'a>) -> Layout) -> View<'static> {
         let lend = |image| Image::lend(image, exit(image));
-        let mut view = View::new(self.target, self.color.size, lend(&self.color));
+        let is_resolved = self.config.sampling == Sampling::FourThenOne;
+        let color = self.resolve.as_ref().filter(|_| is_resolved).unwrap_or(&self.color);
+        let mut view = View::new(self.target, color.size, lend(color));
         view.depth = self.depth.as_ref().map(lend);
-        view.resolve = self.resolve.as_ref().map(lend);
+        view.resolve = self.resolve.as_ref().filter(|_| !is_resolved).map(lend);
         view.viewport = self.config.split.then_some(viewport);
         view.view_projection = Some(self.camera.matrix());
         view.y_up = self.config.lens.y_up;

@@ -163,10 +163,21 @@ fn ids_alone_take_at_most_eight_pipelines() {
         ids.paint(vk::ImageAspectFlags::COLOR, [(ids.area(), vk::ClearValue::default())]);
         rig.record(&mut renderer, &DrawList::new(), |view| {
             view.ids = Some(IdImage::new(ids.lend(ids.attachment_layout()), ids.format, &styles));
-            view.view_projection.take_if(|_| uses | Uses::FLAT_IDS == uses);
-            view.render_size = (uses | Uses::RENDER_SIZE == uses).then_some([36, 28]);
+            view.view_projection.take_if(|_| uses.contains(Uses::FLAT_IDS));
+            view.render_size = uses.contains(Uses::RENDER_SIZE).then_some([36, 28]);
         });
         rig.expect(&painted(SIZE, &[GROUND]), "an empty id image");
         assert_eq!(spy(|spy| spy.pipelines_built()), built, "a frame built a pipeline");
     }
+}
+
+#[test]
+fn a_default_target_builds_at_most_its_stated_pipelines() {
+    let host = Host::new();
+    let mut renderer = host.renderer();
+    let before = spy(|spy| spy.pipelines_built());
+    renderer.add_target(&ash_outline::TargetFormat::new(Format::R8G8B8A8_SRGB)).unwrap();
+    let built = spy(|spy| spy.pipelines_built()) - before;
+    println!("{built} pipelines by default");
+    assert!((1..=92).contains(&built), "{built}");
 }

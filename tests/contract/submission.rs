@@ -19,7 +19,7 @@ fn ready(rig: &Rig) {
 }
 
 #[test]
-fn sync_points_copy_the_depth_once_and_again_when_told() {
+fn sync_points_copy_the_depth_again_unless_told_that_it_is_unchanged() {
     use SyncPoint::*;
     let host = Host::new();
     let mut renderer = host.renderer();
@@ -48,7 +48,8 @@ fn sync_points_copy_the_depth_once_and_again_when_told() {
                 }
                 if point == wall_after {
                     rig.draw(rig.viewports[0], &[WALL]);
-                    recording.depth_changed(true);
+                } else {
+                    recording.depth_changed(false);
                 }
             }
             recording.finish(host.commands());

@@ -99,7 +99,7 @@ fn a_dot_and_a_slanting_hair_of_one_texel_keep_their_lines() {
 }
 
 /// Each room, and whether a line of it ends against something that covers it.
-fn rooms() -> [(&'static str, Room, bool); 6] {
+fn rooms() -> [(&'static str, Room, bool); 7] {
     let plain_house = with(behind_house(), |room| room.things[1].character.outline = None);
     [
         ("floor", crate_on_floor(), false),
@@ -108,6 +108,7 @@ fn rooms() -> [(&'static str, Room, bool); 6] {
         ("pillar", pillar_in_front(), true),
         ("table", table(), true),
         ("x-ray", plain_house, true),
+        ("creases", crate_on_floor().restyled(|line| line.crease = Some(35.0)), false),
     ]
 }
 
@@ -135,7 +136,7 @@ fn compare_rooms(way: Way, reach: i32) {
             let half = show(Gallery::new(&rig, &room).rendered_at(size.map(|side| side / 2), jitter));
             let mut wrong = strays([&full, &half], reach);
             wrong.extend(strays([&half, &full], reach).into_iter().filter(|pixel| !runs_on(pixel)));
-            if way == Way::Lent && !is_covered {
+            if way != Way::Ids && !is_covered {
                 let first = first.get_or_insert(half.clone());
                 wrong.extend(positions(size).filter(|&pixel| first.at(pixel) != half.at(pixel)));
             }
@@ -174,6 +175,11 @@ fn lines_from_solids_stay_still_under_a_jittered_half_size_depth() {
 #[test]
 fn lines_from_half_size_ids_are_within_a_texel_and_a_half_of_those_from_whole_ones() {
     compare_rooms(Way::Ids, 3);
+}
+
+#[test]
+fn lines_from_full_size_ids_stay_still_under_a_jittered_half_size_depth() {
+    compare_rooms(Way::FullSizeIds, 2);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use ash_outline::{
     Art, Blend, Bounds, Character, CharacterId, Color, DrawList, Filter, Geometry, IdImage, KeyColor,
     LentMesh, LentTexture, MaskDraw, Method, Part, Pass, Renderer, TextureData,
 };
+use glam::Vec2;
 
 use crate::{
     host::{Buffer, Host, Image},
@@ -191,16 +192,15 @@ fn host_silhouettes(rig: &Rig, renderer: &mut Renderer) {
     }
     let mut draw = |mask: &MaskDraw| {
         let [width, height] = rig.camera.size;
-        let guard = [0, 1].map(|axis| {
-            let side = rig.camera.size[axis] as f32;
-            ((side / mask.clip_transform()[axis].abs() - side) / 2.0).round() as i32
-        });
+        let [scale, shift] = [0, 2].map(|at| Vec2::from_slice(&mask.clip_transform()[at..]));
+        let size = Vec2::new(width as f32, height as f32) / scale.abs();
+        let corner = ((shift - scale.abs() + 1.0) / 2.0 * size).round().as_ivec2();
         assert_eq!(mask.clip_transform()[1] < 0.0, rig.config.lens.y_up);
         for (figure, index) in [REAR, FRONT].into_iter().zip(0..) {
-            let id = mask.line_id(CharacterId::from_index(index)).unwrap();
+            let Some(id) = mask.line_id(CharacterId::from_index(index)) else { continue };
             let depth_stencil =
                 vk::ClearDepthStencilValue { depth: (id << 8 | 2) as f32 / 16_777_216.0, stencil: 0 };
-            let area = figure.art.within(rect(guard[0], guard[1], width, height));
+            let area = figure.art.within(rect(corner.x, corner.y, width, height));
             rig.host.clear(Aspects::DEPTH, area, vk::ClearValue { depth_stencil });
         }
     };

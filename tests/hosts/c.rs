@@ -97,7 +97,7 @@ fn the_example_builds_with_pkg_config_shared_and_static() -> Result<()> {
 #[test]
 fn the_functions_draw_and_refuse_as_the_header_says() -> Result<()> {
     let installed = Installed::new()?;
-    let sources = ["harness", "drawing", "embedding", "errors", "versions"];
+    let sources = ["harness", "drawing", "embedding", "errors", "line_art", "masks", "versions"];
     let sources = sources.map(|name| in_repository(&format!("tests/hosts/c/{name}.c")));
     let printed =
         validated(Command::new(installed.compile(&sources, "ash-outline")?).current_dir(&installed.0))?;

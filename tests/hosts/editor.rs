@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::{
     pictures::count,
-    run::{Pictures, host},
+    run::{Pictures, host, picture_of},
 };
 
 const SELECTED: [f32; 3] = [2.0, 0.5, 0.0];
@@ -26,7 +26,7 @@ fn shown(light: [f32; 3]) -> u32 {
 }
 
 #[test]
-fn half_size_ids_give_full_size_lines_that_hug_the_upscaled_art() {
+fn the_lines_hug_the_upscaled_art() {
     let pictures = viewport();
     pictures.crosses(125..150, 230, shown(HOVERED), 3);
     pictures.crosses(270..295, 230, shown(HOVERED), 3);
@@ -62,4 +62,23 @@ fn the_selected_object_shows_through_the_wall() {
         assert!(tinted[0] > wall[0] + 15 && tinted[2] < wall[2], "no fill at x = {x}");
     }
     pictures.untouched(670..960, 0..540);
+}
+
+/// One test, since the runs share a build.
+#[test]
+fn keys_from_dynamic_rendering_give_the_same_lines_and_another_jitter_moves_none() -> anyhow::Result<()> {
+    let outlined = &viewport().outlined;
+    assert!(picture_of("editor", &["--keys"])? == *outlined);
+    let lines = |picture: &image::RgbaImage| {
+        let is_line =
+            |[red, green, blue, _]: [u8; 4]| u32::from_be_bytes([0, red, green, blue]) == shown(HOVERED);
+        Vec::from_iter(
+            picture.enumerate_pixels().filter(|(.., pixel)| is_line(pixel.0)).map(|(x, y, _)| (x, y)),
+        )
+    };
+    let [before, after] = [lines(outlined), lines(&picture_of("editor", &["--next-jitter"])?)];
+    let moved =
+        before.iter().filter(|&pixel| !after.contains(pixel)).count() + after.len().abs_diff(before.len());
+    assert!(before.len() > 1000 && moved == 0, "{moved} of {}", before.len());
+    Ok(())
 }

@@ -3,7 +3,6 @@
 mod c;
 mod cross;
 mod editor;
-mod guide;
 mod pictures;
 mod run;
 mod spine;

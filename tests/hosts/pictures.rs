@@ -96,3 +96,16 @@ fn the_c_program_has_everything_drawn_for_it() {
     let glow = [582, 597, 612, 622].map(|x| pictures.brightening(x, 75));
     assert!(glow.is_sorted_by(|nearer, farther| nearer > farther) && glow[3] == 0, "{glow:?}");
 }
+
+/// The plugin's own tests hold it against a reference. This is the picture that its readers see first.
+#[test]
+fn the_bevy_app_gets_line_art_and_x_ray_from_one_component_each() -> Result<()> {
+    let pictures = host("bevy")?;
+    let (ink, selected, hidden) = (0x1d2b44, 0xff8000, 0xffffff);
+    pictures.crosses(585..610, 200, ink, 4);
+    pictures.crosses(835..865, 258, selected, 5);
+    pictures.crosses(820..842, 405, hidden, 5);
+    pictures.untouched(720..810, 320..410);
+    pictures.untouched(0..640, 450..540);
+    Ok(())
+}

@@ -50,11 +50,12 @@ pub struct Pictures {
     pub bare: RgbaImage,
 }
 
+pub fn picture_of(name: &str, flags: &[&str]) -> Result<RgbaImage> {
+    let folder = tempfile::tempdir()?;
+    validated(Command::new(in_repository("scripts/hosts")).arg(folder.path()).arg(name).args(flags))?;
+    Ok(image::open(folder.path().join(format!("{name}.png")))?.into_rgba8())
+}
+
 pub fn host(name: &str) -> Result<Pictures> {
-    let draw = |flags: &[&str]| {
-        let folder = tempfile::tempdir()?;
-        validated(Command::new(in_repository("scripts/hosts")).arg(folder.path()).arg(name).args(flags))?;
-        anyhow::Ok(image::open(folder.path().join(format!("{name}.png")))?.into_rgba8())
-    };
-    Ok(Pictures { outlined: draw(&[])?, bare: draw(&["--no-lines"])? })
+    Ok(Pictures { outlined: picture_of(name, &[])?, bare: picture_of(name, &["--no-lines"])? })
 }

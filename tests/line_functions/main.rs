@@ -10,7 +10,7 @@ use std::{
 use ash_outline::{
     Character, Color, DrawList, Encoding, Error, KeyColor, Outline, Part, ShaderProgram, ShaderSource,
     Shaders, TextureData, TextureId,
-    standalone::{Gpu, GpuOptions, Offscreen, Picture, Settings},
+    standalone::{Gpu, GpuOptions, Offscreen, Screenshot, Settings},
 };
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -50,14 +50,14 @@ struct Bench {
 impl Bench {
     fn new(shaders: &Shaders) -> Self {
         let mut offscreen = Offscreen::new(&Gpu::new(&GpuOptions::validated()).unwrap()).unwrap();
-        offscreen.renderer().set_shaders(shaders).unwrap();
+        offscreen.set_shaders(shaders).unwrap();
         let square =
             offscreen.assets().add_texture(&TextureData::new([32, 48], &[255; 32 * 48 * 4])).unwrap();
         Self { offscreen, square, encoding: Encoding::Linear }
     }
 
     /// A square from (16, 8) to (48, 56) on black, with a red line 8 wide.
-    fn draw(&mut self, method: &str, effect: u32, time: f32) -> Picture {
+    fn draw(&mut self, method: &str, effect: u32, time: f32) -> Screenshot {
         let mut settings = Settings::new([64, 64]);
         (settings.time, settings.encoding) = (time, self.encoding);
         let mut character = Character::scenery();
@@ -148,7 +148,10 @@ fn an_error_names_the_users_file_and_line() {
         let failures = [
             compile(&function(glsl)),
             #[cfg(feature = "shaderc")]
-            function(glsl).compile(),
+            // SAFETY: none of these compiles.
+            unsafe {
+                function(glsl).compile_unchecked()
+            },
         ];
         for message in failures.map(|failure| failure.unwrap_err().to_string()) {
             assert!(message.starts_with(&format!("my lines/é.glsl{place}")), "{glsl:?} gave {message}");
@@ -176,10 +179,7 @@ fn only_what_a_change_reaches_is_compiled() {
     fs::write(&copy, ours.lines().collect::<Vec<_>>().join("\r\n")).unwrap();
     assert_eq!(compiled(&edited().unwrap()), Ok(vec![]));
     fs::write(&copy, format!("{ours}// edited\n")).unwrap();
-    assert_eq!(
-        compiled(&edited().unwrap()),
-        Ok(vec!["key_color.frag".into(), "key_color_lines.frag".into()])
-    );
+    assert_eq!(compiled(&edited().unwrap()), Ok(vec!["key_color.frag".into()]));
     fs::write(&copy, format!("{ours}nonsense here;\n")).unwrap();
     let place = format!("key_color.frag:{}: error", ours.lines().count() + 1);
     assert!(compiled(&edited().unwrap()).unwrap_err().to_string().contains(&place));

@@ -2,7 +2,7 @@
 
 use ash_outline::{
     Corners, Encoding, Filter, Outline,
-    standalone::{Picture, Settings},
+    standalone::{Screenshot, Settings},
 };
 use glam::Vec2;
 
@@ -24,7 +24,7 @@ fn coverage(pixel: Rgba) -> f32 {
 /// Holds a white line against true distances, outside its art. Returns the mean error on its rim, in pixels.
 #[track_caller]
 fn rim_error(
-    picture: &Picture,
+    picture: &Screenshot,
     width: f32,
     distance: impl Fn(Vec2) -> f32,
     art_alpha: impl Fn(Vec2) -> f32,
@@ -198,7 +198,12 @@ fn case_9_the_line_slides_with_its_shape() {
 
 /// Hard-edged art, where a line's reach can be counted in whole pixels.
 #[track_caller]
-fn check_by_pixels(size: [u32; 2], owners: &[Option<usize>], lines: &[(Outline, Rgba)], picture: &Picture) {
+fn check_by_pixels(
+    size: [u32; 2],
+    owners: &[Option<usize>],
+    lines: &[(Outline, Rgba)],
+    picture: &Screenshot,
+) {
     let at =
         |index: usize| Vec2::new((index % size[0] as usize) as f32, (index / size[0] as usize) as f32) + 0.5;
     let mut owned: Vec<_> =

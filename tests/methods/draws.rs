@@ -2,7 +2,7 @@
 
 use ash_outline::{
     Blend, Character, DrawList, Geometry, Outline, Part, Pass, TextureData, Unit, Vertex, Wrap,
-    standalone::{Picture, Settings},
+    standalone::{Screenshot, Settings},
 };
 use glam::{Mat4, Vec3};
 
@@ -31,7 +31,7 @@ fn squares(
     posed: bool,
     line: Outline,
     places: &[(Mat4, bool)],
-) -> (Picture, u32) {
+) -> (Screenshot, u32) {
     on_gpu(|offscreen| {
         let ((vertices, indices), mut list) = (grid(cells), DrawList::new());
         let mesh = offscreen.assets().add_mesh(&vertices, &indices).unwrap();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ash_outline::{Blend, Color, Encoding, Method, Outline, standalone::Settings};
+use ash_outline::{Blend, Color, Encoding, Method, Outline, Side, standalone::Settings};
 use fastrand::Rng;
 use glam::{Vec2, Vec4};
 
@@ -142,6 +142,29 @@ fn random_characters_fade_with_stacks_and_parts_of_every_blend() {
 }
 
 #[test]
+fn random_characters_fade_with_x_ray() {
+    random_fades(70..76, distance, 1, |figures| {
+        set_apart(figures);
+        figures[0].character.outline.iter_mut().for_each(|line| line.hidden_color = Some(Color::WHITE));
+    });
+}
+
+#[test]
+fn a_fading_inside_line_keeps_its_hidden_colour_behind_any_wall() {
+    let line = with(distance(6.0, RED), |line| {
+        (line.side, line.hidden_color) = (Side::Inside, Some(Color::srgb8(GREEN)))
+    });
+    for blend in [Blend::Opaque, Blend::Alpha] {
+        let wall = sprite(&block([48, 96], GREY), 48.0, 0.0).at_z(-1.0).blended(blend).scenery();
+        let figures = [sprite(&disc(20, BLUE), 28.0, 28.0).alone(line).faded(0.5), wall];
+        let settings = with(canvas(SIZE, WHITE), |settings| settings.encoding = Encoding::Gamma);
+        let expected = std::array::from_fn(|channel| GREY[channel].midpoint(GREEN[channel]));
+        let found = draw(&settings, &figures).pixel(65, 48);
+        assert!(difference(found, expected) <= TOLERANCE, "{blend:?}: {found:?}");
+    }
+}
+
+#[test]
 fn the_passes_are_the_same_however_many_fade() {
     let art = disc(5, BLUE);
     // Apart, and then each on top of several others.
@@ -174,4 +197,28 @@ fn each_member_of_a_group_has_its_own_opacity() {
         assert_alike(&draw(&settings, &grouped), &draw(&settings, &apart), TOLERANCE);
         assert_is_mix(&format!("group {seed}"), &settings, &grouped);
     }
+}
+
+#[test]
+fn a_crowd_of_any_size_fades_at_full_resolution() {
+    let checks = paint([60, 60], |x, y| if (x + y) % 2 == 0 { WHITE } else { BLUE });
+    let crowd = |opacity| {
+        let random = &mut fastrand::Rng::with_seed(3);
+        let walkers = (0..200).map(|index| {
+            let [x, y] = [random.u32(..130) as f32, random.u32(..70) as f32];
+            let parts = [sprite(&checks, x, y), sprite(&disc(8, YELLOW), x + 50.0, y + 50.0)];
+            figure(distance(3.0, RED), parts.map(|part| part.at_z(-2.0 * index as f32))).faded(opacity)
+        });
+        draw(&canvas([192, 128], GREEN), &Vec::from_iter(walkers))
+    };
+    let [fading, whole] = [0.99, 1.0].map(crowd);
+    for ((centre, found), &expected) in located(&fading).zip(whole.pixels()) {
+        let is_art = [WHITE, BLUE].contains(&expected);
+        assert!(
+            !is_art || difference(found, expected) <= 32,
+            "at {centre}; see {}",
+            save(&[&fading, &whole])
+        );
+    }
+    assert!(count(&whole, WHITE) > 3000 && fading != whole);
 }

@@ -8,7 +8,7 @@ use std::{
 
 use ash_outline::{
     Blend, Character, Color, DrawList, Filter, Method, Outline, Part, TextureData,
-    standalone::{Gpu, GpuOptions, Offscreen, Picture, Settings},
+    standalone::{Gpu, GpuOptions, Offscreen, Screenshot, Settings},
 };
 use glam::{Affine2, Vec2};
 
@@ -156,7 +156,7 @@ pub fn on_gpu<T>(work: impl FnOnce(&mut Offscreen) -> T) -> T {
 /// Uploads the figures' art for as long as `work` runs.
 pub fn with_list<T>(figures: &[Figure], work: impl FnOnce(&mut Offscreen, &DrawList) -> T) -> T {
     on_gpu(|offscreen| {
-        let (mut list, mut textures) = (DrawList::new(), HashMap::new());
+        let (mut list, mut textures, mut added) = (DrawList::new(), HashMap::new(), Vec::new());
         for figure in figures {
             let character = list.add_character(figure.character);
             figure.stacked.iter().for_each(|&line| list.add_outline(character, line));
@@ -164,7 +164,7 @@ pub fn with_list<T>(figures: &[Figure], work: impl FnOnce(&mut Offscreen, &DrawL
                 let texture = *textures.entry(Rc::as_ptr(&sprite.art)).or_insert_with(|| {
                     let mut data = TextureData::new(sprite.art.size, sprite.art.texels.as_flattened());
                     data.premultiplied = sprite.art.premultiplied;
-                    offscreen.assets().add_texture(&data).unwrap()
+                    *added.push_mut(offscreen.assets().add_texture(&data).unwrap())
                 });
                 let mut part = Part::sprite(texture);
                 (part.transform, part.tint, part.blend) = (sprite.matrix(), sprite.tint, sprite.blend);
@@ -173,17 +173,17 @@ pub fn with_list<T>(figures: &[Figure], work: impl FnOnce(&mut Offscreen, &DrawL
             }
         }
         let result = work(offscreen, &list);
-        textures.into_values().for_each(|texture| offscreen.assets().remove_texture(texture).unwrap());
+        added.into_iter().for_each(|texture| offscreen.assets().remove_texture(texture).unwrap());
         result
     })
 }
 
-pub fn draw(settings: &Settings, figures: &[Figure]) -> Picture {
+pub fn draw(settings: &Settings, figures: &[Figure]) -> Screenshot {
     with_list(figures, |offscreen, list| offscreen.render(settings, list).unwrap())
 }
 
 /// Saves pictures side by side and enlarged, for a failure's message. Returns the file's path.
-pub fn save(pictures: &[&Picture]) -> String {
+pub fn save(pictures: &[&Screenshot]) -> String {
     const ZOOM: u32 = 5;
     let ([width, height], test) = (pictures[0].size(), std::thread::current());
     let path =
@@ -199,12 +199,12 @@ pub fn difference(a: Rgba, b: Rgba) -> u8 {
     (0..4).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap()
 }
 
-pub fn count(picture: &Picture, color: Rgba) -> usize {
+pub fn count(picture: &Screenshot, color: Rgba) -> usize {
     picture.pixels().iter().filter(|&&pixel| pixel == color).count()
 }
 
 /// Every pixel with its centre.
-pub fn located(picture: &Picture) -> impl Iterator<Item = (Vec2, Rgba)> {
+pub fn located(picture: &Screenshot) -> impl Iterator<Item = (Vec2, Rgba)> {
     let width = picture.size()[0] as usize;
     let pixels = picture.pixels().iter().enumerate();
     pixels
@@ -217,7 +217,7 @@ pub fn assert_near(pixel: Rgba, expected: Rgba) {
 }
 
 #[track_caller]
-pub fn assert_alike(a: &Picture, b: &Picture, tolerance: u8) {
+pub fn assert_alike(a: &Screenshot, b: &Screenshot, tolerance: u8) {
     for ((centre, in_a), &in_b) in located(a).zip(b.pixels()) {
         assert!(
             difference(in_a, in_b) <= tolerance,

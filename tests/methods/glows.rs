@@ -1,6 +1,6 @@
 //! Many translucent lines on one pixel.
 
-use ash_outline::{Encoding, standalone::Picture};
+use ash_outline::{Encoding, standalone::Screenshot};
 use glam::Vec2;
 
 use crate::{art::*, figure::*, reference::check};
@@ -34,7 +34,7 @@ fn four_glows_of_any_colours_all_blend() {
     }
 }
 
-fn reds(picture: &Picture) -> Vec<f32> {
+fn reds(picture: &Screenshot) -> Vec<f32> {
     picture.pixels().iter().map(|pixel| f32::from(pixel[0])).collect()
 }
 
@@ -70,5 +70,23 @@ fn a_crowd_of_glows_is_their_smooth_sum() {
         );
         // An error of two steps of rounding, each way in turn, bends by 8.
         assert!(crease.0 <= 8.0 && worst <= 26.0, "at {}; see {}", crease.1, save(&[&picture]));
+    }
+}
+
+#[test]
+fn a_thousand_sparks_make_one_glow_without_holes() {
+    let (random, spark) = (&mut fastrand::Rng::with_seed(3), disc(3, YELLOW));
+    let sparks = (0..1000).map(|_| {
+        let glow = with(distance(40.0, YELLOW), |line| line.softness = 1.0);
+        sprite(&spark, 50.0 + random.f32() * 60.0, 45.0 + random.f32() * 40.0).alone(glow)
+    });
+    let picture = draw(&canvas([160, 128], BLUE), &Vec::from_iter(sparks));
+    for (centre, pixel) in located(&picture) {
+        let is_among_them = (50.0..115.0).contains(&centre.x) && (45.0..90.0).contains(&centre.y);
+        assert!(
+            !is_among_them || difference(pixel, YELLOW) <= 8,
+            "{pixel:?} at {centre}; see {}",
+            save(&[&picture])
+        );
     }
 }

@@ -2,14 +2,14 @@
 
 use ash_outline::{
     Color, Encoding, KeyColor,
-    standalone::{Picture, Settings},
+    standalone::{Screenshot, Settings},
 };
 use glam::{IVec2, Vec3};
 
 use crate::{art::*, figure::*};
 
 /// What the rule allows at each pixel: two answers where a colour is within rounding of the bias.
-fn allowed(plain: &Picture, rule: &KeyColor, size: i32) -> Vec<[Rgba; 2]> {
+fn allowed(plain: &Screenshot, rule: &KeyColor, size: i32) -> Vec<[Rgba; 2]> {
     let last = IVec2::from(plain.size().map(|side| side as i32 - 1));
     let rgb = |pixel: Rgba| Vec3::from([0, 1, 2].map(|channel| f32::from(pixel[channel]) / 255.0));
     let answers = located(plain).map(|(centre, own)| {
@@ -33,7 +33,7 @@ fn allowed(plain: &Picture, rule: &KeyColor, size: i32) -> Vec<[Rgba; 2]> {
 }
 
 #[track_caller]
-pub fn check_key(settings: &Settings, rule: KeyColor, figures: &[Figure]) -> Picture {
+pub fn check_key(settings: &Settings, rule: KeyColor, figures: &[Figure]) -> Screenshot {
     let plain = draw(settings, figures);
     let picture = draw(&with(*settings, |settings| settings.key_color = Some(rule)), figures);
     let allowed = allowed(&plain, &rule, (rule.size * settings.scale).round() as i32);

@@ -1,6 +1,7 @@
 //! The three methods in 2D, on the GPU under validation, against a CPU reference.
 
 mod art;
+mod borders;
 mod cases;
 mod covered;
 mod distance;
@@ -9,7 +10,9 @@ mod fading;
 mod figure;
 mod glows;
 mod key_color;
+mod margins;
 mod parts;
+mod planes;
 mod reference;
 mod seams;
 mod stacks;

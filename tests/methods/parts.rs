@@ -3,7 +3,7 @@
 use ash_outline::{
     Blend, Character, Color, DrawList, Encoding, Geometry, Outline, Part, Shading, TextureData, Vertex, View,
     Wrap,
-    standalone::{Picture, Settings},
+    standalone::{Screenshot, Settings},
 };
 
 use crate::{art::*, figure::*, reference::check};
@@ -121,7 +121,7 @@ fn draw_mesh(
     (cells, posed): (u32, bool),
     uv: [f32; 2],
     wrap: Wrap,
-) -> Picture {
+) -> Screenshot {
     let side = cells + 1;
     let corners =
         (0..side * side).map(|index| [index % side, index / side].map(|step| step as f32 / cells as f32));
@@ -249,4 +249,15 @@ fn multisampling_locates_a_solid_mesh_edge_within_the_pixel() {
     let [once, four_times] = [1, 4].map(mean_error);
     println!("solid disc: mean rim error {once:.3} px, and {four_times:.3} px with 4 samples");
     assert!(once < 0.3 && four_times <= 0.1);
+}
+
+#[test]
+fn light_and_shade_behind_a_line_leave_its_colour_alone() {
+    for blend in [Blend::Additive, Blend::SoftAdditive, Blend::Multiply] {
+        let ring = |x, z| sprite(&disc(10, BLUE), x, 14.0).at_z(z).alone(distance(5.0, GREY));
+        let pane = sprite(&block([80, 48], [90, 40, 10, 255]), 0.0, 0.0).blended(blend).at_z(1.0).scenery();
+        let picture = draw(&canvas([80, 48], GREY), &[ring(50.0, 2.0), pane, ring(10.0, 0.0)]);
+        assert_near(picture.pixel(7, 24), GREY);
+        assert!(difference(picture.pixel(47, 24), GREY) > 8, "{blend:?} is in front of the other line");
+    }
 }

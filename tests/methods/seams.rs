@@ -67,3 +67,26 @@ fn between_turned_tiles_that_nearly_abut() {
         }
     }
 }
+
+/// Blue, 40 by 60, and fading out over its last `ramp` columns.
+fn fading_out(ramp: f32) -> std::rc::Rc<Art> {
+    paint([40, 60], |x, _| [0, 0, 255, ((39.5 - x as f32) / ramp * 255.0).min(255.0) as u8])
+}
+
+#[test]
+fn no_line_shows_where_two_parts_meet_softly_or_cross_fade() {
+    // In the second, neither part reaches the cutoff in the middle, but together they do.
+    for (ramp, overlap) in [(12.0, 12.0), (16.0, 13.0)] {
+        let halves = [
+            sprite(&fading_out(ramp), 20.0, 18.0),
+            sprite(&fading_out(ramp), 100.0 - overlap, 18.0).scaled(-1.0, 1.0),
+        ];
+        let picture = draw(&canvas([128, 96], BLACK), &[figure(distance(6.0, RED), halves)]);
+        let inside = located(&picture)
+            .filter(|(centre, _)| (centre - Vec2::new(54.0, 48.0)).abs().max_element() < 18.0);
+        for (centre, pixel) in inside {
+            assert!(pixel[0] == 0 && pixel[2] > 128, "{pixel:?} at {centre}; see {}", save(&[&picture]));
+        }
+        assert!((20..86).all(|x| picture.pixel(x, 14) == RED), "see {}", save(&[&picture]));
+    }
+}

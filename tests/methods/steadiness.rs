@@ -2,7 +2,7 @@
 
 use std::{f32::consts::TAU, rc::Rc};
 
-use ash_outline::standalone::Picture;
+use ash_outline::standalone::Screenshot;
 use glam::{Affine2, Vec2};
 
 use crate::{art::*, figure::*};
@@ -12,7 +12,7 @@ const WIDTH: f32 = 4.0;
 const QUARTER: u8 = 64;
 
 /// The line is filled and the background clear, so that a pixel's alpha is the line's.
-fn slide(art: &Rc<Art>, scale: f32, turn: f32, direction: Vec2) -> Vec<Picture> {
+fn slide(art: &Rc<Art>, scale: f32, turn: f32, direction: Vec2) -> Vec<Screenshot> {
     let frames = (0..=20).map(|step| {
         let middle = Vec2::splat(40.0) + direction * step as f32 / 20.0;
         let mut part = sprite(art, middle.x, middle.y).turned(turn).scaled(scale, scale);
@@ -22,7 +22,7 @@ fn slide(art: &Rc<Art>, scale: f32, turn: f32, direction: Vec2) -> Vec<Picture> 
     frames.collect()
 }
 
-fn largest_jump(what: &str, frames: &[Picture]) -> u8 {
+fn largest_jump(what: &str, frames: &[Screenshot]) -> u8 {
     let jumps = frames.windows(2).zip(1..).flat_map(|(pair, step)| {
         located(&pair[0]).zip(pair[1].pixels()).map(move |((at, a), b)| (a[3].abs_diff(b[3]), at, step))
     });
@@ -80,7 +80,7 @@ fn whisker(texels: u32, scale: f32) -> Rc<Art> {
 const WHISKERS: [(u32, f32, f32); 6] =
     [(1, 0.9, 0.0), (1, 0.6, 0.0), (1, 0.7, 0.05), (2, 0.3, 0.0), (2, 0.4, 0.8), (4, 0.16, 1.57)];
 
-fn slide_whisker((texels, scale, turn): (u32, f32, f32)) -> (String, Vec<Picture>) {
+fn slide_whisker((texels, scale, turn): (u32, f32, f32)) -> (String, Vec<Screenshot>) {
     let what = format!("whisker of {texels} texels, scale {scale}, turn {turn}");
     (what, slide(&whisker(texels, scale), scale, turn, Vec2::from_angle(turn)))
 }
@@ -90,7 +90,7 @@ fn a_whisker_keeps_its_line_down_to_six_tenths_of_a_pixel() {
     let strays = WHISKERS.map(|case| {
         let (what, frames) = slide_whisker(case);
         let area =
-            |frame: &Picture| frame.pixels().iter().map(|pixel| f32::from(pixel[3]) / 255.0).sum::<f32>();
+            |frame: &Screenshot| frame.pixels().iter().map(|pixel| f32::from(pixel[3]) / 255.0).sum::<f32>();
         let areas: Vec<_> = frames.iter().map(area).collect();
         let mean = areas.iter().sum::<f32>() / areas.len() as f32;
         let capsule = 40.0 * (2.0 * WIDTH + case.0 as f32 * case.1) + TAU / 2.0 * WIDTH * WIDTH;
@@ -112,4 +112,23 @@ fn a_thinner_whiskers_line_may_weaken_but_does_not_blink() {
     let thinner = [(1, 0.5, 0.0), (1, 0.4, 0.05), (2, 0.22, 0.0), (1, 0.25, 0.8)];
     let jumps = thinner.map(slide_whisker).map(|(what, frames)| largest_jump(&what, &frames));
     assert!(jumps.iter().all(|&jump| jump <= QUARTER), "{jumps:?} of 255");
+}
+
+#[test]
+fn a_line_from_a_field_is_the_same_wherever_that_lies_in_the_atlas() {
+    let (random, settings) = (&mut fastrand::Rng::with_seed(1), canvas([320, 320], GREY));
+    let blobs = (0..36).map(|index| {
+        let [x, y] = [index % 6, index / 6].map(|cell| 20.0 + 50.0 * cell as f32 + random.f32());
+        sprite(&with_margin(&blob(random), 1), x, y)
+            .turned(random.f32())
+            .alone(distance(3.0, WHITE))
+            .without_art()
+    });
+    let blobs: Vec<_> = blobs.collect();
+    let first = draw(&settings, &blobs);
+    assert!(count(&first, WHITE) > 3000);
+    for side in [150, 333, 700, 1001] {
+        let out_of_sight = sprite(&block([side; 2], RED), -2000.0, 0.0).scenery();
+        assert_alike(&draw(&settings, &[&blobs[..], &[out_of_sight]].concat()), &first, 0);
+    }
 }

@@ -1,6 +1,6 @@
 //! The distance method's styles.
 
-use ash_outline::{Blend, Color, Corners, Encoding, Occlusion, Outline, Side, ZBias, standalone::Picture};
+use ash_outline::{Blend, Color, Corners, Encoding, Occlusion, Outline, Side, ZBias, standalone::Screenshot};
 
 use crate::{art::*, figure::*, reference::check};
 
@@ -8,14 +8,14 @@ const GLASS: Rgba = [0, 0, 255, 160];
 
 /// A disc of radius 20 round (48, 48), checked against the reference.
 #[track_caller]
-fn styled(art: Rgba, change: impl FnOnce(&mut Outline)) -> Picture {
+fn styled(art: Rgba, change: impl FnOnce(&mut Outline)) -> Screenshot {
     check(
         &canvas([96, 96], WHITE),
         &[sprite(&disc(20, art), 28.0, 28.0).alone(with(distance(8.0, RED), change))],
     )
 }
 
-fn at_radii<const N: usize>(picture: &Picture, radii: [u32; N]) -> [Rgba; N] {
+fn at_radii<const N: usize>(picture: &Screenshot, radii: [u32; N]) -> [Rgba; N] {
     radii.map(|radius| picture.pixel(48 + radius, 48))
 }
 
@@ -124,7 +124,7 @@ fn lines_sort_among_parts_of_every_blend() {
 }
 
 /// A disc round (48, 48) whose right half is behind a wall.
-fn behind_wall(blend: Blend, change: impl FnOnce(&mut Outline)) -> Picture {
+fn behind_wall(blend: Blend, change: impl FnOnce(&mut Outline)) -> Screenshot {
     let wall = sprite(&block([48, 96], GREY), 48.0, 0.0).at_z(-1.0).blended(blend).scenery();
     draw(
         &canvas([96, 96], WHITE),

@@ -1,6 +1,6 @@
 //! What a width in texels is measured by.
 
-use ash_outline::{Character, DrawList, Geometry, Outline, Part, TextureData, Unit, standalone::Picture};
+use ash_outline::{Character, DrawList, Geometry, Outline, Part, TextureData, Unit, standalone::Screenshot};
 use glam::{Mat4, Vec3};
 
 use crate::{art::*, figure::*};
@@ -8,7 +8,7 @@ use crate::{art::*, figure::*};
 /// A white rectangle: whether it has a texture of 8 by 8 texels, its scale, and its top left.
 type Patch = (bool, [f32; 2], [f32; 2]);
 
-fn draw_patches(line: Outline, patches: &[Patch]) -> Picture {
+fn draw_patches(line: Outline, patches: &[Patch]) -> Screenshot {
     on_gpu(|offscreen| {
         let texture = offscreen.assets().add_texture(&TextureData::new([8; 2], &[255; 8 * 8 * 4])).unwrap();
         let mut list = DrawList::new();

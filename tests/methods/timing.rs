@@ -66,11 +66,12 @@ fn distance_scratch_is_at_most_16_bytes_a_pixel_at_4k() {
     use ash_outline::{Character, DrawList, Geometry, Part, standalone::Offscreen};
     let mut list = DrawList::new();
     let character = list.add_character(Character::outlined(distance(4.0, RED)));
-    list.add_part(character, Part::new(Geometry::Sprite));
+    let transform = glam::Mat4::from_scale([3840.0, 2160.0, 1.0].into()).to_cols_array_2d();
+    list.add_part(character, with(Part::new(Geometry::Sprite), |part| part.transform = transform));
     let mut fresh = on_gpu(|shared| Offscreen::new(shared.gpu()).unwrap());
     fresh.render(&canvas([3840, 2160], BLACK), &list).unwrap();
     // The guard band is one tile wide here, with a mask and seeds but no layers.
     let guard_band = 8 * (3872 * 2192 - 3840 * 2160);
-    let per_pixel = (fresh.renderer().memory().distance_scratch - guard_band) as f64 / (3840.0 * 2160.0);
+    let per_pixel = (fresh.memory().distance_scratch - guard_band) as f64 / (3840.0 * 2160.0);
     assert!((15.0..=16.0).contains(&per_pixel), "{per_pixel}");
 }

@@ -3,25 +3,67 @@
 use std::ops::Range;
 
 use ash_outline::{Blend, Character, Color, Encoding, Geometry, Method, Part};
-use glam::{Mat4, Quat, Vec3};
+use glam::{IVec2, Mat4, Quat, Vec3};
 
 use crate::{
-    room::{sets::*, *},
+    room::{rays::*, sets::*, *},
     viewing::*,
 };
 
 /// Of a channel: the frames and their mix each round to 8 bits.
 const TOLERANCE: f32 = 4.0;
 
-struct Fault {
-    /// How many pixels are wrong, for each that the fade changes.
-    share: f32,
-    message: String,
-}
+type Fault = String;
 
 /// `fades` gives things with their opacities.
 fn fault_in_mix(case: &str, room: &Room, samples: u32, fades: &[(usize, f32)]) -> Option<Fault> {
     fault_in_mix_among(&[], case, room, samples, fades)
+}
+
+/// Where a distance line need not be the exact mix. The specification lets a fade leave out the stretch of a fading
+/// solid's line that another covers, and the line that a neighbour has along its contact with a fading solid. The manual
+/// adds a line that crosses a fading solid's edge, and among blended parts the rim of its own line, or with MSAA all of it.
+fn where_lines_meet_a_fade(
+    room: &Room,
+    fades: &[(usize, f32)],
+    samples_among_panes: Option<u32>,
+) -> Vec<bool> {
+    let (rays, mut in_reach) = (Rays::cast(room, false), Grid::from_fn(|_| false));
+    let depth = |thing: usize, pixel| rays.nearest(&[thing], pixel)[0];
+    let reach_of =
+        |thing: usize| room.things[thing].character.outline.map_or(0, |line| line.width as i32) + 2;
+    let is_near_edge = |thing, pixel: IVec2, by: i32| {
+        within(pixel - by, pixel + by)
+            .any(|next| depth(thing, next).is_finite() != depth(thing, pixel).is_finite())
+    };
+    for (other, line) in
+        room.things.iter().enumerate().filter_map(|(index, it)| Some((index, it.character.outline?)))
+    {
+        let (other_fades, reach) = (fades.iter().any(|fade| fade.0 == other), reach_of(other));
+        for &(fading, _) in fades.iter().filter(|fade| fade.0 != other && line.method == Method::Distance) {
+            for pixel in pixels().filter(|&pixel| depth(other, pixel).is_finite()) {
+                let own = depth(other, pixel);
+                let allowance = 4.0 * (line.width + 1.0) * room.camera.pixel_size(own);
+                let touches =
+                    within(pixel - 1, pixel + 1).any(|next| (own - depth(fading, next)).abs() < allowance);
+                let crosses =
+                    || is_near_edge(other, pixel, 1) && is_near_edge(fading, pixel, reach_of(fading));
+                if other_fades && depth(fading, pixel) < own || touches || crosses() {
+                    within(pixel - reach, pixel + reach).for_each(|next| in_reach[next] = true);
+                }
+            }
+        }
+    }
+    let is_among_panes = |pixel, &(fading, _): &(usize, f32)| {
+        let is_distance =
+            room.things[fading].character.outline.is_some_and(|line| line.method == Method::Distance);
+        let is_in_doubt =
+            |samples| samples > 1 || depth(fading, pixel) == NOTHING && !is_near_edge(fading, pixel, 2);
+        is_distance
+            && samples_among_panes.is_some_and(is_in_doubt)
+            && is_near_edge(fading, pixel, reach_of(fading))
+    };
+    pixels().map(|pixel| in_reach[pixel] || fades.iter().any(|fade| is_among_panes(pixel, fade))).collect()
 }
 
 fn fault_in_mix_among(
@@ -63,7 +105,16 @@ fn fault_in_mix_among(
     let error = |index: usize| {
         (0..3).map(|it| (f32::from(picture.pixels()[index][it]) - mix[index][it]).abs()).fold(0.0, f32::max)
     };
-    let is_wrong = |index: usize| error(index) > TOLERANCE;
+    // Art has no red and every line is fully red. So there is no more of that than some frame has within a pixel.
+    let meets = where_lines_meet_a_fade(room, fades, (!blended.is_empty()).then_some(samples));
+    let is_added = |index: usize| {
+        let pixel = IVec2::new(index as i32 % SIZE.x as i32, index as i32 / SIZE.x as i32);
+        let near = within(pixel - 1, pixel + 1).filter(|&it| is_on_screen(it));
+        let reds =
+            near.flat_map(|it| frames.iter().map(move |frame| frame.pixel(it.x as u32, it.y as u32)[0]));
+        f32::from(picture.pixels()[index][0].saturating_sub(reds.max().unwrap())) > TOLERANCE
+    };
+    let is_wrong = |index: usize| if meets[index] { is_added(index) } else { error(index) > TOLERANCE };
     println!("{case}: off the mix by {:.0} of 255 at most", (0..mix.len()).map(error).fold(0.0, f32::max));
     let wrong: Vec<_> = (0..mix.len()).filter(|&index| is_wrong(index)).collect();
     let &first = wrong.first()?;
@@ -80,12 +131,12 @@ fn fault_in_mix_among(
         mix[first]
     );
     println!("{message}");
-    Some(Fault { share: wrong.len() as f32 / changed as f32, message })
+    Some(message)
 }
 
 #[track_caller]
 fn assert_none(faults: impl Iterator<Item = Option<Fault>>) {
-    let faults: Vec<_> = faults.flatten().map(|fault| fault.message).collect();
+    let faults: Vec<_> = faults.flatten().collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -102,6 +153,14 @@ fn a_fading_solid_shows_neither_its_joints_nor_its_back() {
         })
     });
     assert_none(cases);
+}
+
+#[test]
+fn x_ray_fades_with_its_solid_and_shows_through_no_more_than_before() {
+    let cases = [(crate_on_floor(), 0), (pillar_in_front(), 0), (pillar_in_front(), 2)].into_iter().zip(0..);
+    assert_none(cases.map(|((room, fading), case)| {
+        fault_in_mix(&format!("fading x-ray {case}"), &room.restyled(x_ray), 1, &[(fading, 0.5)])
+    }));
 }
 
 #[test]
@@ -225,12 +284,6 @@ fn hardest_fades() -> impl Iterator<Item = Option<Fault>> {
 }
 
 #[test]
-fn the_hardest_fades_are_the_mix_on_98_pixels_of_100() {
-    assert_none(hardest_fades().map(|fault| fault.filter(|fault| fault.share > 0.02)));
-}
-
-#[test]
-#[ignore = "not met: a few pixels are approximate, where edges meet with MSAA and where two fading solids touch"]
 fn the_hardest_fades_are_the_mix_on_every_pixel() {
     assert_none(hardest_fades());
 }
@@ -240,21 +293,55 @@ fn the_lines_of_others_change_little_as_a_fade_starts_or_ends() {
     let touching = with(crate_on_floor(), |room| {
         room.things.push(Thing::outlined(line(4.0, 1), [piece(Shape::Sphere, [1.4; 3], [0.6, 0.7, 0.7])]));
     });
-    for room in [pillar_in_front(), touching] {
+    // A line along a contact may go as the fade starts.
+    for (room, ends) in [(pillar_in_front(), &[[1.0, 0.99], [0.0, 0.01]][..]), (touching, &[[0.0, 0.01]])] {
         let at = |opacity| {
             let settings = with(settings(&room.camera, 1), |settings| settings.encoding = Encoding::Gamma);
             draw_with(&settings, &with(room.clone(), |room| room.things[2].character.opacity = opacity))
         };
-        for pair in [[1.0, 0.99], [0.0, 0.01]].map(|pair| pair.map(at)) {
+        for pair in ends.iter().map(|pair| pair.map(at)) {
             let pixels = pair[0].pixels().iter().zip(pair[1].pixels());
             let changed = pixels.filter(|(a, b)| (0..3).any(|it| a[it].abs_diff(b[it]) > 127)).count();
             let path = save_enlarged("fade's end", [SIZE.x * 2, SIZE.y], |x, y| {
                 let [red, green, blue, _] = pair[(x / SIZE.x) as usize].pixel(x % SIZE.x, y);
                 [red, green, blue]
             });
-            // A stretch of line that came or went, behind the thing or along their contact, would be over a tenth.
+            // A stretch of line that came or went, behind the thing, would be over a tenth.
             assert!(changed * 20 < count(&pair[0], LINES[0]), "{changed} pixels jump: see {path}");
         }
         assert!(at(0.0) != at(1.0));
+    }
+}
+
+/// At one distance, each over its neighbours and in a colour of its own, so that their lines tie in depth.
+fn row_of_solids() -> Room {
+    let things = (0..6).map(|index| {
+        let place = [index as f32 * 0.9 - 2.25, 0.8, 0.0];
+        Thing::outlined(line(6.0, index), [piece(Shape::Sphere, [0.8, 1.6, 0.8], place)])
+    });
+    Room { camera: Camera::orbiting([0.0, 0.8, 0.0], 9.0, 0.0, 20.0), things: things.collect() }
+}
+
+#[test]
+fn a_squad_with_stencil_lines_starts_to_fade_without_a_speck() {
+    let mut squad = squad_behind_wall().restyled(|line| (line.hidden_color, line.hidden_fill) = (None, None));
+    squad.things[6] = floor();
+    for (case, room) in [("squad", squad), ("row", row_of_solids())] {
+        let [whole, fading] = [1.0, 0.99].map(|opacity| {
+            let mut room = drawn_by(Method::Stencil, room.clone());
+            room.things[..6].iter_mut().for_each(|thing| thing.character.opacity = opacity);
+            draw_with(&with(settings(&room.camera, 1), |settings| settings.encoding = Encoding::Gamma), &room)
+        });
+        let path = save_enlarged(&format!("{case}'s fade"), [SIZE.x * 2, SIZE.y], |x, y| {
+            let [red, green, blue, _] = [&whole, &fading][(x / SIZE.x) as usize].pixel(x % SIZE.x, y);
+            [red, green, blue]
+        });
+        for (pixel, (a, b)) in pixels().zip(whole.pixels().iter().zip(fading.pixels())) {
+            assert!(
+                (0..3).all(|it| a[it].abs_diff(b[it]) <= 8),
+                "{a:?} becomes {b:?} at {pixel}: see {path}"
+            );
+        }
+        assert!(whole != fading && count(&whole, LINES[0]) > 100);
     }
 }

@@ -1,7 +1,9 @@
 //! glTF models and 3D outlines, through scene files and draw lists, on the GPU and under validation.
 
+mod avatars;
 mod builder;
 mod fading;
+mod line_art;
 mod materials;
 mod memory;
 mod nodes;

@@ -115,3 +115,51 @@ fn an_emissive_material_glows_evenly_in_the_dark() {
         });
     }
 }
+
+#[test]
+fn a_glow_stays_within_its_cut_out() {
+    let studio = Studio::new();
+    for (mode, has_map) in [("MASK", true), ("BLEND", true), ("MASK", false)] {
+        let card = single(Gltf::square, placed([4.0; 3], [0.0; 3], [0.0; 3]), |gltf| {
+            let base = gltf.texture([16, 16], |x, _| [0, 0, 0, if x < 8 { 255 } else { 0 }]);
+            let map =
+                has_map.then(|| gltf.texture([32, 8], |_, y| [if y < 4 { 255 } else { 0 }, 255, 0, 255]));
+            json!({
+                "pbrMetallicRoughness": { "baseColorTexture": base }, "alphaMode": mode,
+                "emissiveFactor": [1, 1, 0], "emissiveTexture": map,
+            })
+        });
+        let picture = studio.render(&studio.character("card", &card));
+        let found = [(90, 60), (90, 100), (134, 60)].map(|(x, y)| picture.pixel(x, y));
+        assert_eq!(
+            found,
+            [[255, 255, 0, 255], [if has_map { 0 } else { 255 }, 255, 0, 255], [0, 0, 255, 255]],
+            "{mode}"
+        );
+    }
+}
+
+#[test]
+fn masked_leaves_cover_the_same_share_at_every_size() {
+    let studio = Studio::new();
+    let mut random = fastrand::Rng::with_seed(3);
+    let leaves: Vec<bool> = (0..64 * 64).map(|_| random.f32() < 0.2).collect();
+    let is_leaf = |x: u32, y: u32| leaves[(y / 4 * 64 + x / 4) as usize];
+    let is_wire = |x: u32, y: u32| x.is_multiple_of(8) || y.is_multiple_of(8);
+    for (name, is_art, share) in
+        [("leaves", &is_leaf as &dyn Fn(u32, u32) -> bool, 0.2), ("fence", &is_wire, 0.23)]
+    {
+        for side in [6.0, 4.0, 2.9, 2.0, 1.45, 1.0] {
+            let card = single(Gltf::square, placed([side; 3], [0.0; 3], [0.0; 3]), |gltf| {
+                decal(
+                    gltf.texture([256, 256], |x, y| [0, 255, 0, if is_art(x, y) { 255 } else { 0 }]),
+                    "MASK",
+                )
+            });
+            let picture = studio.render(&studio.character("card", &card));
+            let pixels = (side * SIZE.y as f32 / (20.0 * (FOV / 2.0).to_radians().tan())).powi(2);
+            let found = picture.pixels().iter().filter(|pixel| pixel[1] > 128).count() as f32 / pixels;
+            assert!((0.6 * share..1.4 * share).contains(&found), "{name} cover {found} at a side of {side}");
+        }
+    }
+}

@@ -62,3 +62,55 @@ fn a_wrong_hide_is_an_error_with_its_line() {
         assert!(message.contains("line 2") && message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn chosen_nodes_alone_make_the_line() {
+    let studio = Studio::new();
+    let characters = [format!("{}outlined = \"Sword\"\n", studio.character("knight", &armed()))];
+    let picture = studio.render(&format!("{}{}", characters[0], outline(Method::Distance, "")));
+    let sword = studio.silhouette(&Sheet::cube(at(-2.5, 0.0)));
+    let is_line = |pixel: &[u8; 4]| pixel[0] > 0;
+    let row = &picture.pixels()[(SIZE.y / 2 * SIZE.x) as usize..][..SIZE.x as usize];
+    assert!(!row[SIZE.x as usize / 2 - 20..].iter().any(is_line));
+    let rest = [0.0, 2.5].map(|x| Sheet::cube(at(x, 0.0))).into_iter().flatten().collect::<Vec<_>>();
+    let rest = studio.silhouette(&rest);
+    assert_shows(&picture, "the sword alone", &[ART, LINE, GROUND], |pixel| {
+        match rest.outlined(Method::Distance, WIDTH, pixel) {
+            Some(GROUND) => sword.outlined(Method::Distance, WIDTH, pixel),
+            Some(LINE) => Some(GROUND),
+            other => other,
+        }
+    });
+}
+
+#[test]
+fn nodes_are_listed_switched_and_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut gltf = armed();
+    gltf.json["nodes"] = json!([
+        { "name": "Rig", "children": [1, 2] }, { "name": "Body", "mesh": 0 }, { "name": "Arm", "children": [3] },
+        { "name": "Hand", "children": [4, 5, 6] }, { "name": "Sword", "mesh": 0 }, { "name": "Sword", "mesh": 0 },
+        { "name": "Finger" },
+    ]);
+    std::fs::write(folder.path().join("a.glb"), gltf.glb()).unwrap();
+    let mut scene = Scene::from_toml("[[character]]\nmodel = 'a.glb'\nhide = 'arm'", folder.path()).unwrap();
+    let rows = |scene: &Scene| {
+        Vec::from_iter(scene.nodes(0).into_iter().map(|it| {
+            format!(
+                "{}{}{}{}",
+                " ".repeat(it.depth),
+                it.key,
+                "-".repeat(it.is_hidden.into()),
+                "*".repeat(it.is_outlined.into())
+            )
+        }))
+    };
+    assert_eq!(rows(&scene), ["Rig", " Body", " Arm-", "  Hand-", "   4-", "   5-"]);
+
+    scene.set_hidden_nodes(0, &["5".into()]).unwrap();
+    scene.set_outlined_nodes(0, &["Hand".into()]).unwrap();
+    assert!(scene.set_hidden_nodes(0, &["Axe".into()]).is_err() && scene.set_hidden_nodes(1, &[]).is_err());
+    scene.save(folder.path().join("saved.toml")).unwrap();
+    let saved = Scene::open(folder.path().join("saved.toml")).unwrap();
+    assert_eq!(rows(&saved), ["Rig", " Body", " Hand*", "  4*", "  5-*"]);
+}

@@ -1,6 +1,6 @@
 //! Lines among scenery, under perspective.
 
-use ash_outline::{Color, standalone::Picture};
+use ash_outline::{Color, standalone::Screenshot};
 use glam::{IVec2, Mat4, Vec2, Vec3};
 use serde_json::json;
 
@@ -49,7 +49,7 @@ impl BehindPillar {
 fn an_opaque_pillar_hides_the_line_and_gets_none_with_one_sample_or_four() {
     let mut studio = Studio::new();
     let set = BehindPillar::new(&studio, paint(SCENERY));
-    let pillar_edge_pixels = |picture: &Picture| {
+    let pillar_edge_pixels = |picture: &Screenshot| {
         let blended = |[red, green, blue]: Rgb| red == green && red > 0 && blue > 0;
         pixels().filter(|&pixel| blended(color(picture, pixel))).count()
     };

@@ -1,6 +1,6 @@
 //! What a picture must hold, from rays cast on the CPU. Pixels on an edge are left undecided.
 
-use ash_outline::{Color, standalone::Picture};
+use ash_outline::{Color, standalone::Screenshot};
 use glam::{IVec2, Mat4, Vec2, Vec3, Vec4};
 
 use crate::studio::{ART, FOV, GROUND, LINE, NEAR, Rgb, SIZE};
@@ -114,14 +114,19 @@ pub fn pixels() -> impl Iterator<Item = IVec2> {
     (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| IVec2::new(x, y)))
 }
 
-pub fn color(picture: &Picture, pixel: IVec2) -> Rgb {
+pub fn color(picture: &Screenshot, pixel: IVec2) -> Rgb {
     let [red, green, blue, _] = picture.pixel(pixel.x as u32, pixel.y as u32);
     [red, green, blue]
 }
 
 /// Holds every decided pixel against `expected`, which must ask for plenty of each colour in `needed`.
 #[track_caller]
-pub fn assert_shows(picture: &Picture, case: &str, needed: &[Rgb], expected: impl Fn(Vec2) -> Option<Rgb>) {
+pub fn assert_shows(
+    picture: &Screenshot,
+    case: &str,
+    needed: &[Rgb],
+    expected: impl Fn(Vec2) -> Option<Rgb>,
+) {
     let decided: Vec<(IVec2, Rgb)> = pixels().filter_map(|at| Some((at, expected(at.as_vec2())?))).collect();
     for color in needed {
         let count = decided.iter().filter(|(_, expected)| expected == color).count();

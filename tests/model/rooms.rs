@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use ash_outline::{Occlusion, Unit};
+use ash_outline::{Blend, Color, DrawList, Occlusion, Unit};
+use glam::Vec2;
 
 use crate::{
-    room::{Room, line, sets::x_ray},
-    viewing::check,
+    room::{sets::*, *},
+    studio::offscreen,
+    viewing::*,
 };
 
 /// As many as may overlap where each needs its covered art.
@@ -101,4 +103,51 @@ fn stacks_and_lines_without_art() {
         room
     };
     check("stacks", rooms(700..708, FEW, styled));
+}
+
+#[test]
+fn a_squad_with_x_ray_never_shows_through_itself() {
+    check("squad", with_and_without_msaa(squad_behind_wall())).assert_saw_x_ray();
+
+    // More than any number of masks could part, and nothing in front of them.
+    let mut room = squad_behind_wall();
+    room.things = (0..24)
+        .map(|index| {
+            let place = [(index % 6) as f32 * 0.7 - 1.8, 0.8, -1.7 * (index / 6) as f32];
+            Thing { pieces: vec![piece(Shape::Sphere, [1.6; 3], place)], ..room.things[0].clone() }
+        })
+        .collect();
+    let plain = room.clone().restyled(|line| (line.hidden_color, line.hidden_fill) = (None, None));
+    for samples in [1, 4] {
+        let [picture, plain] = [&room, &plain].map(|room| draw(room, samples));
+        let pixels = picture.pixels().iter().zip(plain.pixels());
+        assert_eq!(
+            pixels.filter(|(a, b)| (0..3).any(|it| a[it].abs_diff(b[it]) > 32)).count(),
+            0,
+            "{samples}x"
+        );
+    }
+}
+
+#[test]
+fn glass_counts_whole_and_has_the_line_that_it_would_have_if_opaque() {
+    let mut room = crate_on_floor();
+    room.things.truncate(1);
+    room.things[0].pieces.push(piece(Shape::Sphere, [0.5; 3], [0.0, 0.9, 0.0]));
+    let (opaque, mut glass) = (list(&room), DrawList::new());
+    let character = glass.add_character(room.things[0].character);
+    for ((_, &part), is_glass) in opaque.parts().zip([true, false]) {
+        let pane =
+            with(part, |part| (part.blend, part.tint) = (Blend::Alpha, Color::srgb8([0, 255, 255, 76])));
+        glass.add_part(character, if is_glass { pane } else { part });
+    }
+    let [opaque, glass] =
+        [opaque, glass].map(|list| offscreen().render(&settings(&room.camera, 1), &list).unwrap());
+    let middle = room.camera.project([0.0, 0.9, 0.0].into());
+    for (index, (&opaque, &glass)) in opaque.pixels().iter().zip(glass.pixels()).enumerate() {
+        let pixel = Vec2::new((index as u32 % SIZE.x) as f32, (index as u32 / SIZE.x) as f32);
+        assert!(opaque != [255, 0, 0, 255] || glass[0] >= 128, "{glass:?} round the glass at {pixel}");
+        assert!(pixel.distance(middle) > 16.0 || glass[0] == 0, "a line round the ball at {pixel}");
+    }
+    assert!(count(&glass, LINES[0]) > 500);
 }

@@ -1,6 +1,6 @@
 //! Lines that follow the surface: one rule at a time.
 
-use ash_outline::{Method, Occlusion, Outline, Unit, standalone::Picture};
+use ash_outline::{Method, Occlusion, Outline, Unit, standalone::Screenshot};
 
 use crate::{
     room::{sets::*, *},
@@ -13,7 +13,7 @@ fn by_depth_and_by_source(room: Room) -> impl Iterator<Item = (Room, u32)> {
     })
 }
 
-fn has_red(picture: &Picture) -> bool {
+fn has_red(picture: &Screenshot) -> bool {
     picture.pixels().iter().any(|pixel| pixel[0] > 0)
 }
 
@@ -56,6 +56,26 @@ fn a_wall_behind_takes_none_of_the_line_and_brings_out_no_hidden_colour() {
         let picture = draw(&room, samples);
         assert_eq!([HIDDEN_LINE, HIDDEN_FILL].map(|color| count(&picture, color)), [0, 0]);
         assert_eq!(lost_pixels(&room, samples), []);
+    }
+}
+
+#[test]
+fn x_ray_is_whole_just_behind_a_wall_and_just_under_the_floor() {
+    let sunk = with(crate_on_floor(), |room| {
+        room.things[0] = Thing::outlined(line(5.0, 0), [piece(Shape::Box, [1.4, 1.8, 1.2], [0.0, 0.5, 0.0])])
+    });
+    let behind = with(crate_on_floor(), |room| {
+        room.things[1] = Thing::scenery([piece(Shape::Box, [14.0, 14.0, 0.1], [0.0, 0.0, 0.8])]);
+        room.camera = Camera::orbiting([0.0, 0.9, 0.0], 7.0, 0.0, 0.0);
+    });
+    for samples in [1, 4] {
+        assert_eq!(count(&draw(&crate_on_floor().restyled(x_ray), samples), HIDDEN_LINE), 0);
+        let alone = with(behind.clone(), |room| room.things.truncate(1));
+        let hidden = draw(&behind.clone().restyled(x_ray), samples);
+        assert!(count(&hidden, HIDDEN_LINE) * 10 > count(&draw(&alone, samples), LINES[0]) * 8);
+    }
+    for room in [sunk, behind] {
+        check("barely hidden", with_and_without_msaa(room.restyled(x_ray)));
     }
 }
 

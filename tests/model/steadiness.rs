@@ -1,6 +1,6 @@
 //! How truly and how steadily a line follows a solid's edge within a pixel.
 
-use ash_outline::{Color, Encoding, Occlusion, standalone::Picture};
+use ash_outline::{Color, Encoding, Occlusion, standalone::Screenshot};
 use glam::{Mat4, Vec2, Vec3};
 
 use crate::{room::*, viewing::*};
@@ -26,7 +26,7 @@ fn moved(piece: Piece, pixels: Vec2) -> Piece {
 }
 
 /// On nothing, so that outside the art a pixel's alpha is the line's.
-fn cut_out(piece: Piece, samples: u32) -> Picture {
+fn cut_out(piece: Piece, samples: u32) -> Screenshot {
     let room = Room { camera: front_on(), things: vec![Thing::outlined(line(WIDTH, 0), [piece])] };
     draw_with(&with(settings(&room.camera, samples), |it| it.background = Color::TRANSPARENT), &room)
 }
@@ -36,7 +36,7 @@ fn largest_jump(name: &str, piece: Piece, samples: u32) -> u8 {
     let jumps = [Vec2::X, Vec2::new(0.6, 0.8)].map(|direction| {
         let frames: Vec<_> =
             (0..=20).map(|step| cut_out(moved(piece, direction * step as f32 / 20.0), samples)).collect();
-        let jump = |pair: &[Picture]| {
+        let jump = |pair: &[Screenshot]| {
             let pixels = pair[0].pixels().iter().zip(pair[1].pixels());
             pixels.map(|(before, after)| before[3].abs_diff(after[3])).max().unwrap()
         };

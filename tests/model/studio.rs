@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use ash_outline::{
     DrawList,
     scene::Scene,
-    standalone::{Gpu, GpuOptions, Offscreen, Picture, Settings},
+    standalone::{Gpu, GpuOptions, Offscreen, Screenshot, Settings},
 };
 use glam::{IVec2, Mat4, Quat, Vec3};
 use serde_json::{Value, json};
@@ -60,7 +60,7 @@ impl Studio {
         Scene::from_toml(&text, self.folder.path()).unwrap()
     }
 
-    pub fn render(&self, tables: &str) -> Picture {
+    pub fn render(&self, tables: &str) -> Screenshot {
         let (scene, mut list) = (self.scene(tables), DrawList::new());
         let mut offscreen = offscreen();
         let mut stage = scene.upload(offscreen.assets()).unwrap();

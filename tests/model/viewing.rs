@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use ash_outline::{
     DrawList,
-    standalone::{Picture, Settings},
+    standalone::{Screenshot, Settings},
 };
 
 use crate::{
@@ -25,12 +25,12 @@ pub fn list(room: &Room) -> DrawList {
     room.list(|piece, list| props.part(piece, list))
 }
 
-pub fn draw_with(settings: &Settings, room: &Room) -> Picture {
+pub fn draw_with(settings: &Settings, room: &Room) -> Screenshot {
     let list = list(room);
     offscreen().render(settings, &list).unwrap()
 }
 
-pub fn draw(room: &Room, samples: u32) -> Picture {
+pub fn draw(room: &Room, samples: u32) -> Screenshot {
     draw_with(&settings(&room.camera, samples), room)
 }
 
@@ -50,6 +50,6 @@ pub fn with_and_without_msaa(room: Room) -> [(Room, u32); 2] {
     [(room.clone(), 1), (room, 4)]
 }
 
-pub fn count(picture: &Picture, [red, green, blue]: Rgb) -> usize {
+pub fn count(picture: &Screenshot, [red, green, blue]: Rgb) -> usize {
     picture.pixels().iter().filter(|&&pixel| pixel == [red, green, blue, 255]).count()
 }

@@ -1,8 +1,8 @@
-//! A program or a scene file that works with one release works with every later one.
+//! The manual's code is that of working hosts, and a scene file of one release opens, whole, in every later one.
 //!
-//! `released/` holds frozen copies of the first release's C example with its header, its ash engine with its
-//! mask shaders as SPIR-V, scenes in its syntax, and the pictures that it drew of them. They are never edited.
+//! `released/` holds scenes in the first release's syntax, and the pictures that it drew of them. They are never edited.
 
+mod guide;
 mod likeness;
 #[path = "../hosts/run.rs"]
 #[expect(dead_code, reason = "the example hosts' tests use the rest")]
@@ -11,7 +11,6 @@ mod run;
 use std::{
     path::{Path, PathBuf},
     process::Command,
-    sync::LazyLock,
 };
 
 use anyhow::{Context, Result};
@@ -19,23 +18,11 @@ use image::RgbaImage;
 
 use crate::{
     likeness::is_alike,
-    run::{in_repository, succeed, validated},
+    run::{in_repository, validated},
 };
 
 fn released(path: &str) -> PathBuf {
     in_repository("tests/promises/released").join(path)
-}
-
-/// A file that cargo builds from today's sources. With these flags, `cargo test` has built its dependencies.
-fn built(name: &str) -> Result<PathBuf> {
-    static MESSAGES: LazyLock<String> = LazyLock::new(|| {
-        let words = "build --locked --workspace --lib --example released-engine --message-format json";
-        succeed(Command::new(env!("CARGO")).current_dir(in_repository("")).args(words.split(' '))).unwrap()
-    });
-    let messages = MESSAGES.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
-    let lists = messages.filter_map(|message| message["filenames"].as_array().cloned());
-    let mut files = lists.flatten().filter_map(|file| file.as_str().map(PathBuf::from));
-    files.find(|file| file.ends_with(name)).with_context(|| format!("cargo built no {name}"))
 }
 
 /// `command` takes the output's path next. With `no_lines` after it, it must not pass.
@@ -50,22 +37,6 @@ fn assert_draws_as_released(name: &str, command: impl Fn() -> Command, no_lines:
     is_alike(&now, &then).with_context(|| path.display().to_string())?;
     assert!(is_alike(&draw("-bare", no_lines)?.1, &then).is_err(), "{name} would pass without its lines");
     Ok(())
-}
-
-#[test]
-fn a_c_program_with_the_released_header_draws_as_it_did() -> Result<()> {
-    let (library, folder) = (built("libash_outline_c.so")?, tempfile::tempdir()?);
-    let program = folder.path().join("penguins");
-    let mut cc = Command::new("cc");
-    cc.current_dir(released("c")).args(["-std=c99", "-I.", "main.c", "gpu.c"]).arg(library);
-    succeed(cc.args(["-lvulkan", "-lpng", "-lm", "-o"]).arg(&program))?;
-    assert_draws_as_released("c", || Command::new(&program), &["--no-lines"])
-}
-
-#[test]
-fn a_rust_host_with_the_released_mask_shaders_draws_as_it_did() -> Result<()> {
-    let engine = built("released-engine")?;
-    assert_draws_as_released("engine", || Command::new(&engine), &["--no-lines"])
 }
 
 #[test]

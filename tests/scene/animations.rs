@@ -18,8 +18,10 @@ fn every_format_gives_its_frames_times_and_plays() {
         WRITERS.into_iter().flat_map(|writer| [0, 1, 3].map(|plays| (writer, plays)))
     {
         let book = Flipbook::open(folder.write(name, write(plays)), None).unwrap();
-        let frames =
-            book.frames().iter().map(|(picture, time)| (picture.rgba().to_vec(), time.as_millis() as u16));
+        let frames = frames_of(&book)
+            .unwrap()
+            .into_iter()
+            .map(|(picture, time)| (picture.rgba().to_vec(), time.as_millis() as u16));
         assert!(frames.eq(REEL.map(|(color, milliseconds)| (color.repeat(64), milliseconds))), "{name}");
         assert_eq!(book.plays().unwrap_or(0), u32::from(plays), "{name}");
     }
@@ -53,7 +55,9 @@ fn a_cut_off_animation_is_refused_and_not_shortened() {
         WRITERS.map(|(name, write)| (name, write(0))).into_iter().chain([("a.ase", aseprite())])
     {
         for length in bytes.len() * 3 / 4..bytes.len() - 16 {
-            let error = Flipbook::open(folder.write(name, &bytes[..length]), None).err();
+            let error = Flipbook::open(folder.write(name, &bytes[..length]), None)
+                .and_then(|book| frames_of(&book))
+                .err();
             assert!(
                 error.is_some_and(|error| error.to_string().contains("cut off")),
                 "{name} cut at {length}"

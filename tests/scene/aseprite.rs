@@ -1,6 +1,6 @@
 //! Aseprite's own files.
 
-use ash_outline::scene::{Flipbook, Picture};
+use ash_outline::scene::Flipbook;
 
 use crate::{
     animations::colors_at,
@@ -13,7 +13,7 @@ const BACKGROUND: u16 = 8;
 const REFERENCE: u16 = 64;
 
 fn texels(side: u16, depth: u16, flags: u16, chunks: Vec<Vec<u8>>) -> Vec<[u8; 4]> {
-    Picture::decode(&file(side, depth, flags, &[(100, chunks)])).unwrap().rgba().as_chunks().0.into()
+    decode(&file(side, depth, flags, &[(100, chunks)])).unwrap().rgba().as_chunks().0.into()
 }
 
 fn plain(flags: u16, level: u16) -> Vec<u8> {
@@ -72,18 +72,54 @@ fn layers_show_as_their_flags_groups_opacities_and_z_indices_say() {
 }
 
 #[test]
-fn every_blend_mode_gives_the_value_of_its_definition() {
-    // Worked out from the W3C's formulas for (0.2, 0.6, 0.8) under (0.8, 0.4, 0.2).
-    #[rustfmt::skip]
-    let expected = [
-        [204, 102, 51], [41, 61, 41], [214, 194, 214], [82, 133, 173], [51, 102, 51], [204, 153, 204], [255, 255, 255],
-        [0, 0, 0], [173, 122, 82], [89, 141, 180], [153, 51, 153], [173, 133, 173], [205, 103, 52], [51, 153, 204],
-        [205, 103, 52], [50, 152, 203], [255, 255, 255], [0, 51, 153], [64, 255, 255],
+fn every_blend_mode_gives_aseprites_values() {
+    // The backdrop, the layer's colour and its opacity: opaque, translucent, and with ties among the channels.
+    let cases = [
+        ([51, 153, 204, 255], [204, 102, 51, 255], 255),
+        ([230, 40, 120, 100], [20, 190, 70, 200], 180),
+        ([90, 90, 200, 255], [220, 60, 60, 255], 255),
     ];
-    for (mode, [r, g, b]) in (0..).zip(expected) {
-        let cels = [dot(0, [51, 153, 204, 255]), dot(1, [204, 102, 51, 255])];
+    // Computed by the `asefile` crate's port of Aseprite's blend functions.
+    let expected = [
+        [[204, 102, 51], [71, 153, 83], [220, 60, 60]],
+        [[41, 61, 41], [71, 90, 68], [78, 21, 47]],
+        [[214, 194, 214], [155, 157, 117], [232, 129, 213]],
+        [[82, 133, 173], [146, 102, 82], [155, 42, 171]],
+        [[51, 102, 51], [71, 94, 83], [90, 60, 60]],
+        [[204, 153, 204], [154, 153, 103], [220, 90, 200]],
+        [[255, 255, 255], [162, 140, 120], [255, 118, 255]],
+        [[0, 0, 0], [63, 78, 55], [64, 0, 21]],
+        [[173, 122, 82], [78, 135, 82], [210, 42, 94]],
+        [[89, 141, 180], [147, 105, 91], [135, 59, 177]],
+        [[153, 51, 153], [146, 137, 75], [130, 30, 140]],
+        [[173, 133, 173], [148, 145, 104], [154, 108, 166]],
+        [[205, 103, 52], [63, 145, 75], [143, 93, 33]],
+        [[51, 153, 204], [149, 96, 102], [147, 57, 217]],
+        [[205, 103, 52], [63, 145, 75], [214, 54, 54]],
+        [[49, 151, 202], [162, 102, 110], [95, 95, 205]],
+        [[255, 255, 255], [162, 169, 130], [255, 150, 255]],
+        [[0, 51, 153], [146, 78, 75], [0, 30, 140]],
+        [[64, 255, 255], [163, 99, 156], [104, 255, 255]],
+    ];
+    for (mode, colors) in (0..).zip(expected) {
+        for (((back, front, opacity), [r, g, b]), alpha) in cases.into_iter().zip(colors).zip([255, 186, 255])
+        {
+            let layers = [plain(VISIBLE, 0), layer(VISIBLE, 0, 0, mode, opacity)];
+            assert_eq!(
+                texels(1, 32, 1, [layers, [dot(0, back), dot(1, front)]].concat()),
+                [[r, g, b, alpha]],
+                "mode {mode}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_grey_sprite_has_modes_of_its_own() {
+    for (mode, grey) in [(1, 78), (12, 200), (15, 200), (16, 144)] {
+        let cels = [cel(0, [0; 3], 255, 1, &[100, 255]), cel(1, [0; 3], 255, 1, &[200, 255])];
         let layers = [plain(VISIBLE, 0), layer(VISIBLE, 0, 0, mode, 255)];
-        assert_eq!(texels(1, 32, 1, [layers, cels].concat()), [[r, g, b, 255]], "mode {mode}");
+        assert_eq!(texels(1, 16, 1, [layers, cels].concat()), [[grey, grey, grey, 255]], "mode {mode}");
     }
 }
 
@@ -105,7 +141,7 @@ fn indexed_and_grey_sprites_get_their_colours() {
     let first = vec![palette(0, &[RED, BLUE]), plain(VISIBLE, 0), cel(0, [0; 3], 255, 1, &[1])];
     let cycled = file(1, 8, 1, &[(100, first), (100, vec![palette(1, &[GREEN]), link(0, 0)])]);
     let book = Flipbook::open(Folder::new().write("a.ase", cycled), None).unwrap();
-    assert!(book.frames().iter().map(|(picture, _)| picture.rgba()).eq([BLUE, GREEN]));
+    assert!(frames_of(&book).unwrap().iter().map(|(picture, _)| picture.rgba()).eq([BLUE, GREEN]));
 }
 
 #[test]
@@ -137,7 +173,8 @@ fn tags_play_in_their_direction_and_as_often_as_they_say() {
     }
     let book = Flipbook::open(&path, Some("back")).unwrap();
     assert!(
-        book.frames().iter().map(|(_, time)| time.as_millis()).eq([50, 300, 100]) && book.plays() == Some(2)
+        frames_of(&book).unwrap().iter().map(|(_, time)| time.as_millis()).eq([50, 300, 100])
+            && book.plays() == Some(2)
     );
     assert!(Flipbook::open(&path, Some("run")).unwrap_err().to_string().contains("\"sway\""));
 }
@@ -153,7 +190,7 @@ fn what_cannot_be_drawn_is_named() {
     vast[22..26].fill(0xff);
     let nested = (0..40).map(|level| layer(VISIBLE, 1, level, 0, 255)).collect();
     for (chunks, cause) in [(vec![plain(VISIBLE, 0), vast], "limit is 1073741824"), (nested, "32 deep")] {
-        let error = Picture::decode(&file(1, 32, 3, &[(100, chunks)])).unwrap_err();
+        let error = decode(&file(1, 32, 3, &[(100, chunks)])).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }

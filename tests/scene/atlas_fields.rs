@@ -1,5 +1,6 @@
 //! The rarer fields of atlases: each is honoured, or named in a warning.
 
+use ash_outline::scene::Sheet;
 use serde_json::{Value, json};
 
 use crate::{animations::colors_at, support::*};
@@ -71,7 +72,16 @@ fn tags_count_the_frames_of_the_source_sprite() {
             [RED, GREEN, RED],
             "several layers",
         ),
-        (&["a 0.ase", "a 1.ase", "b 0.ase", "b 1.ase"], tag(0, 1), [RED, GREEN, RED], "several sprites"),
+        (&["a 0.ase", "a 1.ase", "b 0.ase", "b 1.ase"], tag(0, 1), [BLUE, WHITE, BLUE], ""),
+        (&["cat.aseprite", "dog.aseprite"], tag(0, 0), [GREEN; 3], ""),
+        (&["a.ase", "b 0.ase", "b 1.ase", "b 2.ase"], tag(1, 2), [BLUE, WHITE, BLUE], ""),
+        (&["a 0.ase", "a 1.ase", "b 0.ase", "b 1.ase"], tag(1, 1), [GREEN; 3], "is ambiguous"),
+        (
+            &["a (x) 0.ase", "a (x) 1.ase", "a (y) 0.ase", "a (y) 1.ase"],
+            tag(0, 1),
+            [RED, GREEN, RED],
+            "several layers",
+        ),
         (&["a", "b"], twice, [GREEN, RED, RED], ""),
     ] {
         tagged(&folder, names, tag);
@@ -150,7 +160,6 @@ fn a_field_that_cannot_take_effect_is_named_and_the_size_stays() {
         ("a.atlas", SHEET_ATLAS.replace("xy: 8, 0", "xy: 6, 2"), "overlap"),
         ("a.atlas", format!("{SHEET_ATLAS}green_3\nbounds: 8, 8, 8, 8"), "several frames are named"),
         ("a.xml", SHEET_XML.replace("art/quarters", "sheet"), "a.png is used"),
-        ("a.xml", SHEET_XML.replace("pivotX='4'", "flipX='true'"), "`flipX`"),
     ] {
         folder.write(name, text);
         let scene = folder.parts(&format!("{{ atlas = '{name}', frames = 'red', position = [2, 2] }}"));
@@ -161,4 +170,45 @@ fn a_field_that_cannot_take_effect_is_named_and_the_size_stays() {
         );
         assert_eq!(drawn_box(&render(&scene)), [2, 2, 10, 10], "{warning}");
     }
+}
+
+#[test]
+fn a_spine_page_of_another_size_is_cut_by_shares_and_its_frames_keep_their_size() {
+    let folder = Folder::new();
+    folder.write("a.atlas", SHEET_ATLAS.replace("art/quarters", "a"));
+    let parts = |atlas| {
+        let part = |frame, x| {
+            format!("{{ atlas = '{atlas}', frame = '{frame}', position = [{x}, 4], filter = 'nearest' }}")
+        };
+        folder.parts(&format!("{}, {}", part("red", 4), part("green", 20)))
+    };
+    let wanted = render(&parts("sheet.atlas"));
+    for [width, height] in [[32, 32], [8, 8], [48, 16]] {
+        folder.paint("a.png", [width, height], |x, y| {
+            [RED, GREEN, BLUE, WHITE][(2 * x / width + 2 * y / height * 2) as usize]
+        });
+        assert!(parts("a.atlas").warnings().is_empty());
+        assert_same(&render(&parts("a.atlas")), &wanted, &format!("{width}x{height}"));
+        let pictures = Sheet::open(folder.path("a.atlas")).unwrap().pictures().unwrap();
+        assert_eq!(pictures[0].rgba(), RED.repeat((width * height / 4) as usize));
+    }
+}
+
+#[test]
+fn an_xml_frame_is_mirrored_whole_and_has_the_pivot_of_its_run() {
+    let folder = Folder::new();
+    let place = "x='4' y='0' width='8' height='8' frameX='0' frameY='0' frameWidth='12' frameHeight='10'";
+    folder.write(
+        "a.xml",
+        format!(
+        "<TextureAtlas imagePath='art/quarters.png'><SubTexture name='run0000' {place} pivotX='2' pivotY='1'/>
+        <SubTexture name='run0001' {place} flipX='true' flipY='true'/></TextureAtlas>"
+    ),
+    );
+    let picture =
+        render(&folder.parts("{ atlas = 'a.xml', frame = 'run0001', pivot = 'atlas', position = [12, 11] }"));
+    assert_eq!(
+        (drawn_box(&picture), picture.pixel(15, 15), picture.pixel(20, 15)),
+        ([14, 12, 22, 20], GREEN, RED)
+    );
 }

@@ -138,3 +138,19 @@ fn the_studio_light_shades_each_side_of_a_box_differently() {
     let [top, front, side] = [(32, 11), (20, 36), (46, 36)].map(|(x, y)| picture.pixel(x, y)[1]);
     assert!(side > 120 && side + 15 < front && front + 10 < top, "{top} {front} {side}");
 }
+
+#[test]
+fn a_bare_avatar_of_either_version_shows_its_face() {
+    let folder = Folder::new();
+    let solid = std::fs::read_to_string(folder.path("art/solid.gltf")).unwrap();
+    let [new, old] = [("VRMC_vrm", [0, 0, 0, 1]), ("VRM", [0, 1, 0, 0])].map(|(version, turn)| {
+        let mut gltf: serde_json::Value = serde_json::from_str(&solid).unwrap();
+        gltf["extensions"][version] = serde_json::json!({});
+        gltf["nodes"][0]["rotation"] = turn.into();
+        (gltf["scenes"][0]["nodes"], gltf["animations"]) = ([0].into(), serde_json::json!([]));
+        let mut scene = Scene::open(folder.write("art/avatar.vrm", gltf.to_string())).unwrap();
+        scene.set_size([64, 64]).unwrap();
+        render(&scene)
+    });
+    assert_same(&new, &old, "0.x, which is built facing the other way");
+}

@@ -38,8 +38,8 @@ fn an_override_changes_every_line_and_no_scenery() {
     let overridden = |method| {
         let mut scene = loaded.clone();
         scene.override_outlines(method, Some(7.0), Some(Color::BLACK)).unwrap();
-        assert_eq!(scene.outline(1), None);
-        (scene.outline(0), scene.key_color().map(|pass| (pass.size, pass.color, pass.bias)))
+        assert_eq!(scene.outlines(1), []);
+        (scene.outlines(0).first().copied(), scene.key_color().map(|pass| (pass.size, pass.color, pass.bias)))
     };
     let pass = Some((7.0, Color::BLACK, 0.2));
     assert_eq!(overridden(None), (Some(Outline::distance(7.0, Color::BLACK)), pass));
@@ -64,9 +64,9 @@ fn saving_in_place_changes_only_what_was_edited() {
                 [[character.part]]\nimage = 'art\\disc.png'\n\n[[character]]\n[character.outline]\nwidth = 1 # thin\n";
     let mut scene = folder.try_scene(text).unwrap();
     for (character, width) in [(0, 2.1), (1, 5.0)] {
-        let mut outline = scene.outline(character).unwrap();
+        let mut outline = scene.outlines(character)[0];
         (outline.width, outline.fill) = (width, character == 0);
-        scene.set_outline(character, Some(outline)).unwrap();
+        scene.set_outlines(character, &[outline]).unwrap();
     }
     scene.save(folder.path("scene.toml")).unwrap();
     let expected =
@@ -90,7 +90,7 @@ fn every_setting_survives_saving_over_presets_and_scenery() {
     outlines
         .iter()
         .enumerate()
-        .for_each(|(character, &outline)| scene.set_outline(character, outline).unwrap());
+        .for_each(|(character, &outline)| scene.set_outlines(character, outline.as_slice()).unwrap());
     let mut pass = KeyColor::new(None, Color::hex(0xff8800));
     (pass.bias, pass.size, pass.transparent, pass.effect) = (0.3, 2.0, true, 1);
 
@@ -99,7 +99,7 @@ fn every_setting_survives_saving_over_presets_and_scenery() {
         scene.save(folder.path("scene.toml")).unwrap();
         scene = Scene::open(folder.path("scene.toml")).unwrap();
         assert_eq!(
-            ([0, 1, 2, 3, 4].map(|character| scene.outline(character)), scene.key_color()),
+            ([0, 1, 2, 3, 4].map(|character| scene.outlines(character).first().copied()), scene.key_color()),
             (outlines, pass)
         );
     }
@@ -121,7 +121,7 @@ fn any_scene_saved_elsewhere_draws_the_same() {
         scene.save(&path).unwrap();
         let mut saved = Scene::open(path).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(
-            saved.outline(saved.character_count() - 1).map_or(Method::Stencil, |line| line.method),
+            saved.outlines(saved.character_count() - 1).first().map_or(Method::Stencil, |line| line.method),
             Method::Stencil
         );
         [&mut scene, &mut saved].into_iter().for_each(|scene| scene.set_size([160, 90]).unwrap());
@@ -135,6 +135,26 @@ fn saving_never_replaces_art_and_a_failure_leaves_nothing() {
     let path = folder.path("art/disc.png");
     assert!(Scene::open(&path).unwrap().save(&path).unwrap_err().to_string().contains(".toml"));
     let occupied = folder.path("out/taken.toml/file").parent().unwrap().to_owned();
-    assert_eq!(Scene::open(&path).unwrap().save(&occupied).unwrap_err().file(), Some(&*occupied));
+    assert!(blames(&Scene::open(&path).unwrap().save(&occupied).unwrap_err(), &occupied));
     assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_stack_outlives_a_change_of_method() {
+    let mut scene = Folder::new().scene("character = [{ outline = [{ width = 2 }, { width = 5 }] }, {}]");
+    let stack = scene.outlines(0);
+    for (method, lines) in [(LineMethod::Stencil, 1), (LineMethod::None, 0), (LineMethod::Distance, 2)] {
+        (0..2).for_each(|character| scene.set_method(character, method).unwrap());
+        assert_eq!([0, 1].map(|character| scene.outlines(character).len()), [lines, lines.min(1)]);
+    }
+    assert_eq!(scene.outlines(0), stack);
+}
+
+#[test]
+fn a_scene_is_not_saved_over_a_file_that_it_includes() {
+    let folder = Folder::new();
+    let cast = folder.write("cast.toml", "[preset.a]");
+    let error = folder.scene("include = 'cast.toml'").save(&cast).unwrap_err();
+    assert!(error.to_string().contains("refers to"), "{error}");
+    assert_eq!(fs::read_to_string(cast).unwrap(), "[preset.a]");
 }

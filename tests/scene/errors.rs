@@ -130,7 +130,7 @@ fn a_bad_atlas_is_named_with_its_own_fault() {
         ("bad.json", &SHEET_JSON.replace("\"x\": 8", "\"x\": -8"), "\"step 2.png\": frame.x: -8"),
         ("bad.json", &SHEET_JSON.replace("\"w\": 8", "\"w\": 80"), "outside the 16x16"),
         ("bad.json", &SHEET_JSON.replace("quarters", "gone"), "gone.png"),
-        ("bad.json", r#"{"skeleton": {}, "bones": []}"#, "a Spine skeleton"),
+        ("bad.json", r#"{"skeleton": {}, "bones": []}"#, "Spine skeleton"),
         ("bad.xml", &SHEET_XML[..SHEET_XML.len() - 15], "ends inside"),
         ("bad.xml", &SHEET_XML.replace("x='8'", "x='8.5'"), "line 4: x=\"8.5\""),
         ("bad.xml", &SHEET_XML.replace(" width='8'", ""), "needs `width`"),
@@ -154,7 +154,7 @@ fn an_error_in_an_included_file_names_that_file() {
     let folder = Folder::new();
     let included = folder.write("cast.toml", "include = 'cast.toml'\n[preset.a]\nscale = 'big'");
     let error = folder.try_scene("include = 'cast.toml'\ncharacter = [{ preset = 'a' }]").unwrap_err();
-    assert_eq!((error.file(), error.line()), (Some(&*included), Some(3)));
+    assert!(blames(&error, &included) && error.to_string().contains("cast.toml: line 3: "), "{error}");
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn files_that_are_no_scenes_are_named() {
         ("empty.glb", ""),
     ] {
         let error = Scene::open(folder.path(name)).unwrap_err();
-        assert!(error.file() == Some(&folder.path(name)) && error.to_string().contains(cause), "{error}");
+        assert!(blames(&error, &folder.path(name)) && error.to_string().contains(cause), "{error}");
     }
     assert!(
         Scene::builtin("nothing").unwrap_err().to_string().contains(Scene::builtin_names().next().unwrap().0)
@@ -226,7 +226,10 @@ fn slips_in_typing_toml_are_named_on_their_own_line() {
         let text =
             format!("[[character]] # tint = #fff\nname = \"a = #1\"\n{line}\nz = 1\n\n[[character]]\n");
         let error = folder.try_scene(&text).unwrap_err();
-        assert!(error.line() == Some(3) && error.to_string().contains(advice), "{error}");
+        assert!(
+            error.to_string().contains("scene.toml: line 3: ") && error.to_string().contains(advice),
+            "{error}"
+        );
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 };
 
 use ash_outline::{
-    Outline,
+    Borders, Outline,
     scene::{LineMethod, Scene},
 };
 use toml::{Table, Value};
@@ -16,7 +16,8 @@ use toml::{Table, Value};
 use crate::support::*;
 
 pub const PRESETS: &str = "presets.toml";
-const SCENES: [&str; 5] = ["2d.toml", "3d.toml", "moving-camera.toml", "model-camera.toml", "stacks.toml"];
+const SCENES: [&str; 6] =
+    ["2d.toml", "3d.toml", "moving-camera.toml", "model-camera.toml", "stacks.toml", "line-art.toml"];
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scene/fixture");
 
 /// Each file's name and text.
@@ -28,7 +29,7 @@ pub fn write_fixture(folder: &Folder) -> Vec<(&'static str, String)> {
     files
 }
 
-pub fn scenes(folder: &Folder) -> [Scene; 5] {
+pub fn scenes(folder: &Folder) -> [Scene; 6] {
     write_fixture(folder);
     SCENES.map(|name| Scene::open(folder.path(name)).unwrap_or_else(|error| panic!("{error}")))
 }
@@ -52,7 +53,7 @@ fn the_fixture_and_the_manual_have_every_key() {
         // The complaint about an unknown key lists the known ones.
         let probe =
             path.rsplit('.').filter(|key| !key.is_empty()).fold("probe = 1".to_string(), |inner, key| {
-                let is_list = ["character", "part", "light", "keyframes"].contains(&key);
+                let is_list = ["character", "part", "light", "keyframes", "style"].contains(&key);
                 if is_list { format!("{key} = [{{ {inner} }}]") } else { format!("{key} = {{ {inner} }}") }
             });
         let message = folder.try_scene(&probe).unwrap_err().to_string();
@@ -80,7 +81,7 @@ fn numbers(numbers: &[f32]) -> String {
     numbers.iter().map(|number| format!(" {:.3}", number + 0.0)).collect()
 }
 
-/// The second line is only for a style that has such fields, so that the record only grows.
+/// Later lines are only for a style that has such fields, so that the record only grows.
 fn line_meaning(it: &Outline) -> Vec<String> {
     let choices = (it.method, it.unit, it.z_bias, it.corners, it.side, it.occlusion, it.antialias, it.fill);
     let amounts = numbers(&[it.width, it.cutoff, it.gap, it.softness, it.offset[0], it.offset[1]]);
@@ -88,6 +89,9 @@ fn line_meaning(it: &Outline) -> Vec<String> {
     let mut lines = vec![format!("line {choices:?} {} {hidden:?} {}{amounts}", it.color, it.effect)];
     let solid = (it.min_width, it.max_width, it.inner, fill);
     lines.extend((solid != (0.0, None, None, None)).then(|| format!("solid {solid:?}")));
+    let art =
+        (it.crease, it.borders, it.inner_width, it.inner_color.map(|color| color.to_string()), it.art_color);
+    lines.extend((art != (None, Borders::None, None, None, 0.0)).then(|| format!("line art {art:?}")));
     lines
 }
 
@@ -115,6 +119,11 @@ fn meaning(scene: &Scene) -> Vec<String> {
             pass.effect
         )
     }));
+    for style in (0..scene.character_count()).flat_map(|character| scene.styles(character)) {
+        let (color, map) =
+            (style.color.map(|it| it.to_string()), style.width_map.as_deref().and_then(Path::file_name));
+        lines.push(format!("style {:?} {:?} {:?} {color:?} {map:?}", style.kind, style.names, style.width));
+    }
     let mut unlined = scene.clone();
     unlined.override_outlines(Some(LineMethod::None), None, None).unwrap();
     unlined.set_size([192, 96]).unwrap();

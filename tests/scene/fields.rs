@@ -3,7 +3,7 @@
 use ash_outline::{
     Color, Outline,
     scene::{FieldKind, FieldValue, OutlineField, Scene},
-    standalone::Picture,
+    standalone::Screenshot,
 };
 
 use crate::support::*;
@@ -30,10 +30,10 @@ fn every_field_is_saved_and_taken_back() {
             let mut outline = Outline::default();
             field.set(&mut outline, value).unwrap();
             assert_eq!(field.get(&outline), value);
-            scene.set_outline(0, Some(outline)).unwrap();
+            scene.set_outlines(0, &[outline]).unwrap();
             scene.save(folder.path("scene.toml")).unwrap();
             scene = Scene::open(folder.path("scene.toml")).unwrap();
-            assert_eq!(scene.outline(0), Some(outline));
+            assert_eq!(scene.outlines(0), [outline]);
         }
         assert!(field.set(&mut Outline::default(), FieldValue::Word("sideways")).is_err());
     }
@@ -47,11 +47,13 @@ const CHANGES: &[(&str, &str)] = &[
     ("", "corners = 'square'"), ("", "side = 'center'"), ("", "side = 'inside'"), ("", "gap = 2"),
     ("", "softness = 1"), ("", "offset = [3, 0]"), ("", "inner = 0.2"), ("", "occlusion = 'source'"),
     ("", "occlusion = 'none'"), ("", "hidden_color = '#f00'"), ("", "hidden_fill = '#f00'"),
-    ("", "cutoff = 0.9"), ("", "antialias = false"), ("", "fill = true"),
+    ("", "cutoff = 0.9"), ("", "antialias = false"), ("", "fill = true"), ("", "art_color = 1"),
+    ("", "crease = 40"), ("", "borders = 'part'"), ("", "borders = 'material'"),
+    ("inner = 0.2", "inner_width = 1"), ("inner = 0.2", "inner_color = '#f00'"),
 ];
 
 /// A glassy disc, and a ball in front of a box, between a post and a backdrop.
-fn showcase(folder: &Folder, keys: &[&str]) -> Picture {
+fn showcase(folder: &Folder, keys: &[&str]) -> Screenshot {
     render(&folder.scene(&format!(
         "camera = {{ position = [0, 0, 9], height = 4 }}\n\
          [[character]]\n\
@@ -59,7 +61,7 @@ fn showcase(folder: &Folder, keys: &[&str]) -> Picture {
                  {{ shape = 'box', size = [9, 9, 1], z = -4, tint = '#333' }}]\n\
          [[character]]\n\
          part = [{{ image = 'art/disc.png', scale = 0.09, position = [-1.7, 1.5], tint = '#fffc' }},\
-                 {{ shape = 'box', size = [1.4, 1.4, 0.2], position = [0.5, -0.6], tint = '#888' }},\
+                 {{ shape = 'box', size = [1.4, 1.4, 0.2], position = [0.5, -0.6], rotation = [30, 0, 0], tint = '#888' }},\
                  {{ shape = 'sphere', size = [0.6, 0.6, 0.6], position = [0.4, -0.6, 1], tint = '#aaa' }}]\n\
          [character.outline]\n{}",
         keys.join("\n")
@@ -68,7 +70,7 @@ fn showcase(folder: &Folder, keys: &[&str]) -> Picture {
 
 #[test]
 fn every_field_changes_the_picture_by_each_method_that_takes_it() {
-    let folder = Folder::new();
+    let (folder, mut unchanged) = (Folder::new(), std::collections::HashMap::new());
     // An effect needs a line function, and `tests/line_functions` has those.
     for field in OutlineField::all().iter().filter(|field| field.key != "effect") {
         let is_of_field = |(_, change): &&(&str, &str)| change.split(' ').next() == Some(field.key);
@@ -76,8 +78,9 @@ fn every_field_changes_the_picture_by_each_method_that_takes_it() {
         assert_eq!(cases.len(), unusual_values(field).len(), "cases for {}", field.key);
         for (before, change) in cases {
             for method in ["method = 'distance'", "method = 'stencil'"] {
-                let differs = showcase(&folder, &[method, before]).pixels()
-                    != showcase(&folder, &[method, before, change]).pixels();
+                let usual =
+                    unchanged.entry([method, before]).or_insert_with(|| showcase(&folder, &[method, before]));
+                let differs = *usual != showcase(&folder, &[method, before, change]);
                 assert_eq!(
                     differs,
                     method.contains("distance") || !field.distance_only,

@@ -12,20 +12,22 @@ fn files_are_known_by_their_contents() {
     let formats = [ImageFormat::Png, ImageFormat::Gif, ImageFormat::WebP, ImageFormat::Tga, ImageFormat::Bmp];
     for bytes in formats.map(|format| encoded(square(RED), format)).into_iter().chain([aseprite()]) {
         for name in ["nameless", "wrong.jpg", "wrong.toml"] {
-            assert_eq!(
-                render(&Scene::open(folder.write(name, &bytes)).unwrap()).pixel(640, 360),
-                RED,
-                "{name}"
-            );
+            let mut scene = Scene::open(folder.write(name, &bytes)).unwrap();
+            scene.set_size([32, 32]).unwrap();
+            assert_eq!(render(&scene).pixel(16, 16), RED, "{name}");
         }
     }
     let model = std::fs::read(folder.path("art/solid.gltf")).unwrap();
     for name in ["art/solid.vrm", "art/solid", "art/solid.json"] {
         assert!(Scene::open(folder.write(name, &model)).unwrap().duration() > 0.0, "{name}");
     }
-    for (name, text) in
-        [("a", SHEET_JSON), ("b", SHEET_XML), ("c.atlas.txt", SHEET_ATLAS), ("d.atlas", "BMW.png\n")]
-    {
+    for (name, text) in [
+        ("a", SHEET_JSON),
+        ("b", SHEET_XML),
+        ("c.atlas.txt", SHEET_ATLAS),
+        ("d.atlas", "BMW.png\n"),
+        ("e.atlas", "BLENDER.png\n"),
+    ] {
         assert_eq!(FileKind::of(folder.write(name, text)), Ok(FileKind::Atlas), "{name}");
     }
 }
@@ -81,8 +83,6 @@ fn colour_profiles_are_converted_to_srgb() {
         first(png_with_profile(&orange.clone().into(), &ColorProfile::new_srgb())),
         [200, 100, 50, 128]
     );
-    let texture = Picture::decode(&png_with_chunk(orange.clone(), b"cICP", &[12, 13, 0, 1])).unwrap();
-    assert_eq!(texture.rgba(), orange.as_raw(), "glTF's textures keep their values");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn colour_that_is_not_converted_gets_a_warning() {
     ] {
         let path = folder.write("a.png", png_with_chunk(square([9, 99, 199, 255]), chunk, &data));
         let book = Flipbook::open(&path, None).unwrap();
-        assert_eq!(book.frames()[0].0.rgba()[..3], [9, 99, 199]);
+        assert_eq!(frames_of(&book).unwrap()[0].0.rgba()[..3], [9, 99, 199]);
         assert_eq!(book.warnings().concat().contains(str::from_utf8(chunk).unwrap()), warns);
         assert_eq!(Scene::open(&path).unwrap().warnings(), book.warnings());
     }

@@ -2,22 +2,22 @@
 
 use std::fs;
 
-use ash_outline::scene::Picture;
+use ash_outline::scene::{Flipbook, Picture};
 use image::{ImageBuffer, ImageEncoder, ImageFormat, LumaA, Rgb, RgbImage, codecs::jpeg::JpegEncoder};
 
 use crate::{samples::encoded, support::*};
 
 #[test]
-fn every_format_gives_rgba_and_says_whether_it_had_alpha() {
+fn every_format_gives_rgba() {
     for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::Bmp]
     {
-        let picture = Picture::decode(&encoded(RgbImage::from_pixel(3, 2, Rgb([128; 3])), format)).unwrap();
-        assert_eq!((picture.size(), picture.has_alpha()), ([3, 2], false), "{format:?}");
-        assert_eq!(picture.into_rgba(), [128, 128, 128, 255].repeat(6), "{format:?}");
+        let picture = decode(&encoded(RgbImage::from_pixel(3, 2, Rgb([128; 3])), format)).unwrap();
+        assert_eq!(picture.size(), [3, 2], "{format:?}");
+        assert_eq!(picture.rgba(), [128, 128, 128, 255].repeat(6), "{format:?}");
     }
     let deep = ImageBuffer::from_pixel(1, 1, LumaA([0x8080_u16, 0x4040]));
-    let picture = Picture::decode(&encoded(deep, ImageFormat::Png)).unwrap();
-    assert_eq!((picture.rgba(), picture.has_alpha()), (&[128, 128, 128, 64][..], true));
+    let picture = decode(&encoded(deep, ImageFormat::Png)).unwrap();
+    assert_eq!(picture.rgba(), [128, 128, 128, 64]);
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_photo_is_turned_as_its_exif_says() {
     let mut encoder = JpegEncoder::new(&mut bytes);
     encoder.set_exif_metadata(turn_clockwise.into()).unwrap();
     encoder.encode_image(&white_on_the_left).unwrap();
-    let picture = Picture::decode(&bytes).unwrap();
+    let picture = decode(&bytes).unwrap();
     assert_eq!(picture.size(), [16, 32]);
     assert!(picture.rgba()[15 * 4] > 240 && picture.rgba()[31 * 16 * 4] < 16);
 }
@@ -44,7 +44,7 @@ fn a_cut_off_picture_is_an_error_that_names_the_file() {
             let path = folder.write("cut.img", &bytes[..length]);
             let error =
                 Picture::open(&path).err().unwrap_or_else(|| panic!("{format:?} cut at {length} loads"));
-            assert_eq!(error.file(), Some(&*path));
+            assert!(blames(&error, &path), "{error}");
         }
     }
 }
@@ -53,7 +53,7 @@ fn a_cut_off_picture_is_an_error_that_names_the_file() {
 fn an_oversized_picture_is_refused_from_its_header() {
     let mut bytes = encoded(RgbImage::new(16_385, 2), ImageFormat::Png);
     bytes.truncate(64);
-    let message = Picture::decode(&bytes).unwrap_err().to_string();
+    let message = decode(&bytes).unwrap_err().to_string();
     assert!(message.contains("16385x2") && message.contains("16384"), "{message}");
 
     let folder = Folder::new();
@@ -68,7 +68,8 @@ fn a_gif_is_animated_by_a_second_frame_of_any_size_and_not_by_a_missing_trailer(
     let huge_frame = [0x2c, 0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0x80, 0, 0, 0, 0, 0, 0, 2, 1, 0x2c, 0, 0x3b];
     let animated = [open_ended, &huge_frame].concat();
     for (bytes, is_animated) in [(&still[..], false), (open_ended, false), (&animated, true)] {
-        let picture = Picture::decode(bytes).unwrap();
-        assert_eq!((&picture.rgba()[..4], picture.is_animated()), (&RED[..], is_animated));
+        let picture = decode(bytes).unwrap();
+        let book = Flipbook::open(Folder::new().write("a.gif", bytes), None).unwrap();
+        assert_eq!((&picture.rgba()[..4], book.delays().len() > 1), (&RED[..], is_animated));
     }
 }

@@ -52,7 +52,10 @@ fn campaign(folder: &Folder, victim: &str, scene: &str) {
         folder.write(victim, &text);
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             match Scene::open(folder.path(scene)) {
-                Err(error) => assert!(error.file().is_some() && error.line().is_some(), "{error}"),
+                Err(error) => assert!(
+                    blames(&error, &folder.path("")) && error.to_string().contains(": line "),
+                    "{error}"
+                ),
                 Ok(scene) => {
                     loaded += 1;
                     staged(&scene, |stage, _| stage.pose(&scene, 0.7, &mut list).unwrap());
@@ -108,7 +111,7 @@ fn a_damaged_atlas_is_refused_or_repacks_to_the_same_frames() {
                     repacking::grown(&folder, &sheet, &format!("out/{name}")).is_some()
                 }
                 Ok(_) => false,
-                Err(error) => error.file().map(|_| false).unwrap(),
+                Err(error) => blames(&error, &folder.path("")).then_some(false).unwrap(),
             });
             repacked += u64::from(outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{text}")));
         }
@@ -137,9 +140,11 @@ fn damaged_pictures_never_panic() {
         let mut loaded = 0;
         for seed in 0..rounds() {
             let path = folder.write(name, damage(&mut Rng::with_seed(seed), &good));
-            let outcome = std::panic::catch_unwind(|| match Flipbook::open(&path, None) {
-                Ok(book) => book.frames().iter().all(|(frame, _)| frame.size() == book.frames()[0].0.size()),
-                Err(error) => error.file().map(|_| false).unwrap(),
+            let outcome = std::panic::catch_unwind(|| {
+                match Flipbook::open(&path, None).and_then(|book| frames_of(&book)) {
+                    Ok(frames) => frames.iter().all(|(frame, _)| frame.size() == frames[0].0.size()),
+                    Err(error) => blames(&error, &folder.path("")).then_some(false).unwrap(),
+                }
             });
             loaded += u64::from(outcome.unwrap_or_else(|_| panic!("{name}, seed {seed}")));
         }

@@ -1,6 +1,6 @@
 //! What is in front, where flat art is seen at an angle and where a 2D scene holds solids.
 
-use ash_outline::{scene::Scene, standalone::Picture};
+use ash_outline::{scene::Scene, standalone::Screenshot};
 use glam::{Affine3A, Mat4, Vec3, Vec3Swizzles};
 
 use crate::support::*;
@@ -23,7 +23,7 @@ fn rig(patch_keys: &str) -> String {
     format!("part = [{hidden}{}{patches}]\n", square(40.0, [0.0; 2], "tint = '#f00'"))
 }
 
-fn color_at(scene: &Scene, picture: &Picture, point: Vec3) -> [u8; 4] {
+fn color_at(scene: &Scene, picture: &Screenshot, point: Vec3) -> [u8; 4] {
     let pixel =
         (Mat4::from_cols_array_2d(&scene.view_projection(0.0)).project_point3(point).xy() + 1.0) * 32.0;
     picture.pixel(pixel.x as u32, pixel.y as u32)

@@ -196,3 +196,17 @@ fn a_file_as_people_save_it_gives_the_same_picture() {
         "the typed file",
     );
 }
+
+#[test]
+fn a_masked_picture_keeps_its_cover_when_it_is_shrunk() {
+    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(5));
+    let leaves: Vec<_> = (0..256 * 256).map(|_| random.f32() < 0.25).collect();
+    folder.paint(
+        "bush.png",
+        [512, 512],
+        |x, y| if leaves[(y / 2 * 256 + x / 2) as usize] { RED } else { [0; 4] },
+    );
+    let picture = render(&folder.parts("{ image = 'bush.png', blend = 'masked', scale = 0.1 }"));
+    let share = picture.pixels().iter().filter(|pixel| pixel[0] > 250).count() as f32 / (51.2 * 51.2);
+    assert!((0.15..0.35).contains(&share), "{share}");
+}

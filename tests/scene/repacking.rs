@@ -42,7 +42,7 @@ pub fn grown(folder: &Folder, sheet: &Sheet, name: &str) -> Option<Vec<String>> 
     let pictures = sheet.pictures().unwrap().into_iter().map(|picture| {
         let [width, height] = picture.size();
         let mut canvas = RgbaImage::new(width + 2 * MARGIN, height + 2 * MARGIN);
-        let art = RgbaImage::from_raw(width, height, picture.into_rgba()).unwrap();
+        let art = RgbaImage::from_raw(width, height, picture.rgba().into()).unwrap();
         imageops::overlay(&mut canvas, &art, MARGIN.into(), MARGIN.into());
         canvas
     });

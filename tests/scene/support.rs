@@ -4,12 +4,13 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::{LazyLock, Mutex, PoisonError},
+    time::Duration,
 };
 
 use ash_outline::{
     DrawList,
-    scene::{Error, Scene, Stage},
-    standalone::{Gpu, GpuOptions, Offscreen, Picture, Settings},
+    scene::{self, Error, Flipbook, Scene, Stage},
+    standalone::{Gpu, GpuOptions, Offscreen, Screenshot, Settings},
 };
 use image::{Rgba, RgbaImage};
 
@@ -134,7 +135,7 @@ pub fn pose(scene: &Scene, seconds: f32) -> DrawList {
     list
 }
 
-pub fn render_at(scene: &Scene, seconds: f32) -> Picture {
+pub fn render_at(scene: &Scene, seconds: f32) -> Screenshot {
     let (mut settings, mut list) = (Settings::new(scene.size()), DrawList::new());
     settings.background = scene.background();
     settings.encoding = scene.encoding();
@@ -147,12 +148,12 @@ pub fn render_at(scene: &Scene, seconds: f32) -> Picture {
     })
 }
 
-pub fn render(scene: &Scene) -> Picture {
+pub fn render(scene: &Scene) -> Screenshot {
     render_at(scene, 0.0)
 }
 
 /// Left, top, right and bottom of what differs from the top left pixel, the last two exclusive.
-pub fn drawn_box(picture: &Picture) -> [u32; 4] {
+pub fn drawn_box(picture: &Screenshot) -> [u32; 4] {
     let [width, height] = picture.size();
     let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
     pixels
@@ -163,7 +164,28 @@ pub fn drawn_box(picture: &Picture) -> [u32; 4] {
 }
 
 #[track_caller]
-pub fn assert_same(a: &Picture, b: &Picture, what: &str) {
+pub fn assert_same(a: &Screenshot, b: &Screenshot, what: &str) {
     let different = a.pixels().iter().zip(b.pixels()).filter(|(a, b)| a != b).count();
     assert!(a.size() == b.size() && different == 0, "{what}: {different} pixels differ");
+}
+
+/// The picture that a file with these contents holds.
+pub fn decode(bytes: &[u8]) -> Result<scene::Picture, Error> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    scene::Picture::open(&file)
+}
+
+pub fn frames_of(book: &Flipbook) -> Result<Vec<(scene::Picture, Duration)>, Error> {
+    let mut frames = Vec::new();
+    book.play(|picture, delay| {
+        frames.push((picture, delay));
+        Ok::<_, Error>(())
+    })?;
+    Ok(frames)
+}
+
+/// Whether the message starts with this file, or with one in this folder.
+pub fn blames(error: &Error, path: &Path) -> bool {
+    error.to_string().starts_with(path.to_str().unwrap())
 }

@@ -1,6 +1,10 @@
 //! Saving a scene with its camera where the view has been moved to.
 
-use ash_outline::scene::{Navigation, Scene};
+use ash_outline::{
+    DrawList,
+    scene::{Navigation, Scene},
+    standalone::Settings,
+};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use crate::support::*;
@@ -73,5 +77,24 @@ fn a_view_that_no_file_can_hold_is_refused_and_nothing_is_written() {
         let error = scene.save_from(folder.path("moved.toml"), 0.0, &navigation).unwrap_err().to_string();
         assert!(error.contains("moved.toml") && error.contains(cause), "{error}");
         assert!(!folder.path("moved.toml").exists());
+    }
+}
+
+#[test]
+fn a_saved_orbit_reopens_lit_as_it_was() {
+    let (folder, navigation) = (Folder::new(), moved([0.0; 2], 1.0, [140.0, 15.0]));
+    let scene = folder.scene("[camera]\n[[character]]\npart = [{ shape = 'sphere' }]");
+    let (mut settings, mut list) = (Settings::new(scene.size()), DrawList::new());
+    (settings.background, settings.view_projection) =
+        (scene.background(), Some(scene.view_projection_from(0.0, &navigation)));
+    let seen = staged(&scene, |stage, offscreen| {
+        stage.pose_from(&scene, 0.0, &navigation, &mut list).unwrap();
+        offscreen.render(&settings, &list).unwrap()
+    });
+    scene.save_from(folder.path("moved.toml"), 0.0, &navigation).unwrap();
+    let reopened = render(&Scene::open(folder.path("moved.toml")).unwrap());
+    for (x, y) in [(32, 32), (20, 20), (44, 40)] {
+        let [before, after] = [&seen, &reopened].map(|picture| picture.pixel(x, y)[0]);
+        assert!(before.abs_diff(after) <= 1 && before > 100, "{before} and {after} at {x}, {y}");
     }
 }

@@ -25,7 +25,7 @@ pub fn showing(texture: TextureId) -> DrawList {
     list
 }
 
-/// A target, and a list that fills it with red. The texture is too wide for the atlas, so its image is in the assets.
+/// A target, and a list that fills it with red. The texture is too wide for the atlas, so it has an image of its own.
 pub fn red_target(gpu: &Gpu) -> Result<(Offscreen, DrawList)> {
     let (mut offscreen, width) = (Offscreen::new(gpu)?, limits::PACKED_TEXTURE_SIDE + 1);
     let texels = RED.repeat(width as usize * 8);

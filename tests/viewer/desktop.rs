@@ -15,7 +15,8 @@ use tempfile::TempDir;
 
 /// Only a failing test waits this long, so it can allow for a slow and busy machine.
 const PATIENCE: Duration = Duration::from_secs(90);
-const POLL: Duration = Duration::from_millis(100);
+/// The pause between looks is a share of the wait so far: what is quick is seen soon, and what is slow gets the CPU.
+const POLL: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(100)];
 
 /// Polls until `look` gives something that `is_right`.
 #[track_caller]
@@ -27,7 +28,7 @@ pub fn wait_for<T: Debug>(what: &str, mut look: impl FnMut() -> T, is_right: imp
             return seen;
         }
         assert!(started.elapsed() < PATIENCE, "waited in vain for {what}; the last seen was {seen:?}");
-        std::thread::sleep(POLL);
+        std::thread::sleep((started.elapsed() / 4).clamp(POLL[0], POLL[1]));
     }
 }
 
@@ -188,9 +189,7 @@ impl Shot {
     }
 
     pub fn count(&self, xs: Range<u32>, ys: Range<u32>, counts: impl Fn([u8; 3]) -> bool) -> usize {
-        self.0
-            .enumerate_pixels()
-            .filter(|(x, y, pixel)| xs.contains(x) && ys.contains(y) && counts(pixel.0))
-            .count()
+        let (xs, ys) = (xs.start..xs.end.min(self.0.width()), ys.start..ys.end.min(self.0.height()));
+        ys.flat_map(|y| xs.clone().map(move |x| self.0[(x, y)].0)).filter(|&pixel| counts(pixel)).count()
     }
 }

@@ -41,16 +41,14 @@ fn leaving_unsaved_edits_asks_first() {
         session.see_runs(RED, &ring_line(5));
     }
 
-    session.reach("ctrl+o", Dialog::Files);
-    session.type_in("other.toml");
-    session.reach("Return", Dialog::Question);
+    session.open_by_path("other.toml", Dialog::Question);
     session.reach("d", Dialog::None);
     session.see_runs(GREEN, &ring_line(4));
 
     // A save that fails does not quit.
     session.reach("minus ctrl+q", Dialog::Question);
     session.reach("Return", Dialog::Files);
-    session.type_in("absent/other.toml");
+    session.type_in("absent/other");
     session.reach("Return", Dialog::None);
     session.viewer.wait_for_log("cannot save the scene");
     session.reach("ctrl+q", Dialog::Question);

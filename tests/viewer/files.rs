@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Of the list of files, from the picture's top.
-const SECOND_ROW: u32 = 100;
+const SECOND_ROW: u32 = 103;
 
 #[test]
 fn saved_files_reload_and_a_broken_one_leaves_the_last_good_scene() {
@@ -47,9 +47,11 @@ fn saving_keeps_the_text_and_asks_before_it_replaces_a_file() {
     session.write("taken.toml", "precious");
     session.reach("ctrl+s", Dialog::Files);
     session.type_in("taken");
-    session.reach("Return", Dialog::Question);
-    session.reach("Escape", Dialog::Files);
-    session.reach("Return", Dialog::Question);
+    session.reach("Return", Dialog::Replace);
+    session.reach("Escape", Dialog::None);
+    session.reach("ctrl+s", Dialog::Files);
+    session.type_in("taken");
+    session.reach("Return", Dialog::Replace);
     assert_eq!(session.read("taken.toml"), "precious");
     session.reach("Return", Dialog::None);
     session.viewer.wait_for_log("Saved taken.toml");
@@ -66,16 +68,15 @@ fn the_browser_walks_into_folders_and_opens_what_is_chosen_or_typed() {
         "more/other.toml",
         &SCENE.replace("#ff0000", "#00ff00").replace("image = \"", "image = \"../"),
     );
-    session.reach("ctrl+o", Dialog::Files);
-    session.type_in("absent.toml");
-    session.reach("Return", Dialog::None);
-    session.viewer.wait_for_log("absent.toml");
+    session.write("wrong.toml", "size = 0");
+    session.open_by_path("wrong.toml", Dialog::None);
+    session.viewer.wait_for_log("wrong.toml");
     session.see_runs(RED, &ring_line(4));
 
     // Folders come first. The pictures and the scene leave the list once the folder is entered.
     session.reach("ctrl+o", Dialog::Files);
     let second_row =
-        |shot: &Shot| shot.count(150..400, SECOND_ROW - 8..SECOND_ROW + 8, |pixel| pixel[0] > 150);
+        |shot: &Shot| shot.count(220..400, SECOND_ROW - 8..SECOND_ROW + 8, |pixel| pixel[0] > 150);
     session.see("a second row", second_row, |text| *text > 0);
     session.keys("Down Return");
     session.see("one row", second_row, |text| *text == 0);
@@ -99,8 +100,8 @@ fn export_writes_the_picture_without_highlights_and_spares_the_scenes_art() {
 
     let art = fs::read(session.desktop.path("ring.png")).unwrap();
     session.reach("ctrl+e", Dialog::Files);
-    session.type_in("ring.png");
-    session.reach("Return", Dialog::Question);
+    session.type_in("ring");
+    session.reach("Return", Dialog::Replace);
     session.keys("Return");
     session.viewer.wait_for_log("ring.png: it is an input");
     assert_eq!(fs::read(session.desktop.path("ring.png")).unwrap(), art);

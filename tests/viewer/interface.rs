@@ -2,7 +2,7 @@
 
 use crate::{
     desktop::{Shot, is_near, wait_for},
-    session::{ART, BLUE, GREEN, HOVER, RED, ROW, SCENE, SELECTED, Session, desktop_with, ring_line},
+    session::{ART, BLUE, GREEN, HOVER, RED, ROW, SCENE, SELECTED, Session, desktop_with, ring_line, view},
 };
 
 /// Controls, from the picture's top left.
@@ -185,4 +185,20 @@ fn the_frame_debugger_shows_each_attachment_after_each_pass() {
     session.keys("2");
     session.see("stencil-outline", contents, |seen| *seen == [true, false, true, false]);
     session.quit();
+}
+
+#[test]
+fn the_window_says_that_it_is_busy_until_the_first_picture() {
+    let desktop = desktop_with(SCENE, "1100x700");
+    // It takes long enough to upload, however quick the driver is with its pipelines.
+    image::GrayImage::new(4096, 4096).save(desktop.path("crate.png")).unwrap();
+    let mut viewer = desktop.start(view(&desktop, "scene.toml --paused").env("WINIT_X11_SCALE_FACTOR", "1"));
+    let window = desktop.window("ash-outline");
+    let look = |is_counted: fn([u8; 3]) -> bool| {
+        desktop.look(desktop.place(&window)).count(0..400, 180..210, is_counted)
+    };
+    wait_for("the message", || look(|[r, _, b]| r > 200 && b < 100), |text| *text > 50);
+    wait_for("the picture", || look(|pixel| pixel == BLUE), |pixels| *pixels > 500);
+    desktop.xdotool(&format!("windowactivate --sync {window} key ctrl+q"));
+    viewer.succeed();
 }

@@ -19,6 +19,9 @@ const TOOLBAR: f32 = 48.0;
 const TIMELINE: f32 = 44.0;
 const SIDE: f32 = 320.0;
 
+/// In a file dialog, a pixel of the first folder's button, which turns dark while a path is typed.
+const PATH_FIELD: (u32, u32) = (226, 23);
+
 /// On row 140: a ring from 120 to 200 with a hole from 140 to 180, and a crate from 240 to 280.
 /// On row 60, the crate's twin slides to the right for ten seconds.
 pub const SCENE: &str = r##"
@@ -73,6 +76,8 @@ pub enum Dialog {
     Opening,
     Question,
     Files,
+    /// Whether to replace a file.
+    Replace,
 }
 
 pub struct Session {
@@ -135,12 +140,27 @@ impl Session {
         self.keys(keys);
         let kind = |shot: &Shot| match shot.0[(0, 0)].0 {
             BLUE => Dialog::None,
-            // Only a list of files reaches this high. Elsewhere the picture is dimmed.
-            _ if shot.0[(390, 20)] != shot.0[(0, 0)] => Dialog::Files,
+            // A file dialog has buttons at its top left, and a warning sign takes their place.
+            _ if shot.count(60..190, 22..42, |pixel| pixel[0] > 200) > 10 => Dialog::Files,
+            _ if shot.count(330..390, 35..65, |[r, _, b]| r > 180 && b < 60) > 5 => Dialog::Replace,
+            // Nothing else reaches this high. Elsewhere the picture is dimmed.
+            _ if shot.0[(390, 20)] != shot.0[(0, 0)] => Dialog::Opening,
             _ if shot.0[(390, 150)] != shot.0[(0, 0)] => Dialog::Question,
             _ => Dialog::Opening,
         };
         self.see(&format!("{wanted:?} after {keys}"), kind, |seen| *seen == wanted);
+    }
+
+    /// Types a path into the dialog that opens files, and waits for what follows.
+    #[track_caller]
+    pub fn open_by_path(&self, name: &str, then: Dialog) {
+        self.reach("ctrl+o", Dialog::Files);
+        self.keys("slash");
+        self.see("the path's field", |shot| shot.0[PATH_FIELD].0, |pixel| pixel[2] < 30);
+        self.type_in(&format!("/{name}"));
+        let typed = |shot: &Shot| shot.count(360..400, 24..40, |pixel| pixel[0] > 150);
+        self.see("the typed name", typed, |text| *text > 10);
+        self.reach("Return", then);
     }
 
     /// Whether the panel shows the timings. Nothing else at its right is green or blue.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use ash_outline::standalone::{self, GpuOptions};
 use renderdoc::{RenderDoc, V112};
 
-use crate::output::Outputs;
+use crate::output::{Format, Outputs};
 
 const LAYER: &CStr = c"VK_LAYER_RENDERDOC_Capture";
 pub const HOW_TO_GET: &str = "RenderDoc was not found. Get it from https://renderdoc.org or, on Debian 12, with \
@@ -52,6 +52,6 @@ impl Capturer {
         self.0.end_frame_capture(ptr::null::<std::ffi::c_void>(), ptr::null());
         drawn?;
         let (file, _) = self.0.get_capture(index).context("RenderDoc captured nothing on this device")?;
-        outputs.stage(path, |writer| Ok(io::copy(&mut File::open(file)?, writer).map(drop)?))
+        outputs.stage(path, Format::Capture, |writer| Ok(io::copy(&mut File::open(file)?, writer).map(drop)?))
     }
 }

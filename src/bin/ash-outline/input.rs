@@ -10,7 +10,7 @@ use ash_outline::{
 };
 
 use crate::{
-    options::{LineFlags, number, size},
+    options::{LineFlags, number, samples, size},
     output, shading,
     timing::{FrameCost, time_frames},
 };
@@ -24,6 +24,9 @@ pub struct SceneFlags {
     /// The picture's size
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
+    /// MSAA samples a pixel: 1, 2, 4, 8 or 16. Every device has 1 and 4
+    #[arg(long, value_name = "N", value_parser = samples)]
+    pub samples: Option<u32>,
     /// The moment to show
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true)]
     #[arg(value_parser = number(-NUMBER..=NUMBER))]
@@ -60,6 +63,9 @@ impl SceneFlags {
         }
         if let Some(size) = self.size {
             scene.set_size(size).context("--size")?;
+        }
+        if let Some(samples) = self.samples {
+            scene.set_samples(samples).context("--samples")?;
         }
         scene.override_outlines(self.line.method, self.line.width, self.line.color)?;
         for warning in scene.warnings() {
@@ -104,7 +110,7 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     fn offscreen(gpu: &Gpu, scene: &Scene) -> Result<Offscreen> {
         let mut offscreen = Offscreen::new(gpu)?;
-        offscreen.renderer().set_shaders(&shading::compile(scene.line_function(), None)?)?;
+        offscreen.set_shaders(&shading::compile(scene.line_function(), None)?)?;
         Ok(offscreen)
     }
 

@@ -95,21 +95,13 @@ fn run(command: Option<Command>, global: &Global) -> Result<()> {
     }
 }
 
-/// glibc would keep freed blocks of up to 32 MiB for later, and so every picture that has been uploaded.
-fn return_large_blocks_when_freed() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        const M_MMAP_THRESHOLD: i32 = -3;
-        unsafe extern "C" {
-            fn mallopt(parameter: i32, value: i32) -> i32;
-        }
-        // SAFETY: it only changes where later blocks come from, and no other thread has started.
-        unsafe { mallopt(M_MMAP_THRESHOLD, 2 << 20) };
-    }
-}
-
 fn main() -> ExitCode {
-    return_large_blocks_when_freed();
+    // glibc would keep freed blocks of up to 32 MiB, and so the copies of every picture that has been uploaded.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only changes where later blocks come from, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+    }
     let Cli { command, global } = Cli::parse();
     let Err(error) = run(command, &global) else { return ExitCode::SUCCESS };
     output::note(format_args!("error: {error:#}"));

@@ -61,6 +61,12 @@ pub fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String
     }
 }
 
+/// Parses a count of MSAA samples.
+pub fn samples(text: &str) -> Result<u32, &'static str> {
+    let count = text.trim().parse().ok().filter(|count: &u32| count.is_power_of_two() && *count <= 16);
+    count.ok_or("it must be 1, 2, 4, 8 or 16")
+}
+
 /// Parses `WxH`.
 pub fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));

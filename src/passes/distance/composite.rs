@@ -1,104 +1,89 @@
-//! `distance-composite` and `distance-composite-blend`: the search's layers, blended onto the target.
+//! `distance-composite` and `distance-composite-blend`: the k-buffer, blended onto the target or into a picture.
 
 use ash::vk;
 
-use super::strips::Strip;
 use crate::{
     Result, Uses,
     gpu::{Commands, Graphics, Pipeline},
-    passes::{color::OVER, render_passes::AttachmentOps, setup::PipelineContext},
+    passes::{
+        color::{OVER, SORTS_BY_DEPTH},
+        render_passes::AttachmentOps,
+        setup::PipelineContext,
+    },
+    plan::records::{flag_if, shared_layout},
 };
 
-/// What a draw shows. `distance_composite.frag` has the same numbers.
-#[derive(Clone, Copy)]
-enum Show {
-    Everything = 0,
-    Hidden = 1,
-    Solid = 2,
-    Rims = 3,
-}
+/// The traits by which a draw leaves fragments out. `distance_composite.frag` has the same.
+pub(super) const CORE: u32 = 1;
+pub(super) const RIM: u32 = 2;
+pub(crate) const ON_ART: u32 = 4;
+pub(crate) const OFF_ART: u32 = 8;
+pub(super) const OVER_SCENERY: u32 = 16;
+pub(super) const AMONG_SCENERY: u32 = 32;
+/// A bit of its `VARIANT`.
+const ONTO_ONE_SAMPLE: u32 = 8;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum DepthTest {
-    /// Against the depth that we draw with.
-    Attached,
-    /// The same, where the search could not read it. So a draw with the opposite test finds the hidden lines.
-    AttachedBothWays,
-    /// The shader reads the host's, which saves copying it.
-    InShader,
-    /// There is no depth attachment, and nothing hides these lines.
-    Untested,
-}
+shared_layout!(
+    /// `Selection` in `composite.glsl`.
+    Selection { tiles: [i32; 4], origin: [i32; 2], subject: u32, first_place: u32, refused: u32, tests_depth: u32 }
+);
 
-/// What one composite draws from.
-#[derive(Clone, Copy)]
-pub(super) struct Tiles {
-    pub sets: [vk::DescriptorSet; 2],
-    pub table: vk::Buffer,
-    pub strip: Strip,
-    pub test: DepthTest,
-}
-
-pub(super) struct Pipelines {
-    blend: Pipeline,
-    solid: Pipeline,
-    /// Where we share the host's depth, for hidden lines. Anywhere else, for a render pass without depth.
-    special: Pipeline,
+pub(crate) struct Pipelines {
+    pub(super) blend: Pipeline,
+    pub(super) writing_depth: Pipeline,
+    /// For lines that sort by id, as most flat art's do.
+    pub(super) by_id: Pipeline,
 }
 
 impl Pipelines {
     pub fn new(context: PipelineContext) -> Result<Self> {
-        let PipelineContext { layouts, formats, .. } = context;
-        let with_fragment = |single, many| ["distance_composite.vert", formats.variant(single, many)];
-        let usual = with_fragment("distance_composite.frag", "distance_composite_ms.frag");
+        let shaders = ["distance_composite.vert", "distance_composite.frag"];
         let blend = Graphics {
             blend: Some(OVER),
-            depth_test: Some(formats.nearer_or_equal()),
-            ..Graphics::new("distance-composite", usual, &layouts.composite, context.scene)
+            depth_test: Some(context.formats.nearer_or_equal()),
+            variant: SORTS_BY_DEPTH,
+            ..Graphics::new("distance-composite", shaders, &context.layouts.composite, context.scene)
         };
+        // Ids alone need a depth attachment only where it is the host's.
         let for_geometry = context.serving(Uses::DISTANCE).compiler;
-        let special = if formats.shares_depth {
-            let farther = if formats.host.reverse_z { vk::CompareOp::LESS } else { vk::CompareOp::GREATER };
-            Graphics { what: "distance-composite: hidden", depth_test: Some(farther), ..blend }
-                .build(for_geometry)
-        } else {
-            let shaders =
-                with_fragment("distance_composite_tested.frag", "distance_composite_tested_ms.frag");
-            let render_pass = context.render_passes.scene(AttachmentOps::COLOR_ALONE);
-            let base =
-                Graphics::new("distance-composite: no attachment", shaders, &layouts.composite, render_pass);
-            Graphics { blend: Some(OVER), ..base }.build(context.compiler)
-        };
         Ok(Self {
-            blend: blend.build(if formats.shares_depth { context.compiler } else { for_geometry })?,
-            solid: Graphics { what: "distance-composite: solid", writes_depth: true, ..blend }
+            blend: blend.build(if context.formats.shares_depth { context.compiler } else { for_geometry })?,
+            writing_depth: Graphics { what: "distance-composite: with depth", writes_depth: true, ..blend }
                 .build(for_geometry)?,
-            special: special?,
+            by_id: Graphics { what: "distance-composite: by id", variant: 0, ..blend }.build(for_geometry)?,
         })
-    }
-
-    /// With `solid_only`, rims and glows are left for `draw_rims`.
-    pub fn draw(&self, commands: &Commands, tiles: Tiles, solid_only: bool) {
-        let draw = |pipeline, show| tiles.draw(commands, pipeline, show);
-        match tiles.test {
-            DepthTest::InShader | DepthTest::Untested => return draw(&self.special, Show::Everything),
-            DepthTest::AttachedBothWays => draw(&self.special, Show::Hidden),
-            DepthTest::Attached => {}
-        }
-        if solid_only { draw(&self.solid, Show::Solid) } else { draw(&self.blend, Show::Everything) }
-    }
-
-    pub fn draw_rims(&self, commands: &Commands, tiles: Tiles) {
-        tiles.draw(commands, &self.blend, Show::Rims);
     }
 }
 
-impl Tiles {
-    fn draw(&self, commands: &Commands, pipeline: &Pipeline, show: Show) {
-        commands.bind(pipeline, &self.sets);
-        commands.set_scissor(self.strip.area);
-        commands
-            .push(pipeline, &[self.strip.first_row, show as u32, (self.test == DepthTest::InShader).into()]);
-        commands.draw_indirect(self.table, 0);
+/// For a render pass without depth, which saves copying the host's. A target that shares its depth has none.
+pub(super) fn unattached(context: PipelineContext) -> Result<Option<Pipeline>> {
+    let build = || {
+        let fragment =
+            context.formats.variant("distance_composite_tested.frag", "distance_composite_tested_ms.frag");
+        let (shaders, render_pass) =
+            (["distance_composite.vert", fragment], context.render_passes.scene(AttachmentOps::COLOR_ALONE));
+        let base = Graphics::new(
+            "distance-composite: no attachment",
+            shaders,
+            &context.layouts.composite,
+            render_pass,
+        );
+        let variant = SORTS_BY_DEPTH | flag_if(context.formats.is_resolved(), ONTO_ONE_SAMPLE);
+        let graphics =
+            Graphics { blend: Some(OVER), variant, samples_read: context.formats.depth_samples, ..base };
+        graphics.build(context.compiler)
+    };
+    (!context.formats.shares_depth).then(build).transpose()
+}
+
+impl Selection {
+    /// Every line that is in no picture, for a viewport that starts here.
+    pub(super) fn on_target(origin: vk::Offset2D) -> Self {
+        Self { origin: [origin.x, origin.y], subject: u32::MAX, ..bytemuck::Zeroable::zeroed() }
+    }
+
+    pub(super) fn bind(&self, commands: &Commands, pipeline: &Pipeline, sets: [vk::DescriptorSet; 2]) {
+        commands.bind(pipeline, &sets);
+        commands.push(pipeline, self);
     }
 }

@@ -1,13 +1,17 @@
-//! `line-depth`: the search's layers once more, into the host's depth alone.
+//! `line-depth`: the k-buffer once more, into the host's depth alone.
 
-use ash::vk::{self, CompareOp};
+use ash::vk::CompareOp;
 
-use super::DistancePasses;
+use super::{
+    DistancePasses,
+    composite::{AMONG_SCENERY, OVER_SCENERY},
+};
 use crate::{
     Result, View,
-    gpu::{Canvas, Commands, Graphics, Pipeline},
+    gpu::{Commands, Graphics, PassBegin, Pipeline},
     passes::{
         attachments::Attachments,
+        color::SORTS_BY_DEPTH,
         setup::{PipelineContext, Setup},
     },
 };
@@ -19,19 +23,20 @@ impl Pipelines {
     /// `None` where we may not write the host's depth.
     pub fn new(context: PipelineContext) -> Result<Option<Self>> {
         let Some(render_pass) = &context.render_passes.line_depth else { return Ok(None) };
-        let shaders = ["line_depth.vert", context.formats.variant("line_depth.frag", "line_depth_ms.frag")];
+        let shaders = ["distance_composite.vert", "line_depth.frag"];
         let base = Graphics::new("line-depth", shaders, &context.layouts.composite, render_pass);
-        let build =
-            |test| Graphics { depth_test: Some(test), writes_depth: true, ..base }.build(context.compiler);
+        let build = |test| {
+            Graphics { depth_test: Some(test), writes_depth: true, variant: SORTS_BY_DEPTH, ..base }
+                .build(context.compiler)
+        };
         Ok(Some(Self([build(CompareOp::ALWAYS)?, build(context.formats.nearer_or_equal())?])))
     }
 }
 
 pub(crate) struct LineDepth {
-    canvas: Canvas,
+    begin: PassBegin,
     /// The viewport among the depth's texels.
     viewport: [f32; 4],
-    view_set: vk::DescriptorSet,
 }
 
 impl LineDepth {
@@ -46,8 +51,8 @@ impl LineDepth {
         else {
             return Ok(None);
         };
-        let canvas = render_pass.canvas(setup.frame, &[depth.view], setup.grid.area)?;
-        Ok(Some(Self { canvas, viewport: setup.grid.place(setup.viewport), view_set: setup.view_set }))
+        let begin = render_pass.begin_with(setup.frame, &[depth.view], setup.grid.area.rect())?;
+        Ok(Some(Self { begin, viewport: setup.grid.place(setup.viewport) }))
     }
 
     pub fn record(
@@ -58,13 +63,11 @@ impl LineDepth {
         attachments: &mut Attachments,
     ) {
         let Some(Pipelines(pipelines)) = &pipelines.line_depth else { return };
-        attachments.draw_host_depth(commands, &self.canvas, || {
-            commands.set_viewport(self.viewport, self.canvas.area);
+        attachments.draw_host_depth(commands, &self.begin, || {
+            commands.set_viewport(self.viewport, self.begin.area);
             for round in rounds.iter().flatten() {
-                for (pipeline, ignores_scenery) in pipelines.iter().zip([1_u32, 0]) {
-                    commands.bind(pipeline, &[self.view_set, round.composite_set]);
-                    commands.push(pipeline, &[0, ignores_scenery]);
-                    commands.draw_indirect(round.images.table.buffer, 0);
+                for (pipeline, refused) in pipelines.iter().zip([AMONG_SCENERY, OVER_SCENERY]) {
+                    round.draw_listed(commands, pipeline, refused);
                 }
             }
         });

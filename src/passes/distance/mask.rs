@@ -3,7 +3,7 @@
 use ash::vk;
 
 use crate::{
-    CharacterId, Result,
+    CharacterId, Result, Uses,
     gpu::{Commands, Graphics},
     passes::{
         parts::{BatchConstants, PartPipelines, PartSets},
@@ -39,7 +39,7 @@ pub struct MaskDraw<'a> {
     clip_transform: [f32; 4],
     plan: &'a Plan,
     round: usize,
-    mask: usize,
+    layer: usize,
 }
 
 impl MaskDraw<'_> {
@@ -55,74 +55,101 @@ impl MaskDraw<'_> {
 
     /// For `ashOutlineMaskDepth`. `None` if the character has no line in this mask: then do not draw it.
     pub fn line_id(&self, character: CharacterId) -> Option<u32> {
-        self.plan.line_id(character, self.round, self.mask)
+        self.plan.line_id(character, self.round, self.layer)
     }
 }
 
-pub(super) struct Pipelines {
-    flat: PartPipelines,
+/// Bits of `VARIANT` in `mask.glsl`.
+const IS_FLAT: u32 = 1;
+const PIECES: u32 = 2;
+
+struct SolidPipelines {
     two_sided: PartPipelines,
     one_sided: PartPipelines,
     wires: PartPipelines,
 }
 
-/// The state that everything drawn into a flat mask has.
-pub(super) fn into_mask(base: Graphics) -> Graphics {
-    Graphics { depth_test: Some(vk::CompareOp::LESS), writes_depth: true, ..base }
+impl SolidPipelines {
+    fn new(context: PipelineContext, surface: Graphics, profiles: &[Profile]) -> Result<Self> {
+        let two_sided = Vec::from_iter(profiles.iter().map(|profile| profile.without(part_flag::ONE_SIDED)));
+        let shaders = ["distance_wires.vert", "distance_wires.frag"];
+        let depth_test = Some(context.formats.nearer());
+        Ok(Self {
+            two_sided: PartPipelines::new(context, surface, &two_sided)?,
+            one_sided: PartPipelines::new(
+                context,
+                Graphics { cull: vk::CullModeFlags::BACK, ..surface },
+                profiles,
+            )?,
+            wires: PartPipelines::new(
+                context,
+                Graphics { what: "distance-mask: wires", shaders, depth_test, ..surface },
+                &[],
+            )?,
+        })
+    }
+
+    fn of(&self, kind: PipelineKind) -> &PartPipelines {
+        match kind {
+            PipelineKind::OneSided => &self.one_sided,
+            PipelineKind::Wires => &self.wires,
+            _ => &self.two_sided,
+        }
+    }
+}
+
+/// Each pair is for keys alone, and for keys with pieces.
+pub(super) struct Pipelines {
+    flat: [PartPipelines; 2],
+    solids: [SolidPipelines; 2],
 }
 
 impl Pipelines {
     pub fn new(context: PipelineContext) -> Result<Self> {
-        let (layout, passes) = (&context.layouts.parts, context.render_passes);
-        let flat = Graphics::new(
-            "distance-mask",
-            ["distance_mask.vert", "distance_mask.frag"],
-            layout,
-            &passes.mask,
+        let (layout, passes, for_art) =
+            (&context.layouts.parts, context.render_passes, context.serving(Uses::LINE_ART));
+        let base = |what, fragment, render_pass, depth_test, variant| Graphics {
+            depth_test: Some(depth_test),
+            writes_depth: true,
+            variant,
+            ..Graphics::new(what, ["distance_mask.vert", fragment], layout, render_pass)
+        };
+        let flat = base("distance-mask", "distance_mask.frag", &passes.mask, vk::CompareOp::LESS, IS_FLAT);
+        let surface = base(
+            "distance-mask: solids",
+            "distance_surface.frag",
+            &passes.surface,
+            context.formats.nearer(),
+            0,
         );
-        let surface = Graphics {
-            depth_test: Some(context.formats.nearer()),
-            writes_depth: true,
-            ..Graphics::new(
-                "distance-mask: solids",
-                ["distance_surface.vert", "distance_surface.frag"],
-                layout,
-                &passes.surface,
+        // Flush pieces must settle their tie as their art does, and may come over a mask that has their depth.
+        let pieces = |depth_test, variant| {
+            base(
+                "distance-mask: pieces",
+                "distance_surface.frag",
+                &passes.pieces[0],
+                depth_test,
+                variant | PIECES,
             )
         };
-        let wire_keys = if context.formats.host.reverse_z {
-            "distance_wires_reverse.frag"
-        } else {
-            "distance_wires.frag"
-        };
-        let wires = Graphics {
-            depth_test: surface.depth_test,
-            writes_depth: true,
-            ..Graphics::new(
-                "distance-mask: wires",
-                ["distance_wires.vert", wire_keys],
-                layout,
-                &passes.surface,
-            )
-        };
-        let solids = [Profile::LARGE_RIGID, Profile::LARGE_SOLID, Profile::SOLID];
+        let flat_pieces = Graphics { writes_depth: false, ..pieces(vk::CompareOp::LESS_OR_EQUAL, IS_FLAT) };
         Ok(Self {
-            flat: PartPipelines::new(
-                context,
-                into_mask(flat),
-                &[Profile::SPRITES_WITH_FIELDS, Profile::SPRITES, Profile::SOLID],
-            )?,
-            two_sided: PartPipelines::new(
-                context,
-                surface,
-                &solids.map(|profile| profile.without(part_flag::ONE_SIDED)),
-            )?,
-            one_sided: PartPipelines::new(
-                context,
-                Graphics { cull: vk::CullModeFlags::BACK, ..surface },
-                &solids,
-            )?,
-            wires: PartPipelines::new(context, wires, &[])?,
+            flat: [
+                PartPipelines::new(
+                    context,
+                    flat,
+                    &[Profile::SPRITES_WITH_FIELDS, Profile::SPRITES, Profile::SOLID],
+                )?,
+                PartPipelines::new(for_art, flat_pieces, &[])?,
+            ],
+            solids: [
+                SolidPipelines::new(context, surface, &[Profile::LARGE_SOLID, Profile::SOLID])?,
+                SolidPipelines::new(
+                    for_art,
+                    pieces(context.formats.nearer_or_equal(), 0),
+                    &[Profile::SOLID],
+                )?,
+            ],
         })
     }
 }
@@ -139,23 +166,22 @@ pub(super) struct MaskPainter<'a, 'host> {
 }
 
 impl MaskPainter<'_, '_> {
-    /// Inside that mask's render pass.
-    pub fn draw(&mut self, commands: &Commands, index: usize) {
+    /// Inside the render pass of that layer's mask, or of its pieces.
+    pub fn draw(&mut self, commands: &Commands, index: usize, are_pieces: bool) {
         let Self { pipelines, plan, round, mut clip_transform, .. } = *self;
-        let mask = &plan.lines.rounds[round].masks()[index];
-        let constants = BatchConstants { clip_transform, id_slot: mask.id_slot(round), ..Default::default() };
-        self.sets.draw(commands, &mask.items, constants, |batch| {
-            let pipelines = match batch.variant.kind {
-                _ if !mask.kind.has_true_depth() => &pipelines.flat,
-                PipelineKind::OneSided => &pipelines.one_sided,
-                PipelineKind::Wires => &pipelines.wires,
-                _ => &pipelines.two_sided,
+        let layer = &plan.lines.rounds[round].layers()[index];
+        let constants = BatchConstants { clip_transform, round: round as u32, ..Default::default() };
+        let items = if are_pieces && layer.kind.is_flat() { &layer.flat_pieces } else { &layer.items };
+        self.sets.draw(commands, &items.batches, constants, |batch| {
+            let pipelines = match layer.kind.is_flat() {
+                true => &pipelines.flat[usize::from(are_pieces)],
+                false => pipelines.solids[usize::from(are_pieces)].of(batch.variant.kind),
             };
             (pipelines.for_batch(batch), None)
         });
-        if let Some(host) = self.host.as_mut().filter(|_| mask.has_host_parts) {
+        if let Some(host) = self.host.as_mut().filter(|_| layer.has_host_parts && !are_pieces) {
             clip_transform[1] *= if self.y_up { -1.0 } else { 1.0 };
-            host(&MaskDraw { command_buffer: commands.buffer, clip_transform, plan, round, mask: index });
+            host(&MaskDraw { command_buffer: commands.buffer, clip_transform, plan, round, layer: index });
         }
     }
 }

@@ -1,188 +1,148 @@
-//! The distance method. `docs/distance.md` has it in pictures.
+//! The distance method. `docs/distance.md` tells it whole, with what each choice costs.
 //!
-//! 1. **Mask.** The silhouettes go into a mask: for each pixel an id, and how far inside its edge the pixel lies. So
-//!    every edge pixel stands for a disc, and distance is distance to those discs. A solid's mask has its depth too,
-//!    and is held against the scene's, which makes it a *surface* that knows where it is visible.
-//! 2. **Edges.** Each 16x16 tile lists its edge pixels silhouette by silhouette, and queues the tiles in reach.
-//! 3. **Search.** Each queued tile takes the silhouettes in reach from front to back, and measures only the discs
-//!    that can matter. An opaque line ends the search for all behind it.
-//! 4. **Composite.** One indirect draw of the tiles that have lines, at each line's depth.
-//!
-//! The mask and the edges cost by the area of one rectangle round all of a mask's silhouettes, however little of it they
-//! fill. For an id image that is the whole viewport. The search costs by the tiles in reach of an edge, times the edge
-//! pixels that each must measure, and the composite by the tiles that have lines. No pass repeats for a character. A mask
-//! holds one silhouette a pixel, so covered art whose line would show costs another.
+//! ```text
+//! layers (a key and a depth for each pixel) → tiles in use → edges → search → composite
+//! ```
 //!
 //! A view runs these steps in up to two *rounds*: one for the lines that depth can hide, and one for the overlay.
 
-mod composite;
-mod ids;
+pub(crate) mod composite;
+mod kernels;
 mod line_depth;
 mod mask;
 mod prepare;
 mod scratch;
-mod strips;
 mod tiles;
 
 use ash::vk;
+use composite::Selection;
+use glam::IVec2;
+use kernels::{Choice, Kernels, Source};
 pub(crate) use line_depth::LineDepth;
 pub(crate) use mask::Silhouettes;
 pub use mask::{MaskDraw, MaskPass};
-pub(crate) use prepare::DistanceInputs;
+pub(crate) use prepare::RoundInputs;
+use scratch::Images;
 pub(crate) use scratch::Scratches;
-use scratch::{Images, WorkingImage};
-pub(crate) use strips::MOST_STRIPS;
-use strips::{Strip, Strips};
 #[cfg(test)]
-pub(crate) use tiles::RoundRecord;
-use tiles::{Area, MOST_MASKS, TileLayout};
+pub(crate) use tiles::{LayerRecord, RoundRecord};
+pub(crate) use tiles::{MOST_STRIPS, Window};
+use tiles::{TILE, list_offset};
 
-use super::{color::Layers, parts::PartSets, setup::PipelineContext};
+use super::{area::Area, color::Paint, parts::PartSets, setup::PipelineContext};
 use crate::{
     Result, Uses,
-    gpu::{Barrier, Canvas, Commands, Pipeline, Tracked, Use},
-    plan::{MaskKind, Plan, Search},
+    gpu::{Barrier, Commands, PassBegin, Pipeline, Tracked, Use},
+    plan::{CharacterPicture, LayerKind, MOST_LAYERS, Plan, Search},
 };
+
+/// A group that looks for tiles in use takes a square of this side.
+const SCANNED_SIDE: i32 = 32;
 
 pub(crate) struct Pipelines {
     mask: mask::Pipelines,
-    pub ids: ids::Pipelines,
-    /// As a rule, and among bare veils.
-    surfaces: [Pipeline; 2],
-    /// Of a flat mask, and of a surface.
-    edges: [Pipeline; 2],
-    /// In the order of [`Search`].
-    search: [Pipeline; 3],
-    composite: composite::Pipelines,
+    kernels: Kernels,
+    pub composite: composite::Pipelines,
+    unattached_composite: Option<Pipeline>,
     line_depth: Option<line_depth::Pipelines>,
 }
 
 impl Pipelines {
     pub fn new(context: PipelineContext) -> Result<Self> {
-        let kernel = |uses, [single, many]: [&'static str; 2], layout| {
-            Pipeline::compute(
-                context.serving(Uses::DISTANCE | uses).compiler,
-                context.formats.variant(single, many),
-                layout,
-            )
-        };
-        let (kernels, all_ids) = (&context.layouts.kernels, Uses::FLAT_IDS | Uses::SOLID_IDS);
-        let surfaces = &context.layouts.surfaces;
+        let for_any_line = context.serving(Uses::DISTANCE | Uses::FLAT_IDS | Uses::SOLID_IDS);
         Ok(Self {
             mask: mask::Pipelines::new(context.serving(Uses::DISTANCE))?,
-            ids: ids::Pipelines::new(context.serving(all_ids))?,
-            surfaces: [
-                kernel(Uses::NOTHING, ["distance_surfaces.comp", "distance_surfaces_ms.comp"], surfaces)?,
-                kernel(
-                    Uses::NOTHING,
-                    ["distance_veiled_surfaces.comp", "distance_veiled_surfaces_ms.comp"],
-                    surfaces,
-                )?,
-            ],
-            edges: [
-                kernel(Uses::FLAT_IDS, ["distance_edges.comp", "distance_edges_ms.comp"], kernels)?,
-                kernel(
-                    Uses::SOLID_IDS,
-                    ["distance_surface_edges.comp", "distance_surface_edges_ms.comp"],
-                    kernels,
-                )?,
-            ],
-            search: [
-                kernel(Uses::FLAT_IDS, ["distance_search.comp", "distance_search_ms.comp"], kernels)?,
-                kernel(
-                    Uses::SOLID_IDS,
-                    ["distance_solid_search.comp", "distance_solid_search_ms.comp"],
-                    kernels,
-                )?,
-                kernel(all_ids, ["distance_pixel_search.comp", "distance_pixel_search_ms.comp"], kernels)?,
-            ],
-            composite: composite::Pipelines::new(context.serving(Uses::DISTANCE | all_ids))?,
+            kernels: Kernels::new(context)?,
+            composite: composite::Pipelines::new(for_any_line)?,
+            unattached_composite: composite::unattached(for_any_line)?,
             line_depth: line_depth::Pipelines::new(context.serving(Uses::LINE_DEPTH))?,
         })
     }
 }
 
-/// One of the plan's masks that reaches the viewport.
 #[derive(Clone, Copy)]
-struct Mask {
-    index: usize,
-    kind: MaskKind,
-    area: Area,
-    /// Where its silhouettes are drawn, unless an id image holds them.
-    canvas: Option<Canvas>,
-    /// What turns it into a surface, unless it is flat.
-    surface_set: Option<vk::DescriptorSet>,
+struct Layer {
+    kind: LayerKind,
+    source: Source,
+    source_set: vk::DescriptorSet,
+    /// Where its silhouettes are drawn, unless an id image holds them or its pieces have their keys.
+    mask: Option<PassBegin>,
+    pieces: Option<PassBegin>,
 }
 
-/// The four steps for the lines that are searched for together.
+#[derive(Clone, Copy)]
+struct Strip {
+    window: Window,
+    kernels_set: vk::DescriptorSet,
+    composite_set: vk::DescriptorSet,
+    paint_set: vk::DescriptorSet,
+}
+
+/// The steps for the lines that are searched for together.
 #[derive(Clone)]
 pub(crate) struct DistancePasses {
     /// 0, or 1 for the overlay.
     index: usize,
-    strips: Strips,
+    choice: Choice,
+    strips: [Option<Strip>; MOST_STRIPS],
     /// How many of them have been composited.
-    strips_done: u32,
-    tiles: TileLayout,
-    masks: [Option<Mask>; MOST_MASKS],
-    /// The slice that masks other than flat ones take turns with.
-    shared_slice: u32,
+    strips_done: usize,
+    layers: [Option<Layer>; MOST_LAYERS],
     images: Images,
-    surface_keys: Option<WorkingImage>,
     view_set: vk::DescriptorSet,
-    kernels_set: vk::DescriptorSet,
-    composite_set: vk::DescriptorSet,
-    layers_set: vk::DescriptorSet,
-    pub ids: Option<ids::IdPasses>,
-    search: Search,
-    sees_scene: bool,
-    depth_test: composite::DepthTest,
-    /// Whether solid pixels and rims are composited apart.
+    viewport_size: IVec2,
+    selection: Selection,
+    is_attached: bool,
+    resamples: bool,
+    /// Whether the lines' opaque cores and their rims are composited apart.
     pub splits_composite: bool,
     y_up: bool,
 }
 
 impl DistancePasses {
-    pub fn guard_pixels(&self) -> u32 {
-        self.tiles.guard_pixels()
-    }
-
     /// What blended parts give way to.
-    pub fn layers(&self) -> Layers {
-        Layers { set: self.layers_set, are_plain: self.search == Search::ById }
+    pub fn paint(&self) -> Paint {
+        Paint { set: self.strip().paint_set, sorts_by_id: self.choice.search == Search::ById }
     }
 
     pub fn strip_count(&self) -> usize {
-        self.strips.count as usize
+        self.strips.iter().flatten().count()
     }
 
     /// The one that is due, or else the last.
     fn strip(&self) -> Strip {
-        self.strips.get(self.strips_done.min(self.strips.count - 1))
+        *self.strips.iter().flatten().take(self.strips_done + 1).last().expect("a round has a window")
     }
 
-    pub fn has_ids(&self) -> bool {
-        self.ids.is_some()
+    /// Those that reach the strip that is due, each with its number and its area.
+    fn layers(&self) -> impl DoubleEndedIterator<Item = (usize, Layer, Area)> + use<> {
+        let (window, layers) = (self.strip().window, self.layers);
+        (0..MOST_LAYERS).filter_map(move |at| Some((at, layers[at]?, window.layer_area(at)?)))
     }
 
-    pub fn sees_scene(&self) -> bool {
-        self.sees_scene
+    /// The set that reads the id image.
+    pub fn ids(&self) -> Option<vk::DescriptorSet> {
+        self.layers.iter().flatten().find(|layer| layer.kind == LayerKind::Ids).map(|layer| layer.source_set)
     }
 
-    pub fn surfaces_see_scene(&self) -> bool {
-        self.sees_scene && self.masks.iter().flatten().any(|mask| mask.surface_set.is_some())
-    }
-
-    /// The image and the area of the first mask that is drawn with, or without, true depth.
-    pub fn inspect(&self, with_true_depth: bool) -> Option<(Tracked, vk::Rect2D)> {
-        let first = self
-            .masks
-            .iter()
+    pub fn before_reading_ids(&mut self, barrier: &mut Barrier) {
+        self.images
+            .blanks
+            .iter_mut()
             .flatten()
-            .find(|mask| mask.canvas.is_some() && mask.kind.has_true_depth() == with_true_depth)?;
-        match self.surface_keys.filter(|_| with_true_depth) {
-            Some(keys) => Some((keys.state, first.area.rect())),
-            None => (first.index == 0).then_some((self.images.slices.state, first.area.rect())),
-        }
+            .for_each(|blank| _ = barrier.image(&mut blank.state, Use::SAMPLED));
+    }
+
+    pub fn sorts_by_depth(&self) -> bool {
+        self.choice.search != Search::ById
+    }
+
+    /// The mask of the first layer that is flat, or that is not. With it, where the viewport starts and what is defined.
+    pub fn inspect(&self, is_flat: bool) -> Option<(Tracked, IVec2, Area)> {
+        let (at, _, area) =
+            self.layers().find(|(_, layer, _)| layer.mask.is_some() && layer.kind.is_flat() == is_flat)?;
+        let image = if is_flat { self.images.masks.filter(|_| at == 0) } else { self.images.keys };
+        Some((image?.state, -self.strip().window.with_guard().first, area))
     }
 
     pub fn mask(
@@ -192,116 +152,161 @@ impl DistancePasses {
         (plan, sets): (&Plan, &PartSets),
         host: Option<&mut Silhouettes>,
     ) {
+        let (window, round, y_up) = (self.strip().window, self.index, self.y_up);
         // The tables are reset here, where the GPU can do it beside the rasterising.
         Barrier::default()
             .memory(Use::READ.and(Use::COMPUTE).and(Use::COPY_TO), Use::COPY_TO)
             .record(commands);
-        self.tiles.reset(commands, self.images.table.buffer);
-        let (round, clip_transform, y_up) = (self.index, self.tiles.clip_transform(), self.y_up);
+        let listed_layers = self.layers.iter().flatten().filter(|_| self.sorts_by_depth()).count();
+        window.reset(commands, self.images.table.buffer, listed_layers as u32);
+        let clip_transform = window.clip_transform(self.viewport_size);
         let mut painter =
             mask::MaskPainter { pipelines: &pipelines.mask, plan, sets, host, round, clip_transform, y_up };
-        // Backward, so that the first of those that share an image is left in it, for frame debuggers.
-        // That also makes the surface of the bare veils before the one that reads it.
-        for mask in self.masks.into_iter().flatten().rev() {
-            if let Some(canvas) = &mask.canvas {
-                let mut barrier = Barrier::default();
-                if let Some(keys) = self.surface_keys.as_mut().filter(|_| mask.kind.has_true_depth()) {
-                    barrier.image(&mut keys.state, Use::COLOR);
-                }
-                barrier.image(&mut self.images.slices.state, Use::DEPTH).record(commands);
-                commands.render_pass(canvas, || {
-                    match self.ids.as_ref().filter(|_| mask.kind.casts_lines()) {
-                        Some(id_passes) => {
-                            id_passes.draw_flat_mask(commands, &pipelines.ids, self.strip().view_set)
-                        }
-                        None => painter.draw(commands, mask.index),
-                    }
-                });
+        // Backward, so that the first of those that share a mask is left in it, for frame debuggers.
+        for (at, layer, area) in self.layers().rev() {
+            for (begin, are_pieces) in [layer.mask, layer.pieces].into_iter().zip([false, true]) {
+                let Some(begin) = begin else { continue };
+                self.barrier_for_mask(layer, Use::DEPTH, Use::COLOR).record(commands);
+                let begin = PassBegin { area: area.rect(), ..begin };
+                commands.render_pass(&begin, || painter.draw(commands, at, are_pieces));
             }
-            if let Some(set) = mask.surface_set {
-                self.make_surface(commands, pipelines, &mask, set);
+            if self.sorts_by_depth() {
+                self.make_layer(commands, &pipelines.kernels, (at, layer, area));
             }
         }
     }
 
-    fn make_surface(
+    fn barrier_for_mask(&mut self, layer: Layer, of_depth: Use, of_colors: Use) -> Barrier {
+        let Images { masks, keys, pieces, .. } = &mut self.images;
+        let images = [
+            (masks, layer.kind != LayerKind::Ids, of_depth),
+            (keys, layer.mask.is_some() && !layer.kind.is_flat(), of_colors),
+            (pieces, layer.pieces.is_some(), of_colors),
+        ];
+        let mut barrier = Barrier::default();
+        for (image, _, next) in images.into_iter().filter(|(_, is_used, _)| *is_used) {
+            image.iter_mut().for_each(|image| _ = barrier.image(&mut image.state, next));
+        }
+        barrier
+    }
+
+    /// Lists the layer's tiles in use, and reduces their samples to a key and a depth for each pixel.
+    fn make_layer(
         &mut self,
         commands: &Commands,
-        pipelines: &Pipelines,
-        mask: &Mask,
-        set: vk::DescriptorSet,
+        kernels: &Kernels,
+        (at, layer, area): (usize, Layer, Area),
     ) {
-        let mut barrier = Barrier::default();
-        if let Some(keys) = self.surface_keys.as_mut().filter(|_| mask.kind.has_true_depth()) {
-            barrier.image(&mut keys.state, Use::SAMPLED);
-        }
-        let Images { slices, mask_planes, .. } = &mut self.images;
-        barrier
-            .image(&mut slices.state, Use::SAMPLED)
-            .image(&mut mask_planes.state, Use::COMPUTE)
-            .record(commands);
-        let ids = self.ids.as_ref().filter(|_| mask.kind == MaskKind::Ids);
-        let is_among_bare_veils = mask.kind == MaskKind::WithVeils
-            && self.masks.iter().flatten().any(|other| other.kind == MaskKind::BareVeils);
-        let pipeline = ids.map_or(&pipelines.surfaces[usize::from(is_among_bare_veils)], |ids| {
-            ids.surface_pipeline(&pipelines.ids)
-        });
-        let sets = [self.strip().view_set, set, ids.map(|ids| ids.samples_set).unwrap_or_default()];
-        commands.bind(pipeline, &sets[..2 + usize::from(ids.is_some())]);
-        let has_depths = ids.map_or(mask.kind.has_true_depth(), |ids| ids.has_own_depth);
-        commands.push(pipeline, &[mask.index as u32, self.shared_slice, has_depths.into()]);
-        let [width, height] = mask.area.size();
-        commands.dispatch([width.div_ceil(16), height.div_ceil(8)]);
+        let sets = [self.view_set, self.strip().kernels_set, layer.source_set];
+        let (find_tiles, mut barrier) =
+            (kernels.find_tiles(layer.source), self.barrier_for_mask(layer, Use::SAMPLED, Use::SAMPLED));
+        barrier.memory(Use::COPY_TO.and(Use::INDIRECT_COMPUTE), Use::COMPUTE);
+        barrier.image(&mut self.images.planes.state, Use::COMPUTE).record(commands);
+        commands.bind(find_tiles, &sets);
+        commands.push(find_tiles, &(at as u32));
+        let scanned = area.moved(-(area.first & !(TILE - 1)));
+        commands.dispatch(scanned.cells(SCANNED_SIDE).size().as_uvec2().into());
+
+        Barrier::default().memory(Use::COPY_TO.and(Use::COMPUTE), Use::INDIRECT_COMPUTE).record(commands);
+        let is_resampled = self.resamples && layer.kind == LayerKind::Ids;
+        commands.bind(kernels.resolve(layer.source, is_resampled, self.choice), &sets);
+        commands.dispatch_indirect(self.images.table.buffer, list_offset(Some(at)));
     }
 
     pub fn edges(&mut self, commands: &Commands, pipelines: &Pipelines) {
-        let mut barrier = Barrier::default();
-        let Images { slices, mask_planes, layer_planes, back_layer, .. } = &mut self.images;
-        barrier.memory(Use::COPY_TO, Use::COMPUTE).image(&mut slices.state, Use::SAMPLED);
-        for image in [mask_planes, layer_planes, back_layer] {
-            barrier.image(&mut image.state, Use::COMPUTE);
-        }
-        for mask in self.masks.iter().flatten().filter(|mask| mask.kind.casts_lines()) {
-            // Each mask adds to the queue that the one before has left.
-            std::mem::take(&mut barrier).record(commands);
-            barrier.memory(Use::COMPUTE, Use::COMPUTE);
-            let pipeline = &pipelines.edges[usize::from(mask.kind != MaskKind::Flat)];
-            commands.bind(pipeline, &[self.strip().view_set, self.kernels_set]);
-            commands.push(pipeline, &(mask.index as u32));
-            commands.dispatch(mask.area.tiles());
+        let (pipeline, mut barrier) = (pipelines.kernels.edges(self.choice), Barrier::default());
+        let Images { masks, planes, kbuffer, back_slots, .. } = &mut self.images;
+        masks.iter_mut().for_each(|masks| _ = barrier.image(&mut masks.state, Use::SAMPLED));
+        [planes, kbuffer, back_slots]
+            .into_iter()
+            .for_each(|image| _ = barrier.image(&mut image.state, Use::COMPUTE));
+        let next = if self.sorts_by_depth() { Use::INDIRECT_COMPUTE } else { Use::COMPUTE };
+        commands.bind(pipeline, &[self.view_set, self.strip().kernels_set]);
+        for (at, _, area) in self.layers() {
+            // Each layer adds to the queue that the one before has left.
+            std::mem::take(&mut barrier).memory(Use::COPY_TO.and(next), next).record(commands);
+            commands.push(pipeline, &(at as u32));
+            match self.sorts_by_depth() {
+                true => commands.dispatch_indirect(self.images.table.buffer, list_offset(Some(at))),
+                false => commands.dispatch(area.cells(TILE).size().as_uvec2().into()),
+            }
         }
     }
 
     pub fn search(&mut self, commands: &Commands, pipelines: &Pipelines) {
-        let pipeline = &pipelines.search[self.search as usize];
-        commands.bind(pipeline, &[self.strip().view_set, self.kernels_set]);
-        for band in 0..self.tiles.bands() {
-            Barrier::default().memory(Use::COMPUTE, Use::INDIRECT_COMPUTE).record(commands);
-            commands.push(pipeline, &band);
-            commands.dispatch_indirect(self.images.table.buffer, TileLayout::band_offset(band));
-        }
+        Barrier::default()
+            .memory(Use::COPY_TO.and(Use::INDIRECT_COMPUTE), Use::INDIRECT_COMPUTE)
+            .record(commands);
+        commands.bind(pipelines.kernels.search(self.choice), &[self.view_set, self.strip().kernels_set]);
+        commands.dispatch_indirect(self.images.table.buffer, list_offset(None));
     }
 
     /// Readies the search's result for the passes that draw with it.
     pub fn before_reading(&mut self, barrier: &mut Barrier) {
-        let Images { layer_planes, back_layer, .. } = &mut self.images;
-        if layer_planes.state.last != Use::SAMPLED {
+        let Images { kbuffer, back_slots, .. } = &mut self.images;
+        if kbuffer.state.last != Use::SAMPLED {
             barrier.memory(Use::COMPUTE, Use::READ);
-            barrier.image(&mut layer_planes.state, Use::SAMPLED).image(&mut back_layer.state, Use::SAMPLED);
+            barrier.image(&mut kbuffer.state, Use::SAMPLED).image(&mut back_slots.state, Use::SAMPLED);
         }
     }
 
-    fn tiles_to_draw(&self) -> composite::Tiles {
-        let (sets, table) = ([self.view_set, self.composite_set], self.images.table.buffer);
-        composite::Tiles { sets, table, strip: self.strip(), test: self.depth_test }
+    /// Draws the quads that the search listed, without the fragments that have a `refused` trait.
+    fn draw_listed(&self, commands: &Commands, pipeline: &Pipeline, refused: u32) {
+        Selection { refused, ..self.selection }.bind(
+            commands,
+            pipeline,
+            [self.view_set, self.strip().composite_set],
+        );
+        commands.draw_indirect(self.images.table.buffer, 0);
     }
 
+    /// Ends the strip that is due: the next `mask` starts the one after it.
     pub fn composite(&mut self, commands: &Commands, pipelines: &Pipelines) {
-        pipelines.composite.draw(commands, self.tiles_to_draw(), self.splits_composite);
+        match &pipelines.unattached_composite {
+            Some(unattached) if !self.is_attached => self.draw_listed(commands, unattached, 0),
+            _ if self.splits_composite => {
+                self.draw_listed(commands, &pipelines.composite.writing_depth, composite::RIM)
+            }
+            _ if self.sorts_by_depth() => self.draw_listed(commands, &pipelines.composite.blend, 0),
+            _ => self.draw_listed(commands, &pipelines.composite.by_id, 0),
+        }
         self.strips_done += 1;
     }
 
     pub fn composite_rims(&self, commands: &Commands, pipelines: &Pipelines) {
-        pipelines.composite.draw_rims(commands, self.tiles_to_draw());
+        self.draw_listed(commands, &pipelines.composite.blend, composite::CORE);
+    }
+
+    /// Draws a picture's own lines, into an image where the viewport starts at `origin`.
+    pub fn draw_in_picture(
+        &self,
+        commands: &Commands,
+        pipelines: &composite::Pipelines,
+        picture: &CharacterPicture,
+        origin: IVec2,
+        refused: u32,
+    ) {
+        let ([corner, size], Strip { window, composite_set, .. }) = (picture.on_screen, self.strip());
+        let Some((lines, area)) = picture.lines.zip(Area::of_size(size).moved(corner).within(window.visible))
+        else {
+            return;
+        };
+        let tiles = area.moved(-window.visible.first).cells(TILE);
+        let selection = Selection {
+            tiles: bytemuck::cast([tiles.first.to_array(), tiles.size().to_array()]),
+            origin: origin.into(),
+            subject: lines.subject,
+            first_place: picture.first_place,
+            refused,
+            tests_depth: 0,
+        };
+        // A solid's quad sorts by the depth of each pixel.
+        let pipeline = if picture.is_solid && !lines.any_over_scenery {
+            &pipelines.writing_depth
+        } else {
+            &pipelines.blend
+        };
+        selection.bind(commands, pipeline, [self.view_set, composite_set]);
+        commands.draw(2 * 6 * tiles.size().element_product() as u32, 1);
     }
 }

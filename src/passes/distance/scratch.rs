@@ -1,28 +1,26 @@
-//! One round's working memory. With one flat mask, a pixel takes 4 bytes of it for each sample, 4 of seeds and 7 of
-//! layers. `docs/performance.md` has what each further need adds.
+//! One round's working memory. With one flat layer, a pixel takes 4 bytes of mask for each sample, 4 of seeds and 7 of
+//! k-buffer. `docs/performance.md` has what each further need adds.
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 
-use super::tiles::{PlaneCounts, TILE, TileLayout, table_words};
+use super::tiles::{PlaneCounts, Window, table_words};
 use crate::{
-    Result,
+    IdImage, Result,
     gpu::{Buffer, BufferRange, Frame, Image, ImageSpec, Scratch, Tracked, Use},
-    passes::formats::Formats,
-    plan::records::LineRecord,
+    passes::{formats::Formats, render_passes::PIECES_FORMAT},
+    plan::Layer,
 };
-
-/// `IdSummary` in `ids.glsl`.
-const SUMMARY_BYTES: u64 = 24;
 
 #[derive(Default)]
 pub(crate) struct Scratches {
-    slices: Scratch<Image>,
-    surface_keys: Scratch<Image>,
-    mask_planes: Scratch<(Image, Buffer)>,
-    /// The planes, and the back layer.
-    layers: Scratch<[Image; 2]>,
-    /// For an id image: a summary of each id, and its lines in order. The size is a number of lines, in sixteens.
-    sorting: Scratch<[Buffer; 2]>,
+    masks: Scratch<Image>,
+    keys: Scratch<Image>,
+    pieces: Scratch<Image>,
+    /// A colour, and a stencil without and with samples.
+    blanks: [Scratch<Image>; 3],
+    planes: Scratch<(Image, Buffer)>,
+    /// Its planes, and its back slots.
+    kbuffer: Scratch<[Image; 2]>,
 }
 
 /// An image as one view uses it.
@@ -40,18 +38,16 @@ impl WorkingImage {
 
 #[derive(Clone)]
 pub(super) struct Images {
-    pub slices: WorkingImage,
-    pub mask_planes: WorkingImage,
-    pub layer_planes: WorkingImage,
-    pub back_layer: WorkingImage,
+    /// The depth images that silhouettes are drawn into, and the colour image for a solid's keys.
+    pub masks: Option<WorkingImage>,
+    pub keys: Option<WorkingImage>,
+    pub pieces: Option<WorkingImage>,
+    /// For descriptors to name, in place of what an id image comes without: a colour, and integers.
+    pub blanks: [Option<WorkingImage>; 2],
+    pub planes: WorkingImage,
+    pub kbuffer: WorkingImage,
+    pub back_slots: WorkingImage,
     pub table: BufferRange,
-}
-
-/// What the images of [`Scratches::fit`] take for each tile of the viewport, with no guard band.
-pub(super) fn tile_bytes(counts: PlaneCounts, samples: u32) -> u64 {
-    let pixel = 4 * (counts.slices * samples + counts.mask_planes + counts.layer_planes) + 3;
-    let table = table_words([TILE; 2], counts.mask_planes) - table_words([0; 2], 0);
-    u64::from(pixel * TILE * TILE) + 4 * table
 }
 
 impl Scratches {
@@ -59,93 +55,118 @@ impl Scratches {
         &mut self,
         frame: &mut Frame,
         formats: &Formats,
-        tiles: &TileLayout,
+        window: &Window,
         counts: PlaneCounts,
+        layers: &[Layer],
     ) -> Result<Images> {
         let words = |what, layers| ImageSpec {
             layers: Some(layers),
             ..ImageSpec::new(what, vk::Format::R32_UINT, Usage::STORAGE)
         };
-        let [mask_size, viewport_size] = tiles.image_sizes();
-        // The kernels want an image even where no mask is drawn.
-        let slice_size = if counts.slices > 0 { mask_size } else { [1, 1] };
-        let slices =
-            self.slices.fit_layers(frame, slice_size, counts.slices.max(1), |frame, size, layers| {
-                let spec = ImageSpec::new(
-                    "distance masks",
-                    formats.mask,
-                    Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC,
-                );
+        let drawn = |what, format, usage| ImageSpec {
+            samples: formats.depth_samples,
+            ..ImageSpec::new(what, format, usage | Usage::TRANSFER_SRC)
+        };
+        let [size, visible_size] = window.image_sizes();
+        let masks = (counts.masks > 0).then(|| {
+            let spec = drawn("distance masks", formats.mask, Usage::DEPTH_STENCIL_ATTACHMENT);
+            let create = |frame: &mut Frame, size, layers| {
                 Image::working(
                     frame,
-                    ImageSpec { samples: formats.host.samples, layers: Some(layers), ..spec },
+                    ImageSpec { layers: (!formats.is_multisampled()).then_some(layers), ..spec },
                     size,
                 )
-            })?;
-        let (mask_planes, table) =
-            self.mask_planes.fit_layers(frame, mask_size, counts.mask_planes, |frame, size, planes| {
-                let image = Image::working(frame, words("distance seeds and surfaces", planes), size)?;
+            };
+            self.masks
+                .fit_layers(frame, size, counts.masks, create)
+                .map(|image| WorkingImage::new(image, Use::DEPTH))
+        });
+        let masks = masks.transpose()?;
+        let mut color = |scratch: &mut Scratch<Image>, is_needed: fn(&Layer) -> bool, spec| {
+            let image = layers.iter().any(is_needed).then(|| {
+                let image = scratch.fit(frame, size, |frame, size| Image::working(frame, spec, size))?;
+                Ok(WorkingImage::new(image, Use::COLOR))
+            });
+            image.transpose() as Result<_>
+        };
+        let keys = color(
+            &mut self.keys,
+            Layer::has_keys,
+            drawn("distance keys", vk::Format::R32_SFLOAT, Usage::COLOR_ATTACHMENT),
+        )?;
+        let pieces = color(
+            &mut self.pieces,
+            |layer| layer.has_pieces,
+            drawn("distance pieces", PIECES_FORMAT, Usage::COLOR_ATTACHMENT),
+        )?;
+        let (planes, table) =
+            self.planes.fit_layers(frame, size, counts.layer_planes, |frame, size, planes| {
+                let image = Image::working(frame, words("distance seeds and layers", planes), size)?;
                 Ok((image, Buffer::working(frame, "distance tile tables", table_words(size, planes) * 4)?))
             })?;
-        let [planes, back] =
-            self.layers.fit_layers(frame, viewport_size, counts.layer_planes, |frame, size, planes| {
+        let [kbuffer, back_slots] =
+            self.kbuffer.fit_layers(frame, visible_size, counts.kbuffer, |frame, size, planes| {
                 Ok([
-                    Image::working(frame, words("distance layers", planes), size)?,
-                    Image::working(frame, words("distance back layer", 3), size.map(|side| side / 2))?,
+                    Image::working(frame, words("distance k-buffer", planes), size)?,
+                    Image::working(frame, words("distance back slots", 3), size.map(|side| side / 2))?,
                 ])
             })?;
-        let [mask_planes, layer_planes, back_layer] =
-            [mask_planes, planes, back].map(|image| WorkingImage::new(image, Use::COMPUTE));
+        let [planes, kbuffer, back_slots] =
+            [planes, kbuffer, back_slots].map(|image| WorkingImage::new(image, Use::COMPUTE));
         Ok(Images {
-            slices: WorkingImage::new(slices, Use::DEPTH),
-            mask_planes,
-            layer_planes,
-            back_layer,
+            masks,
+            keys,
+            pieces,
+            blanks: [None; 2],
+            planes,
+            kbuffer,
+            back_slots,
             table: table.whole(),
         })
     }
 
-    pub(super) fn fit_surface_keys(
+    /// Multisampled integer colours are optional, and a stencil's samples are not.
+    pub(super) fn blanks(
         &mut self,
         frame: &mut Frame,
         formats: &Formats,
-        tiles: &TileLayout,
-    ) -> Result<WorkingImage> {
-        let spec = ImageSpec::new(
-            "distance surface keys",
-            vk::Format::R32_SFLOAT,
-            Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
-        );
-        let spec = ImageSpec { samples: formats.host.samples, layers: Some(1), ..spec };
-        let image = self
-            .surface_keys
-            .fit(frame, tiles.image_sizes()[0], |frame, size| Image::working(frame, spec, size))?;
-        Ok(WorkingImage::new(image, Use::COLOR))
-    }
-
-    pub(super) fn fit_sorting(&mut self, frame: &mut Frame, lines: u32) -> Result<[BufferRange; 2]> {
-        let buffers = self.sorting.fit(frame, [lines.div_ceil(16), 1], |frame, [sixteens, _]| {
-            let room = u64::from(sixteens) * 16;
-            Ok([
-                Buffer::working(frame, "id summaries", room * SUMMARY_BYTES)?,
-                Buffer::working(frame, "id lines", room * size_of::<LineRecord>() as u64)?,
-            ])
-        })?;
-        Ok(buffers.each_ref().map(Buffer::whole))
+        ids: &IdImage,
+    ) -> Result<[Option<WorkingImage>; 2]> {
+        let mut blank = |index: usize, spec| -> Result<_> {
+            let image =
+                self.blanks[index].fit(frame, [1; 2], |frame, size| Image::working(frame, spec, size))?;
+            Ok(WorkingImage::new(image, Use::SAMPLED))
+        };
+        let color = ImageSpec::new("distance blank", vk::Format::R8G8B8A8_UNORM, Usage::SAMPLED);
+        let mut stencil = ImageSpec::new("distance blank", formats.depth, Usage::DEPTH_STENCIL_ATTACHMENT);
+        if ids.multisampled {
+            stencil.samples = formats.depth_samples;
+        }
+        let integers = (ids.integer_bits() == 0)
+            .then(|| blank(1 + usize::from(ids.multisampled), stencil))
+            .transpose()?;
+        Ok([Some(blank(0, color)?), integers])
     }
 
     pub fn trim(&mut self, frame: &mut Frame) {
-        [&mut self.slices, &mut self.surface_keys].into_iter().for_each(|image| image.trim(frame));
-        self.mask_planes.trim(frame);
-        self.layers.trim(frame);
-        self.sorting.trim(frame);
+        [&mut self.masks, &mut self.keys, &mut self.pieces]
+            .into_iter()
+            .chain(&mut self.blanks)
+            .for_each(|image| image.trim(frame));
+        self.planes.trim(frame);
+        self.kbuffer.trim(frame);
     }
 
     pub fn bytes(&self) -> u64 {
-        let (planes, table) = self.mask_planes.get().map(|(planes, table)| (planes, table)).unzip();
-        let singles = [self.slices.get(), self.surface_keys.get(), planes];
-        let images = singles.into_iter().flatten().chain(self.layers.get().into_iter().flatten());
-        let buffers = self.sorting.get().into_iter().flatten().chain(table);
-        images.map(Image::bytes).chain(buffers.map(|buffer| buffer.size)).sum()
+        let (planes, table) = self.planes.get().map(|(planes, table)| (planes, table)).unzip();
+        let images = [self.masks.get(), self.keys.get(), self.pieces.get(), planes]
+            .into_iter()
+            .chain(self.blanks.iter().map(Scratch::get))
+            .flatten();
+        images
+            .chain(self.kbuffer.get().into_iter().flatten())
+            .map(Image::bytes)
+            .chain(table.map(|table| table.size))
+            .sum()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{DVec2, I64Vec2, IVec2, UVec2};
 use image::{GenericImageView, RgbaImage, imageops};
 
 use crate::scene::{
@@ -25,6 +25,8 @@ pub(in crate::scene) struct Cut {
     /// From the top left of the untrimmed picture.
     pub offset: [i64; 2],
     pub untrimmed: [u32; 2],
+    /// Whether the untrimmed picture is then mirrored, in x and in y.
+    pub flips: [bool; 2],
     /// Where the rectangle holds parts of other frames too: the triangles that are this one's, from `origin`.
     pub polygon: Option<Arc<[[IVec2; 3]]>>,
 }
@@ -32,12 +34,35 @@ pub(in crate::scene) struct Cut {
 impl Cut {
     pub fn region([x, y, width, height]: [u32; 4]) -> Self {
         let size = [width, height];
-        Self { origin: [x, y], size, turns: 0, offset: [0, 0], untrimmed: size, polygon: None }
+        Self {
+            origin: [x, y],
+            size,
+            turns: 0,
+            offset: [0, 0],
+            untrimmed: size,
+            flips: [false; 2],
+            polygon: None,
+        }
     }
 
     pub(super) fn size_on_page(&self) -> [u32; 2] {
         let [width, height] = self.size;
         if self.turns % 2 == 1 { [height, width] } else { [width, height] }
+    }
+
+    /// The same share of a page that has grown by these factors. No format has both that and polygons.
+    pub(super) fn resized(&self, factors: DVec2) -> Self {
+        let upright = |pair: DVec2| if self.turns % 2 == 1 { DVec2::new(pair.y, pair.x) } else { pair };
+        let [origin, on_page, kept, whole] = [self.origin, self.size_on_page(), self.size, self.untrimmed]
+            .map(|pair| UVec2::from(pair).as_dvec2());
+        let end = ((origin + on_page) * factors).round().max(DVec2::ONE);
+        let origin = (origin * factors).round().min(end - 1.0);
+        let (size, offset) = (upright(end - origin), I64Vec2::from(self.offset).as_dvec2());
+        let [before, after] =
+            [offset, whole - kept - offset].map(|margin| (margin * upright(factors)).round());
+        let [origin, size, untrimmed] =
+            [origin, size, before + size + after].map(|pair| pair.as_uvec2().into());
+        Self { origin, size, offset: before.as_i64vec2().into(), untrimmed, ..self.clone() }
     }
 
     pub(super) fn is_trimmed(&self) -> bool {
@@ -80,11 +105,17 @@ impl Cut {
             3 => imageops::rotate270(&packed),
             _ => packed,
         };
-        if !self.is_trimmed() {
-            return upright;
+        let mut whole = upright;
+        if self.is_trimmed() {
+            let kept = std::mem::replace(&mut whole, RgbaImage::new(self.untrimmed[0], self.untrimmed[1]));
+            imageops::replace(&mut whole, &kept, self.offset[0], self.offset[1]);
         }
-        let mut whole = RgbaImage::new(self.untrimmed[0], self.untrimmed[1]);
-        imageops::replace(&mut whole, &upright, self.offset[0], self.offset[1]);
+        if self.flips[0] {
+            imageops::flip_horizontal_in_place(&mut whole);
+        }
+        if self.flips[1] {
+            imageops::flip_vertical_in_place(&mut whole);
+        }
         whole
     }
 }

@@ -15,7 +15,7 @@ use std::{
     time::Duration,
 };
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 pub use self::sheet::Sheet;
 use self::tags::Numbering;
@@ -45,14 +45,27 @@ pub(super) struct Page {
     pub premultiplied: bool,
     /// What the atlas says that it is.
     size: Option<[u32; 2]>,
+    /// Whether frames are shares of that size, as in Spine, and not texels of the picture.
+    is_resizable: bool,
     /// How much the art was scaled before packing.
     scale: Option<f32>,
 }
 
 impl Page {
-    /// A warning, if the atlas was written for a picture of another size.
+    /// The size that the atlas was written for, if the picture has another.
+    fn other_size(&self, actual: [u32; 2]) -> Option<[u32; 2]> {
+        self.size.filter(|&size| size != actual && !size.contains(&0))
+    }
+
+    /// Where a frame lies on a picture of the `actual` size.
+    pub fn fit(&self, cut: &Cut, actual: [u32; 2]) -> Cut {
+        let Some(written) = self.other_size(actual).filter(|_| self.is_resizable) else { return cut.clone() };
+        cut.resized(UVec2::from(actual).as_dvec2() / UVec2::from(written).as_dvec2())
+    }
+
+    /// A warning, if frames in texels were written for a picture of another size.
     pub fn mismatch(&self, image: &Path, [across, down]: [u32; 2]) -> Option<String> {
-        let [width, height] = self.size.filter(|&size| size != [across, down] && size != [0, 0])?;
+        let [width, height] = self.other_size([across, down]).filter(|_| !self.is_resizable)?;
         let image = image.display();
         Some(format!(
             "its `size` is {width}x{height}, and {image} is {across}x{down}, so the frames may not fit"
@@ -103,6 +116,7 @@ pub(super) struct Atlas {
     syntax: Syntax,
     /// The text of each file: several for a multi-pack.
     documents: Vec<(PathBuf, String)>,
+    normal_maps: Vec<PathBuf>,
     by_name: HashMap<String, usize>,
     tags: HashMap<String, (Tag, Arc<Numbering>)>,
     /// TexturePacker's, by their frames' names.
@@ -120,7 +134,7 @@ impl Atlas {
     pub fn read(path: &Path, files: &mut Files) -> Result<Self> {
         let text = expect_text(files, path, "an atlas")?;
         let text = without_byte_order_mark(&text);
-        if let Some(cause) = foreign::file(path, text.as_bytes()) {
+        if let Some(cause) = foreign::refusal(path, text.as_bytes()) {
             return Err(Error::new(cause).in_file(path));
         }
         let syntax = match text.trim_start().chars().next() {
@@ -136,6 +150,7 @@ impl Atlas {
             Syntax::Xml => xml::read(&mut atlas, text, path, files).map_err(|error| error.in_file(path))?,
             Syntax::Text => text::read(&mut atlas, text, path).map_err(|error| error.in_file(path))?,
         }
+        files.named.extend(atlas.pages.iter().map(|page| &page.image).chain(&atlas.normal_maps).cloned());
         if let Some(frame) = atlas.frames.iter().find(|frame| frame.cut.is_cropped()) {
             let ([width, height], name) = (frame.cut.untrimmed, &frame.name);
             atlas.warn(

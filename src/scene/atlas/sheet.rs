@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    ffi::OsStr,
     io::Cursor,
     path::{Path, PathBuf},
 };
@@ -18,7 +19,7 @@ use crate::{
     limits::IMAGE_SIDE,
     scene::{
         error::{Error, Result},
-        files::Files,
+        files::{Files, has_extension},
         limits::{FILE_BYTES, FRAMES, TEXELS},
         picture::{Picture, PictureFile, area, check_size},
     },
@@ -63,7 +64,7 @@ impl Sheet {
     /// Reads the atlas and its pages' headers. Too many [frames](FRAMES) or [texels](TEXELS) are refused here.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let atlas = Atlas::read(path, &mut Files::default())?;
+        let mut atlas = Atlas::read(path, &mut Files::default())?;
         let named = |path: &Path, warning: &String| format!("{}: {warning}", path.display());
         let mut warnings: Vec<_> = atlas.warnings.values().map(|warning| named(path, warning)).collect();
         let mut page_sizes = Vec::new();
@@ -73,6 +74,9 @@ impl Sheet {
             warnings.extend(header.warnings.iter().map(|warning| named(&page.image, warning)));
             warnings.extend(page.mismatch(&page.image, header.size).map(|warning| named(path, &warning)));
             page_sizes.push(header.size);
+        }
+        for Frame { page, cut, .. } in &mut atlas.frames {
+            *cut = atlas.pages[*page].fit(cut, page_sizes[*page]);
         }
         let (mut owners, mut shown, mut known) = (Vec::new(), Vec::new(), HashMap::new());
         for (index, Frame { name, page, cut, padding, is_trimmed, .. }) in atlas.frames.iter().enumerate() {
@@ -92,11 +96,12 @@ impl Sheet {
             return Err(Error::new(cause).in_file(path));
         }
         let documents = atlas.documents.iter().map(|(path, _)| path);
-        let files = documents.chain(atlas.pages.iter().map(|page| &page.image)).cloned().collect();
+        let pages = atlas.pages.iter().map(|page| &page.image);
+        let files = documents.chain(pages).chain(&atlas.normal_maps).cloned().collect();
         Ok(Self { atlas, page_sizes, owners, shown, files, warnings })
     }
 
-    /// The atlas's own files, and then its pages.
+    /// The atlas's own files, then its pages, and last their normal maps.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
@@ -104,6 +109,11 @@ impl Sheet {
     /// What the files hold that cannot take effect, each with its file's name.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The size of each of the [`pictures`](Self::pictures), which takes no decoding.
+    pub fn sizes(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.owners.iter().map(|&frame| self.atlas.frames[frame].cut.untrimmed)
     }
 
     /// The frames as they were before packing: upright, untrimmed, and with straight alpha. Frames that share a
@@ -126,8 +136,14 @@ impl Sheet {
         Ok(pictures)
     }
 
-    /// The names and contents of the files of an atlas at `path`, in the same format and with PNG pages beside it.
-    /// It writes nothing.
+    /// The files of an atlas at `path`, in the same format and with PNG pages beside it. A `path` whose name says
+    /// another format is refused.
+    pub fn repacked_files(&self, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let (documents, pages) = self.names(path.as_ref())?;
+        Ok(documents.iter().chain(&pages).map(|name| path.as_ref().with_file_name(name)).collect())
+    }
+
+    /// The names and contents of the [`repacked_files`](Self::repacked_files). It writes nothing.
     ///
     /// `pictures` replace [`pictures`](Self::pictures), and have all grown by one margin on every side, or by none.
     /// Pivots, nine-patch borders and slices move with the art, and all other fields stay as they are.
@@ -210,9 +226,25 @@ impl Sheet {
         Ok(canvas)
     }
 
+    /// Engines have endings of their own for these formats, such as `.txt`, so the old one will do too.
+    fn check_name(&self, path: &Path) -> Result<()> {
+        let usual = match self.atlas.syntax {
+            Syntax::Json => "json",
+            Syntax::Xml => "xml",
+            Syntax::Text => "atlas",
+        };
+        let [old, new] = [&self.files[0], path].map(|path| path.extension().map(OsStr::to_ascii_lowercase));
+        let says_another = has_extension(path, &["json", "xml"]) || ImageFormat::from_path(path).is_ok();
+        if has_extension(path, &[usual]) || old == new && !says_another {
+            return Ok(());
+        }
+        Err(Error::new(format!("an atlas keeps its format, so end the name in .{usual}")).in_file(path))
+    }
+
     /// The file names of the documents, and of the pages. Under its old name an atlas keeps them all, for a loader
     /// that knows them.
     fn names(&self, path: &Path) -> Result<(Vec<String>, Vec<String>)> {
+        self.check_name(path)?;
         let name = |path: &Path| {
             let name = path
                 .file_name()
@@ -222,10 +254,11 @@ impl Sheet {
             let name = name.filter(|name| !(is_text && name.contains(':'))).map(String::from);
             name.ok_or_else(|| Error::new(format!("an atlas cannot name the file {path:?}")))
         };
-        let (own, (documents, pages)) = (name(path)?, self.files.split_at(self.atlas.documents.len()));
-        let old = documents.iter().cloned().chain(pages.iter().map(|page| page.with_extension("png")));
+        let (own, documents, pages) = (name(path)?, &self.atlas.documents, &self.atlas.pages);
+        let old = documents.iter().map(|(path, _)| path.clone());
+        let old = old.chain(pages.iter().map(|page| page.image.with_extension("png")));
         let mut old: Vec<_> = old.filter_map(|path| name(&path).ok()).collect();
-        let are_distinct = old.iter().collect::<HashSet<_>>().len() == self.files.len();
+        let are_distinct = old.iter().collect::<HashSet<_>>().len() == documents.len() + pages.len();
         if are_distinct && old[0] == own {
             let pages = old.split_off(documents.len());
             return Ok((old, pages));

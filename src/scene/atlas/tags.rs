@@ -1,6 +1,6 @@
 //! Named runs of frames, and the order in which they play.
 
-use std::ops::Range;
+use std::{cmp::Reverse, collections::HashMap, ops::Range};
 
 use super::Frame;
 use crate::scene::{
@@ -20,9 +20,10 @@ pub(in crate::scene) struct Sequence {
 /// Aseprite's usual name, `hero (cape) 12.aseprite`, as its title, its number and whether it has that extension.
 fn numbered(name: &str) -> Option<(&str, u32, bool)> {
     let stem = name.strip_suffix(".aseprite").or(name.strip_suffix(".ase"));
-    // Exported by tag, the one frame of a tag has no number.
+    // The one frame of a sprite, or of a tag that is exported apart, has no number.
     let is_lone = |stem: &&str| {
-        stem.contains(" #") && stem.rsplit(' ').next().is_some_and(|end| end.parse::<u32>().is_err())
+        !stem.ends_with(|letter: char| letter.is_ascii_digit())
+            || stem.contains(" #") && stem.rsplit(' ').next().is_some_and(|end| end.parse::<u32>().is_err())
     };
     if let Some(stem) = stem.filter(is_lone) {
         return Some((stem, 0, true));
@@ -36,6 +37,29 @@ fn is_title_of(title: &str, tag: &Tag) -> bool {
     title.trim_end().strip_suffix(&tag.name).is_some_and(|rest| rest.ends_with('#'))
 }
 
+type Title = (String, Range<usize>);
+
+/// Which sprite of a merged sheet each tag belongs to, where that shows. Aseprite numbers a tag's frames within its own
+/// sprite, and lists the tags sprite by sprite: by their first frames, and the longer first.
+fn owners(sprites: &[&[Title]], tags: &[Tag]) -> Vec<Option<usize>> {
+    let fits = |tag: &Tag, sprite: usize| (tag.to as usize) < sprites[sprite][0].1.len();
+    let in_order = |a: &Tag, b: &Tag| (a.from, Reverse(a.to)) < (b.from, Reverse(b.to));
+    let apart = |a: &Tag, b: &Tag| a.to < b.from;
+    for same_sprite in [in_order, apart] {
+        let runs = tags.chunk_by(same_sprite).enumerate();
+        let owners: Vec<_> = runs.flat_map(|(sprite, run)| vec![sprite; run.len()]).collect();
+        if owners.last() == Some(&(sprites.len() - 1))
+            && tags.iter().zip(&owners).all(|(tag, &it)| fits(tag, it))
+        {
+            return owners.into_iter().map(Some).collect();
+        }
+    }
+    let longest = (0..sprites.len()).max_by_key(|&sprite| sprites[sprite][0].1.len());
+    let others = sprites.iter().enumerate().filter(|(sprite, _)| Some(*sprite) != longest);
+    let next_longest = others.map(|(_, layers)| layers[0].1.len()).max().unwrap_or(0);
+    tags.iter().map(|tag| longest.filter(|_| tag.to as usize >= next_longest)).collect()
+}
+
 /// Which of the source sprite's frames each of a sheet's is. A sheet may leave some out, or hold several sprites,
 /// and only the names show it.
 #[derive(Debug)]
@@ -44,7 +68,9 @@ pub(super) struct Numbering {
     /// Rising, from the frame at `first`.
     numbers: Vec<u32>,
     /// The runs of frames that are named after one sprite, layer or tag, where there are several.
-    titles: Vec<(String, Range<usize>)>,
+    titles: Vec<Title>,
+    /// By tag, which of those are the layers of its own sprite.
+    owners: HashMap<String, Range<usize>>,
     /// Whether the frames are named after their tags, and count from 0 within each.
     is_by_tag: bool,
 }
@@ -55,6 +81,7 @@ impl Numbering {
             first: frames.start,
             numbers: (0..frames.len() as u32).collect(),
             titles: Vec::new(),
+            owners: HashMap::new(),
             is_by_tag: false,
         }
     }
@@ -77,8 +104,22 @@ impl Numbering {
                 end += run.len();
                 (run[0].0.trim().into(), end - run.len()..end)
             }));
+            numbering.find_owners(tags);
         }
         numbering
+    }
+
+    fn find_owners(&mut self, tags: &[Tag]) {
+        let sprite = |(title, _): &Title| title.split(" (").next().map(String::from);
+        let sprites: Vec<_> = self.titles.chunk_by(|a, b| sprite(a) == sprite(b)).collect();
+        let ends = sprites.iter().scan(0, |end, layers| {
+            *end += layers.len();
+            Some(*end - layers.len()..*end)
+        });
+        let layers: Vec<_> = ends.collect();
+        let found = tags.iter().zip(owners(&sprites, tags));
+        self.owners =
+            found.filter_map(|(tag, owner)| Some((tag.name.clone(), layers[owner?].clone()))).collect();
     }
 
     fn frames(&self, tag: &Tag) -> (Range<usize>, Option<String>) {
@@ -90,13 +131,23 @@ impl Numbering {
         } else if self.is_by_tag {
             return (0..0, Some(format!("the sheet was exported by tag, and has no frames of {name:?}")));
         }
+        if let Some([(title, run), others @ ..]) = self.owners.get(name).map(|own| &self.titles[own.clone()])
+            && from <= to
+            && (*to as usize) < run.len()
+        {
+            let warning = format!("tag {name:?} is in several layers, and only {title:?} plays");
+            return (
+                run.start + *from as usize..run.start + *to as usize + 1,
+                others.first().map(|_| warning),
+            );
+        }
         let start = self.numbers.partition_point(|number| number < from);
         let end = self.numbers.partition_point(|number| number <= to).max(start);
         let wanted = u64::from(to.saturating_sub(*from)) + 1;
         let warning = match &self.titles[..] {
             [(title, _), _, ..] => Some(format!(
-                "the sheet holds several sprites or layers, and does not say whose tag {name:?} is: \
-                 its frames are counted from {title:?}"
+                "tag {name:?} is ambiguous, as the sheet merges several sprites and does not say whose it is. \
+                 Its frames are counted from {title:?}: name the frames, or load the .aseprite file"
             )),
             _ => (((end - start) as u64) < wanted).then(|| {
                 format!(

@@ -116,7 +116,8 @@ impl Region<'_> {
             atlas.by_name.entry(self.name.into()).or_insert(atlas.frames.len());
             atlas.animations.entry(self.name.into()).or_default().push(name.clone());
         }
-        let cut = Cut { origin, size, turns: self.turns, offset, untrimmed, polygon: None };
+        let cut =
+            Cut { origin, size, turns: self.turns, offset, untrimmed, flips: [false; 2], polygon: None };
         atlas.add_frame(Frame {
             pivot: self.pivot.map(|[x, y]| Vec2::new(x as f32, untrimmed[1] as f32 - y as f32)),
             is_trimmed: cut.is_trimmed() && self.offset.is_some() && self.untrimmed.is_some(),
@@ -130,7 +131,7 @@ fn set_page(atlas: &mut Atlas, key: &str, values: &str) {
     let Some(page) = atlas.pages.last_mut() else { return };
     match key {
         "pma" => page.premultiplied = values.eq_ignore_ascii_case("true"),
-        "size" => page.size = numbers(values).ok(),
+        "size" => (page.size, page.is_resizable) = (numbers(values).ok(), true),
         "scale" => page.scale = values.parse().ok(),
         "format" if ["Alpha", "Intensity", "LuminanceAlpha"].contains(&values) => {
             atlas

@@ -68,10 +68,10 @@ impl Attributes {
         }
         let side = |key| self.whole(key).ok().flatten();
         let size = side("width").zip(side("height")).map(Into::into);
-        Page { image, premultiplied: false, size, scale: self.number("scale").map(|scale| scale as f32) }
+        Page { image, size, scale: self.number("scale").map(|scale| scale as f32), ..Page::default() }
     }
 
-    fn frame(&self, atlas: &mut Atlas) -> Result<Frame> {
+    fn frame(&self, atlas: &Atlas) -> Result<Frame> {
         let lacks = |key| Error::new(format!("a SubTexture needs `{key}`"));
         let name = self.0.get("name").ok_or_else(|| lacks("name"))?;
         let needed = |key| self.whole::<u32>(key)?.ok_or_else(|| lacks(key));
@@ -89,9 +89,7 @@ impl Attributes {
             cut.offset =
                 [self.whole::<i64>("frameX")?, self.whole("frameY")?].map(|start| -start.unwrap_or(0));
         }
-        if self.flag("flipX")? || self.flag("flipY")? {
-            atlas.warn("flip", format!("`flipX` and `flipY` of frame {name:?} are ignored"));
-        }
+        cut.flips = [self.flag("flipX")?, self.flag("flipY")?];
         let pivot = ["pivotX", "pivotY"].map(|key| self.number(key).map(|texels| texels as f32));
         let pivot = pivot[0].or(pivot[1]).map(|_| Vec2::from(pivot.map(Option::unwrap_or_default)));
         let is_trimmed = cut.is_trimmed() && ["frameX", "frameY"].iter().all(|key| self.0.contains_key(*key));
@@ -129,6 +127,13 @@ pub(super) fn read(atlas: &mut Atlas, text: &str, path: &Path, files: &mut Files
         let advice = "export the atlas as Sparrow or Starling XML, or as JSON";
         return Err(Error::new(format!("it has no SubTexture in a TextureAtlas: {advice}")));
     }
+    // Animate writes a pivot only where it changes within a run of numbered frames.
+    let mut pivots = HashMap::new();
+    for Frame { name, pivot, .. } in &mut atlas.frames {
+        let last = pivots.entry(name.trim_end_matches(|letter: char| letter.is_ascii_digit())).or_default();
+        *last = pivot.or(*last);
+        *pivot = *last;
+    }
     Ok(())
 }
 
@@ -161,7 +166,7 @@ fn frame_changes(old: &Attributes, place: &Place, margin: u32) -> Vec<(&'static 
     );
     let moved = |key| Some((key, ((old.number(key)? + f64::from(margin)) as f32).to_string()));
     changes.extend(["pivotX", "pivotY"].into_iter().filter_map(moved));
-    changes.push(("rotated", "false".into()));
+    changes.extend(["rotated", "flipX", "flipY"].map(|key| (key, "false".into())));
     changes
 }
 

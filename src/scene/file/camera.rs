@@ -1,15 +1,17 @@
 //! `[camera]` and `[[light]]`.
 
-use glam::{Vec3A, Vec4};
+use glam::{DVec3, Vec3A, Vec4};
 
 use super::{Reader, keyframes::Keyed, table::Table, value::Value};
 use crate::{
     limits::LIGHTS,
     scene::{
+        anchor::Place,
         content::{Camera, Figure, Space},
         error::{Result, listing},
         lights::{Lamp, LampKind},
         model::CameraId,
+        track::Track,
     },
 };
 
@@ -60,13 +62,11 @@ impl Reader {
             }
             (distance, _) => Ok(distance),
         })?;
-        let (position, target) =
-            (keyed.optional("position", Value::point)?, keyed.optional("target", Value::point)?);
-        if let Some(position) = &position
-            && !position.moves()
-            && target.as_ref().map_or(position.rest == Vec3A::ZERO, |target| {
-                !target.moves() && target.rest == position.rest
-            })
+        let (position, target) = (keyed.place("position")?, keyed.place("target")?);
+        let still =
+            |place: &Place| (!place.track.moves()).then(|| place.anchor + place.track.rest.as_dvec3());
+        if let Some(position) = position.as_ref().and_then(still)
+            && target.as_ref().map_or(Some(DVec3::ZERO), still) == Some(position)
         {
             table.refuse(&["position"], "the camera stands on its target")?;
         }
@@ -118,7 +118,9 @@ impl Reader {
                 Vec3A::Z * self.space.axes_of(Space::Screen),
                 Value::direction,
             )?,
-            position: keyed.track("position", Vec3A::ZERO, Value::point)?,
+            position: keyed
+                .place("position")?
+                .unwrap_or(Place { anchor: DVec3::ZERO, track: Track::fixed(Vec3A::ZERO) }),
             range: keyed.track("range", 1.0, Value::positive)?,
         })
     }

@@ -11,7 +11,8 @@ use crate::{
         content::{Figure, Node, Piece, Space},
         error::{Result, listing},
         fields::longest,
-        limits::{PART_DEPTH, REFERENCES},
+        limits::PART_DEPTH,
+        model::{Branches, Model, NodeChoice},
         style::{Style, find_animation},
     },
 };
@@ -20,7 +21,7 @@ use crate::{
 pub(super) const KEYS: &[&str] = &[
     "name", "preset", "position", "z", "scale", "rotation", "outline", "opacity", "tint", "lit", "part",
     "model", "animation", "speed", "time_offset", "instances", "keyframes", "loop", "ease", "art",
-    "blocks_xray", "hide",
+    "blocks_xray", "hide", "outlined", "style",
 ];
 const KEYED: &[&str] =
     &["position", "z", "scale", "rotation", "tint", "opacity", "outline_width", "outline_color"];
@@ -41,6 +42,14 @@ fn depths(parents: &[Option<usize>], tables: &[Table]) -> Result<Vec<usize>> {
         Err(tables[in_cycle.unwrap_or(start)].required("parent")?.error(cause))
     };
     (0..parents.len()).map(depth).collect()
+}
+
+/// The nodes that a name or a list of names finds.
+fn branches(model: &Model, names: Option<Value>) -> Result<Branches> {
+    let names = names.into_iter().flat_map(Value::one_or_many);
+    let found: Vec<_> =
+        names.map(|name| name.blame(model.find_nodes(&name.name()?))).collect::<Result<_>>()?;
+    Ok(model.branches(found.concat()))
 }
 
 struct Body {
@@ -90,38 +99,6 @@ impl Reader {
         Ok(Body { nodes, pieces, period, has_depth })
     }
 
-    /// The model less the nodes that `hide` names. Characters that hide the same meshes share one.
-    fn model(&mut self, file: Value, hide: Option<Value>) -> Result<usize> {
-        let count = self.library.models.len();
-        let first = self.library.model(file)?;
-        let models = &mut self.library.models;
-        if hide.is_none() && models[first].is_whole() {
-            return Ok(first);
-        }
-        let mut hidden = models[first].nothing_hidden();
-        for name in hide.into_iter().flat_map(Value::one_or_many) {
-            name.blame(models[first].hide(&name.name()?, &mut hidden))?;
-        }
-        let wanted = models[first].without(hidden);
-        // No other character shows a model that has only just been loaded.
-        if first == count {
-            models[first] = wanted;
-            return Ok(first);
-        }
-        if let Some(known) = models.iter().position(|model| model.shows_the_same(&wanted)) {
-            return Ok(known);
-        }
-        let blamed = hide.unwrap_or(file);
-        if models.iter().filter(|model| model.is_kin(&wanted)).count() == REFERENCES {
-            return Err(
-                blamed.error(format!("the limit is {REFERENCES} different `hide` lists for one model"))
-            );
-        }
-        self.library.budgets.texels.spend(blamed, wanted.texel_count())?;
-        models.push(wanted);
-        Ok(models.len() - 1)
-    }
-
     /// The character, and what may change about it later. `written` is its own table.
     pub(super) fn figure(
         &mut self,
@@ -130,7 +107,8 @@ impl Reader {
         written: Value,
     ) -> Result<(Figure, Style)> {
         let keyed = Keyed::read(table, KEYED, &mut self.library.budgets.keyframes)?;
-        let line = self.line(lines)?;
+        let model = table.optional("model", |model| self.library.model(model))?;
+        let line = self.line(table, lines, model)?;
         let widest = longest(line.as_ref().map_or(Unit::Pixels, |line| line.outline.unit));
         let crowd = Crowd::read(table.get("instances"))?;
         let parts = presets::parts(table)?;
@@ -138,24 +116,28 @@ impl Reader {
         self.library.budgets.characters.spend(blamed, crowd.count)?;
         self.library.budgets.parts.spend(blamed, crowd.count * parts.len() as u64)?;
 
-        let model = table.optional("model", |model| self.model(model, table.get("hide")))?;
+        let mut chosen = NodeChoice::default();
         let animation = match model.map(|model| &self.library.models[model]) {
             Some(model) => {
-                self.library.budgets.parts.spend(blamed, crowd.count * model.part_count() as u64)?;
+                chosen.hidden = branches(model, table.get("hide"))?;
+                chosen.outlined = branches(model, table.get("outlined"))?;
+                self.library.budgets.parts.spend(blamed, crowd.count * model.part_count(&chosen) as u64)?;
                 let first = model.first_animation();
                 table.or("animation", first, |name| name.blame(find_animation(model, &name.name()?)))?
             }
-            None => table.refuse(&["animation", "hide"], "it needs `model`").map(|()| None)?,
+            None => table.refuse(&["animation", "hide", "outlined"], "it needs `model`").map(|()| None)?,
         };
         let lit = table.optional("lit", Value::flag)?;
         let Body { nodes, pieces, period: pieces_period, has_depth } = self.body(&parts, lit)?;
-        let placement = keyed.placement(self.space, model.is_some())?;
+        let anchor = keyed.anchor("position")?;
+        let placement = keyed.placement(self.space, model.is_some(), anchor)?;
         let speed = table.or("speed", 1.0, Value::number)?;
         let figure = Figure {
             name: table.optional("name", Value::text)?.map(String::from),
             is_layer: self.space == Space::Screen
                 && (model.is_some() || has_depth || placement.leaves_plane()),
             has_depth: model.is_some() || has_depth,
+            anchor: anchor + crowd.anchor,
             placement,
             timeline: keyed.timeline,
             tint: keyed.track("tint", Vec4::ONE, Value::linear_color)?,
@@ -166,6 +148,7 @@ impl Reader {
             nodes,
             pieces_period,
             pieces,
+            part_names: parts.iter().map(|part| Some(part.get("name")?.raw().as_str()?.into())).collect(),
             model,
             model_is_lit: lit.unwrap_or(true),
             instances: crowd.instances(self.space, speed, table.or("time_offset", 0.0, Value::number)?)?,
@@ -177,6 +160,8 @@ impl Reader {
             art: table.or("art", true, Value::flag)?,
             blocks_xray: table.or("blocks_xray", false, Value::flag)?,
             animation,
+            nodes: chosen,
+            pieces: self.piece_styles(table, &figure, widest)?,
         };
         Ok((figure, style))
     }

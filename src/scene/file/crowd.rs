@@ -1,6 +1,6 @@
 //! `instances`: many copies of one character.
 
-use glam::{Vec2, Vec3A, Vec4};
+use glam::{DVec3, Vec2, Vec3A, Vec4};
 
 use super::{keyframes::SCREEN_DEPTH, table::Table, value::Value};
 use crate::scene::{
@@ -23,6 +23,8 @@ enum Layout {
 
 pub(super) struct Crowd<'a> {
     pub count: u64,
+    /// What listed positions count from.
+    pub anchor: DVec3,
     layout: Layout,
     table: Table<'a>,
 }
@@ -61,7 +63,12 @@ impl<'a> Crowd<'a> {
     /// Finds the count, so that it can be held against the limits before any instance is made.
     pub fn read(value: Option<Value<'a>>) -> Result<Self> {
         let Some(value) = value else {
-            return Ok(Self { count: 1, layout: Layout::Single, table: Table::default() });
+            return Ok(Self {
+                count: 1,
+                anchor: DVec3::ZERO,
+                layout: Layout::Single,
+                table: Table::default(),
+            });
         };
         let table = Table::new(value, KEYS)?;
         let given = table.one_of(&["grid", "count", "positions"])?;
@@ -71,6 +78,8 @@ impl<'a> Crowd<'a> {
                 table.refuse(&[key], &format!("it needs `{partner}`"))?;
             }
         }
+        let first = given.items().ok().filter(|_| given.key == "positions").and_then(|mut list| list.next());
+        let anchor = first.map_or(Ok(DVec3::ZERO), Value::anchor)?;
         let (count, layout) = match given.key {
             "grid" => {
                 let [columns, rows] = given.array("[columns, rows]", Value::natural)?;
@@ -78,9 +87,9 @@ impl<'a> Crowd<'a> {
                 (u64::from(columns) * u64::from(rows), Layout::Grid { columns, spacing })
             }
             "count" => (given.natural()?.into(), Layout::Scatter(table.required("area")?.pair()?)),
-            _ => (given.items()?.len() as u64, Layout::Listed(given.list(Value::point)?)),
+            _ => (given.items()?.len() as u64, Layout::Listed(given.list(|point| point.point_from(anchor))?)),
         };
-        Ok(Self { count, layout, table })
+        Ok(Self { count, anchor, layout, table })
     }
 
     /// `speed` and `time_offset` are the character's own.

@@ -1,9 +1,10 @@
 //! `keyframes`, `loop` and `ease`, and the placement keys that they most often move.
 
-use glam::{Vec2, Vec3A};
+use glam::{DVec3, Vec2, Vec3A};
 
 use super::{library::Budget, table::Table, value::Value};
 use crate::scene::{
+    anchor::Place,
     content::{Placement, Space},
     error::Result,
     track::{Ease, Key, Loop, Timeline, Track},
@@ -90,8 +91,18 @@ impl<'t, 'a> Keyed<'t, 'a> {
         first.map(|first| self.track(key, read(first)?, &read)).transpose()
     }
 
+    /// That of a point's first keyframe, or else of the table's own value.
+    pub fn anchor(&self, key: &'a str) -> Result<DVec3> {
+        self.first_keyed(key).or(self.table.get(key)).map_or(Ok(DVec3::ZERO), Value::anchor)
+    }
+
+    pub fn place(&self, key: &'a str) -> Result<Option<Place>> {
+        let anchor = self.anchor(key)?;
+        Ok(self.optional(key, |value| value.point_from(anchor))?.map(|track| Place { anchor, track }))
+    }
+
     /// In 2D, scale reaches z only for what is `solid`, so that parts keep their layers.
-    pub fn placement(&self, space: Space, solid: bool) -> Result<Placement> {
+    pub fn placement(&self, space: Space, solid: bool, anchor: DVec3) -> Result<Placement> {
         let scales_depth = solid || space == Space::World;
         let depth_scale = |plane: Vec2| if scales_depth { plane.abs().element_sum() / 2.0 } else { 1.0 };
         let scale = |value: Value| {
@@ -112,7 +123,7 @@ impl<'t, 'a> Keyed<'t, 'a> {
             point if space == Space::Screen && point.z.abs() > SCREEN_DEPTH => {
                 Err(value.expected(format!("a z from -{SCREEN_DEPTH} to {SCREEN_DEPTH}")))
             }
-            point => Ok(point),
+            _ => value.point_from(anchor),
         };
         let z = |value: Value| match space {
             Space::Screen => value.within(-SCREEN_DEPTH..=SCREEN_DEPTH),

@@ -100,6 +100,7 @@ impl Library {
 
     pub fn add_model(&mut self, path: PathBuf, model: Model) -> usize {
         self.warnings.extend(model.warnings().iter().map(|warning| format!("{}: {warning}", path.display())));
+        self.files.named.extend(model.files().iter().cloned());
         self.model_indices.insert(path, self.models.len());
         self.models.push(model);
         self.models.len() - 1

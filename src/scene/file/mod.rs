@@ -10,14 +10,20 @@ mod outline;
 mod part;
 mod pictures;
 mod presets;
+mod style;
 mod table;
 mod textures;
 mod value;
 mod warnings;
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
+use glam::DVec3;
 pub(super) use outline::{write_key_color, write_line};
+pub(super) use style::write_styles;
 
 use self::{
     library::Library,
@@ -32,11 +38,11 @@ use super::{
     content::{Content, Fit, Space},
     error::{Error, Result, listing},
     extent::Extent,
-    files::{Files, check_length},
+    files::{Files, PATH_KEYS, check_length},
     foreign::expect_text,
     kind::FileKind,
     limits::TEXT_BYTES,
-    loaded::Scene,
+    loaded::{SAMPLES, Scene},
     origin::{Origin, Source},
     style::same_word,
 };
@@ -57,6 +63,9 @@ struct Reader {
     space: Space,
     has_lamps: bool,
     groups: HashMap<String, u32>,
+    width_maps: Vec<(PathBuf, usize)>,
+    /// Of the picture, in pixels.
+    height: u32,
 }
 
 /// The version comes before the keys, as a later one may have keys that we do not know.
@@ -72,7 +81,7 @@ fn top_level<'a>(root: Value<'a>, keys: &[&str]) -> Result<Table<'a>> {
 }
 
 fn samples(value: Value) -> Result<u32> {
-    let count = value.natural().ok().filter(|count| [1, 2, 4, 8, 16].contains(count));
+    let count = value.natural().ok().filter(|count| SAMPLES.contains(count));
     count.ok_or_else(|| value.expected("1, 2, 4, 8 or 16"))
 }
 
@@ -121,6 +130,17 @@ fn open(path: &Path, files: Files) -> Result<Scene> {
     read(source, library)
 }
 
+/// Finds the paths in presets that nothing uses, and in keys that others override, too.
+fn note_paths(value: Value, files: &mut Files) {
+    if let Some(table) = value.raw().as_table() {
+        table.iter().for_each(|(key, node)| note_paths(Value::new(value.source, key.get_ref(), node), files));
+    } else if let Some(array) = value.raw().as_array() {
+        array.iter().for_each(|node| note_paths(Value::new(value.source, value.key, node), files));
+    } else if PATH_KEYS.contains(&value.key) {
+        files.named.extend(value.path());
+    }
+}
+
 fn read(source: Source, mut library: Library) -> Result<Scene> {
     let root = source.parse()?;
     let table = top_level(Value::new(&source, "the scene", &root), KEYS)?;
@@ -138,10 +158,19 @@ fn read(source: Source, mut library: Library) -> Result<Scene> {
     let included = presets::included(&table, &mut library.files)?;
     let roots: Vec<_> = included.iter().map(Source::parse).collect::<Result<_>>()?;
     let layers = included.iter().zip(&roots).map(|(source, root)| Value::new(source, "", root));
-    let presets = Presets::collect(&Table { layers: layers.chain(table.layers.iter().copied()).collect() })?;
+    let layers: Vec<_> = layers.chain(table.layers.iter().copied()).collect();
+    layers.iter().for_each(|&root| note_paths(root, &mut library.files));
+    let presets = Presets::collect(&Table { layers })?;
 
     let space = if table.get("camera").is_some() { Space::World } else { Space::Screen };
-    let mut reader = Reader { library, space, has_lamps: false, groups: HashMap::new() };
+    let mut reader = Reader {
+        library,
+        space,
+        has_lamps: false,
+        groups: HashMap::new(),
+        width_maps: Vec::new(),
+        height: size[1],
+    };
     let lamps = table.or("light", Vec::new(), |list| reader.lamps(list))?;
     reader.has_lamps = !lamps.is_empty();
     let rows = table.optional("character", Table::rows)?.into_iter().flatten();
@@ -156,11 +185,11 @@ fn read(source: Source, mut library: Library) -> Result<Scene> {
 
     reader.library.decode_textures(&included.iter().chain([&source]).collect::<Vec<_>>())?;
     let Library { files, textures, meshes, models, mut warnings, .. } = reader.library;
-    let watched = files.seen.iter().chain(&line_function).filter(|_| !files.builtin).cloned().collect();
+    let watched = files.seen.union(&files.named).filter(|_| !files.builtin).cloned().collect();
     #[rustfmt::skip]
     let content = Content {
-        size, fit, background, encoding, samples, stencil_reference, duration,
-        camera, lamps, figures, textures, meshes, models,
+        size, fit, background, encoding, stencil_reference, duration,
+        origin: DVec3::ZERO, camera, lamps, figures, textures, meshes, models, width_maps: reader.width_maps,
     };
     warnings.extend(idle_settings(&content, &styles, &written));
     let origin = Origin {
@@ -174,5 +203,8 @@ fn read(source: Source, mut library: Library) -> Result<Scene> {
         key_color,
     };
     let extent = Extent::measure(&content, &styles);
-    Ok(Scene { content: content.into(), origin: origin.into(), size, styles, key_color, extent })
+    let mut scene =
+        Scene { content: content.into(), origin: origin.into(), size, samples, styles, key_color, extent };
+    scene.bring_origin_near();
+    Ok(scene)
 }

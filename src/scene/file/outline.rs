@@ -15,8 +15,10 @@ use crate::{
 
 const KEY_COLOR_KEYS: &[&str] = &["key", "bias", "size", "color", "transparent", "effect"];
 
+const SOURCES: &[(&str, bool)] = &[("model", true), ("none", false)];
+
 static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    ["method", "group"].into_iter().chain(OutlineField::all().iter().map(|field| field.key)).collect()
+    ["method", "group", "from"].into_iter().chain(OutlineField::all().iter().map(|field| field.key)).collect()
 });
 
 fn method(table: &Table) -> Result<LineMethod> {
@@ -45,6 +47,7 @@ pub(super) fn layers<'a>(character: &Table<'a>) -> Result<Vec<Table<'a>>> {
     for value in character.all("outline") {
         match value.raw().as_bool() {
             Some(false) => lines.clear(),
+            _ if value.is_word("model") => lines = vec![Table::default()],
             _ if value.raw().is_array() => lines = stack(value)?,
             flag => {
                 lines.resize_with(lines.len().max(1), Table::default);
@@ -82,7 +85,7 @@ fn field_value(field: &OutlineField, value: Value, unit: Unit) -> Result<FieldVa
     Ok(match field.kind {
         FieldKind::Flag => FieldValue::Flag(value.flag()?),
         FieldKind::Whole => FieldValue::Whole(value.natural()?),
-        FieldKind::Length | FieldKind::Pixels | FieldKind::World | FieldKind::Share => {
+        FieldKind::Length | FieldKind::Pixels | FieldKind::World | FieldKind::Angle | FieldKind::Share => {
             FieldValue::Number(number(value)?)
         }
         FieldKind::Pair => FieldValue::Pair(value.array("[x, y]", number)?),
@@ -93,8 +96,18 @@ fn field_value(field: &OutlineField, value: Value, unit: Unit) -> Result<FieldVa
     })
 }
 
-fn outline(table: &Table) -> Result<Outline> {
-    let mut outline = Outline::default();
+/// The key that asks for the model's own lines, unless a later one has taken that back.
+fn asks_for_own_lines<'a>(character: &Table<'a>, front: &Table<'a>) -> Result<Option<Value<'a>>> {
+    if let Some(from) = front.get("from") {
+        return Ok(from.choice(SOURCES)?.then_some(from));
+    }
+    let mut whole = character
+        .all("outline")
+        .filter(|value| !value.raw().is_table() && value.raw().as_bool() != Some(true));
+    Ok(whole.next_back().filter(|value| value.is_word("model")))
+}
+
+fn outline(table: &Table, mut outline: Outline) -> Result<Outline> {
     for field in OutlineField::all() {
         let Some(value) = table.get(field.key) else { continue };
         let read = field_value(field, value, outline.unit)?;
@@ -106,7 +119,12 @@ fn outline(table: &Table) -> Result<Outline> {
 }
 
 impl Reader {
-    pub(super) fn line(&mut self, tables: &[Table]) -> Result<Option<Line>> {
+    pub(super) fn line(
+        &mut self,
+        character: &Table,
+        tables: &[Table],
+        model: Option<usize>,
+    ) -> Result<Option<Line>> {
         let Some((front, behind)) = tables.split_first() else { return Ok(None) };
         let mut group = None;
         for value in tables.iter().filter_map(|table| table.get("group")) {
@@ -116,8 +134,19 @@ impl Reader {
                 return Err(value.error("the lines of a stack share one silhouette, and so one group"));
             }
         }
-        let (outline, behind) = (outline(front)?, behind.iter().map(outline).collect::<Result<_>>()?);
-        Ok(Some(Line { method: method(front)?, outline, behind, group }))
+        behind.iter().try_for_each(|table| {
+            table.refuse(&["from"], "only the first line of a stack can be the model's")
+        })?;
+        let own = asks_for_own_lines(character, front)?.map(|key| {
+            let model = &self.library.models[model.ok_or_else(|| key.error("it needs `model`"))?];
+            model
+                .own_lines(self.height)
+                .ok_or_else(|| key.error("none of the model's materials has an MToon line"))
+        });
+        let own = own.transpose()?;
+        let behind = behind.iter().map(|table| outline(table, Outline::default())).collect::<Result<_>>()?;
+        let outline = outline(front, own.map_or(Outline::default(), |own| own.outline))?;
+        Ok(Some(Line { method: method(front)?, outline, behind, group, own }))
     }
 }
 
@@ -140,12 +169,12 @@ fn word<T: PartialEq>(choices: &[(&str, T)], choice: T) -> toml_edit::Value {
     choices.iter().find(|(_, candidate)| *candidate == choice).map_or("", |(word, _)| word).into()
 }
 
-fn number(value: f32) -> toml_edit::Value {
+pub(super) fn number(value: f32) -> toml_edit::Value {
     // By way of its shortest decimal form, or 0.1 would be saved as 0.10000000149.
     value.to_string().parse().unwrap_or_else(|_| f64::from(value).into())
 }
 
-fn color(value: Option<Color>) -> toml_edit::Value {
+pub(super) fn color(value: Option<Color>) -> toml_edit::Value {
     value.map_or("none".into(), |color| color.to_string().into())
 }
 

@@ -1,12 +1,12 @@
 //! `[[character.part]]`.
 
-use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 use super::{
     Reader,
     keyframes::Keyed,
     library::{Library, Shape},
-    pictures,
+    pictures::{self, Sprite},
     table::Table,
     textures::Mask,
     value::Value,
@@ -106,12 +106,12 @@ fn custom_mesh(value: Value, texel: Vec2, library: &mut Library) -> Result<Mesh>
 }
 
 /// Where a frame has none it keeps the one before, as Animate writes a pivot only where it changes.
-fn atlas_pivots(key: Value, textures: &[(usize, Option<Vec2>)], form: Option<Value>) -> Result<Vec<Vec2>> {
-    let first = textures.first().and_then(|(_, pivot)| *pivot).filter(|_| form.is_none());
+fn atlas_pivots(key: Value, textures: &[Sprite], form: Option<Value>) -> Result<Vec<Vec2>> {
+    let first = textures.first().and_then(|sprite| sprite.pivot).filter(|_| form.is_none());
     let mut pivot =
         first.ok_or_else(|| key.error("it needs a quad that shows a frame with a pivot in its atlas"))?;
-    let pivots = textures.iter().map(|(_, own)| {
-        pivot = own.unwrap_or(pivot);
+    let pivots = textures.iter().map(|sprite| {
+        pivot = sprite.pivot.unwrap_or(pivot);
         pivot.clamp(Vec2::splat(-NUMBER), Vec2::splat(NUMBER))
     });
     Ok(pivots.collect())
@@ -124,21 +124,17 @@ impl Reader {
     }
 
     /// Gives each picture its geometry.
-    fn cels(
-        &mut self,
-        table: &Table,
-        textures: &[(usize, Option<Vec2>)],
-        wrap: [Wrap; 2],
-    ) -> Result<Vec<Cel>> {
+    fn cels(&mut self, table: &Table, textures: &[Sprite], wrap: [Wrap; 2]) -> Result<Vec<Cel>> {
         let form = table.one_of(&["shape", "mesh"])?;
         let size = table.optional("size", |size| size.triple(Value::positive, Vec2::min_element))?;
         let from_atlas = table.get("pivot").filter(|pivot| pivot.is_word("atlas"));
         let pivot =
             if from_atlas.is_some() { Vec3A::ZERO } else { table.or("pivot", Vec3A::ZERO, Value::point)? };
         let pivots = from_atlas.map(|key| atlas_pivots(key, textures, form)).transpose()?;
-        let mut textures: Vec<_> = textures.iter().map(|&(texture, _)| Some(texture)).collect();
+        let mut textures: Vec<_> =
+            textures.iter().map(|sprite| (Some(sprite.texture), sprite.size)).collect();
         if textures.is_empty() && (form.is_some() || size.is_some()) {
-            textures.push(None);
+            textures.push((None, Vec2::ONE));
         }
         let image_axes = self.space.axes_of(Space::Screen);
         let shared = match form {
@@ -149,17 +145,17 @@ impl Reader {
             }
             Some(mesh) => {
                 table.newest(&["mesh", "size"]).refuse(&["size"], "a mesh's vertices give its size")?;
-                let texel = image_axes.xy() / self.texture_size(textures[0]);
+                let texel = image_axes.xy() / textures[0].1;
                 let mesh = custom_mesh(mesh, texel, &mut self.library)?;
                 Some((self.library.add_mesh(mesh), Vec3A::ONE))
             }
             None => None,
         };
-        let cels = textures.into_iter().enumerate().map(|(index, texture)| {
+        let cels = textures.into_iter().enumerate().map(|(index, (texture, natural))| {
             if let Some((mesh, scale)) = shared {
                 return Cel { texture, mesh: Some(mesh), stretch: Stretch { scale, offset: -pivot } };
             }
-            let natural = self.texture_size(texture);
+
             let size = size.map_or(natural, Vec3A::xy);
             let pivot =
                 pivots.as_ref().map_or(pivot, |pivots| (pivots[index] * size / natural).extend(0.0).into());
@@ -167,7 +163,8 @@ impl Reader {
             let repeats =
                 [0, 1].map(|axis| if wrap[axis] == Wrap::Clamp { 1.0 } else { (size / natural)[axis] });
             let mesh = tiles.then(|| self.library.add_mesh(Mesh::tiled(repeats.into())));
-            let scale = Vec3A::from(if tiles { size } else { size / natural }.extend(1.0)) * image_axes;
+            let scale = Vec3A::from(if tiles { size } else { size / self.texture_size(texture) }.extend(1.0))
+                * image_axes;
             Cel { texture, mesh, stretch: Stretch { scale, offset: -pivot * image_axes } }
         });
         Ok(cels.collect())
@@ -195,7 +192,7 @@ impl Reader {
         let keyed = Keyed::read(table, KEYED, &mut self.library.budgets.keyframes)?;
         let is_shape = table.one_of(&["shape", "mesh"])?.is_some_and(|form| form.key == "shape");
         let mut fixed_keys = fixed_keys(table, is_shape)?;
-        let pictures = pictures::read(table, &keyed, fixed_keys.blend == Blend::Opaque, &mut self.library)?;
+        let pictures = pictures::read(table, &keyed, fixed_keys.blend, &mut self.library)?;
         let cels = self.cels(table, &pictures.textures, fixed_keys.wrap)?;
         if cels.is_empty() && table.get("name").is_none() {
             return Err(table.error(
@@ -210,7 +207,7 @@ impl Reader {
             true if self.has_lamps => Shading::Lit,
             _ => Shading::Unlit,
         };
-        let placement = keyed.placement(self.space, solid)?;
+        let placement = keyed.placement(self.space, solid, DVec3::ZERO)?;
         let has_depth = solid || placement.leaves_plane();
         let motion = match placement.moves() {
             true => Motion::Keyed(keyed.timeline, placement.into()),

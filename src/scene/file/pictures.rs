@@ -2,28 +2,40 @@
 
 use std::{path::PathBuf, rc::Rc};
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::{keyframes::Keyed, library::Library, table::Table, textures::Recipe, value::Value};
-use crate::scene::{
-    atlas::{Atlas, Cut, Sequence},
-    error::Result,
-    limits::FRAMES,
-    track::{Ease, Key, Loop, Timeline},
+use crate::{
+    Blend,
+    scene::{
+        atlas::{Atlas, Cut, Sequence},
+        error::Result,
+        limits::FRAMES,
+        track::{Ease, Key, Loop, Timeline},
+    },
 };
 
 const USUAL_FPS: f32 = 12.0;
 
+/// One picture of a part, as its file lays it out.
+#[derive(Clone, Copy)]
+pub(super) struct Sprite {
+    pub texture: usize,
+    /// The texture's, unless its atlas's page has been resized.
+    pub size: Vec2,
+    pub pivot: Option<Vec2>,
+}
+
 #[derive(Default)]
 pub(super) struct Pictures {
-    /// Each with the pivot that its atlas gives it. Empty for a part with no image.
-    pub textures: Vec<(usize, Option<Vec2>)>,
+    /// Empty for a part with no image.
+    pub textures: Vec<Sprite>,
     /// Indices of `textures`.
     pub shown: Box<[Key<usize>]>,
     pub timeline: Timeline,
 }
 
-struct Sheet<'l, 'a> {
+struct Selector<'l, 'a> {
     library: &'l mut Library,
     file: Value<'a>,
     path: PathBuf,
@@ -34,14 +46,14 @@ struct Sheet<'l, 'a> {
     has_regions: bool,
     is_scaled: bool,
     premultiplied: Option<bool>,
-    opaque: bool,
-    textures: Vec<(usize, Option<Vec2>)>,
+    blend: Blend,
+    textures: Vec<Sprite>,
 }
 
 /// A picture's index, and how long its file says to show it.
 type Shown = (usize, Option<f32>);
 
-impl Sheet<'_, '_> {
+impl Selector<'_, '_> {
     /// `region` cuts an animation's frame further.
     fn add_frame(&mut self, frame: usize, region: Option<Cut>, selection: Value) -> Result<Shown> {
         let frame = &self.atlas.frames[frame];
@@ -53,14 +65,27 @@ impl Sheet<'_, '_> {
             Some(image) => image.path()?,
             None => page.image.clone(),
         };
-        let mismatch = page.mismatch(&image, self.library.header(&image, Some(file))?.size);
+        let actual = self.library.header(&image, Some(file))?.size;
+        let mismatch = page.mismatch(&image, actual);
         for warning in mismatch.into_iter().chain(page.scale_warning().filter(|_| !self.is_scaled)) {
             self.library.warn(&self.path, &warning);
         }
-        let (cut, premultiplied) =
-            (region.or(Some(frame.cut.clone())), self.premultiplied.unwrap_or(page.premultiplied));
-        let recipe = Recipe { image, moment: frame.moment, cut, premultiplied, opaque: self.opaque };
-        self.textures.push((self.library.texture(recipe, file, selection)?, frame.pivot));
+        let cut = region.as_ref().unwrap_or(&frame.cut);
+        let recipe = Recipe {
+            image,
+            moment: frame.moment,
+            cut: Some(page.fit(cut, actual)),
+            premultiplied: self.premultiplied.unwrap_or(page.premultiplied),
+            opaque: self.blend == Blend::Opaque,
+            cutoff: if let Blend::Masked(cutoff) = self.blend {
+                Some((cutoff * 255.0).round() as u8)
+            } else {
+                None
+            },
+        };
+        let (texture, size) =
+            (self.library.texture(recipe, file, selection)?, UVec2::from(cut.untrimmed).as_vec2());
+        self.textures.push(Sprite { texture, size, pivot: frame.pivot });
         Ok((self.textures.len() - 1, frame.seconds))
     }
 
@@ -128,7 +153,7 @@ impl Reel {
 pub(super) fn read<'a>(
     table: &Table<'a>,
     keyed: &Keyed<'_, 'a>,
-    opaque: bool,
+    blend: Blend,
     library: &mut Library,
 ) -> Result<Pictures> {
     const NAMED: [&str; 2] = ["frame", "frames"];
@@ -162,7 +187,7 @@ pub(super) fn read<'a>(
         return needless.map_or(Ok(Pictures::default()), |value| Err(value.error("it needs `image`")));
     };
 
-    let mut sheet = Sheet {
+    let mut selector = Selector {
         library,
         file,
         path: file.path()?,
@@ -171,24 +196,24 @@ pub(super) fn read<'a>(
         has_regions: !has_names,
         is_scaled: table.get("scale").or(table.get("size")).is_some(),
         premultiplied,
-        opaque,
+        blend,
         textures: Vec::new(),
     };
-    let keys = keyed.keys(one, |value| Ok(sheet.add_one(value)?.0))?;
+    let keys = keyed.keys(one, |value| Ok(selector.add_one(value)?.0))?;
     let mut reel = match selection {
         _ if !keys.is_empty() => {
-            return Ok(Pictures { textures: sheet.textures, shown: keys, timeline: keyed.timeline });
+            return Ok(Pictures { textures: selector.textures, shown: keys, timeline: keyed.timeline });
         }
-        Some(list) if list.key == many => Some(sheet.add_many(list)?),
-        Some(frame) if has_names => sheet.add_one(frame).map(|_| None)?,
-        None if atlas.is_some() && !sheet.atlas.is_animation => {
+        Some(list) if list.key == many => Some(selector.add_many(list)?),
+        Some(frame) if has_names => selector.add_one(frame).map(|_| None)?,
+        None if atlas.is_some() && !selector.atlas.is_animation => {
             return Err(file.error("it needs `frame` or `frames`"));
         }
-        _ if sheet.atlas.frames.len() == 1 => {
-            sheet.add_frame(0, selection.map(region).transpose()?, selection.unwrap_or(file)).map(|_| None)?
-        }
-        _ => Some(sheet.add_sequence(
-            sheet.atlas.all_frames(),
+        _ if selector.atlas.frames.len() == 1 => selector
+            .add_frame(0, selection.map(region).transpose()?, selection.unwrap_or(file))
+            .map(|_| None)?,
+        _ => Some(selector.add_sequence(
+            selector.atlas.all_frames(),
             selection.map(region).transpose()?,
             selection.unwrap_or(file),
         )?),
@@ -197,8 +222,8 @@ pub(super) fn read<'a>(
         reel.plays =
             reel.plays.filter(|_| !table.get("loop").is_some_and(|looping| looping.is_word("repeat")));
         let repeated = reel.steps().map_or(0, |steps| steps - reel.frames.len());
-        sheet.library.budgets.keyframes.spend(selection.unwrap_or(file), repeated as u64)?;
+        selector.library.budgets.keyframes.spend(selection.unwrap_or(file), repeated as u64)?;
     }
     let (shown, timeline) = reel.map(|reel| reel.keys(fps)).unwrap_or_default();
-    Ok(Pictures { textures: sheet.textures, shown, timeline })
+    Ok(Pictures { textures: selector.textures, shown, timeline })
 }

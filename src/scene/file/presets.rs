@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{character, outline, part, table::Table, value::Value};
+use super::{character, outline, part, style, table::Table, value::Value};
 use crate::scene::{
     error::{Result, listing},
     files::Files,
@@ -60,6 +60,7 @@ impl<'a> Presets<'a> {
                 let table = Table::new(preset, character::KEYS)?;
                 parts(&table)?;
                 outline::layers(&table)?;
+                style::tables(&table)?;
                 presets.insert(name.get_ref().as_ref(), preset);
             }
         }

@@ -32,6 +32,8 @@ pub(super) struct Recipe {
     pub cut: Option<Cut>,
     pub premultiplied: bool,
     pub opaque: bool,
+    /// A masked part's, of 255.
+    pub cutoff: Option<u8>,
 }
 
 /// A mesh's alpha as a texture.
@@ -80,7 +82,7 @@ impl Library {
 
     fn order(&mut self, size: [u32; 2], premultiplied: bool, blamed: Value) -> Result<usize> {
         self.budgets.texels.spend(blamed, area(size))?;
-        self.textures.push(Texture { size, picture: None, premultiplied });
+        self.textures.push(Texture { size, picture: None, premultiplied, cutoff: None });
         Ok(self.textures.len() - 1)
     }
 
@@ -100,6 +102,7 @@ impl Library {
             recipe.premultiplied,
             selection,
         )?;
+        self.textures[index].cutoff = recipe.cutoff.map(|cutoff| f32::from(cutoff) / 255.0);
         if let Some(original) = self.orders.originals.get_mut(&recipe.image) {
             if recipe.cut.is_some() && !std::mem::replace(&mut original.is_cut, true) {
                 self.budgets.texels.spend(file, area(whole))?;
@@ -123,7 +126,8 @@ impl Library {
         if (file.header.size, file.header.frames()) != (original.header.size, original.header.frames()) {
             return Err(Error::new("it changed while it was read"));
         }
-        file.play(last + 1, |moment, whole| {
+        file.play(0..file.header.frames().min(last + 1))?.enumerate().try_for_each(|(moment, whole)| {
+            let whole = whole?;
             for (index, recipe) in original.orders.get(&moment).into_iter().flatten() {
                 let mut picture =
                     recipe.cut.as_ref().map_or(whole.clone(), |cut| Picture::new(cut.restore(&whole.image)));

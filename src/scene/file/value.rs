@@ -6,12 +6,13 @@ use std::{
     path::PathBuf,
 };
 
-use glam::{Vec2, Vec3A, Vec4};
+use glam::{DVec3, Vec2, Vec3A, Vec4};
 use toml::{Spanned, de::DeValue};
 
 use crate::{
     Color,
     scene::{
+        anchor::anchor_of,
         error::{Error, Result},
         files::beside,
         limits::{NUMBER, TABLES},
@@ -274,6 +275,21 @@ impl<'a> Value<'a> {
 
     pub fn point(self) -> Result<Vec3A> {
         self.triple(Self::number, |_| 0.0)
+    }
+
+    /// A point with all the digits that it was written with.
+    fn precise_point(self) -> Result<DVec3> {
+        self.point()?;
+        let mut numbers = self.items()?.filter_map(Self::double);
+        Ok(DVec3::from_array(std::array::from_fn(|_| numbers.next().unwrap_or(0.0))))
+    }
+
+    pub fn anchor(self) -> Result<DVec3> {
+        self.precise_point().map(anchor_of)
+    }
+
+    pub fn point_from(self, anchor: DVec3) -> Result<Vec3A> {
+        Ok((self.precise_point()? - anchor).as_vec3a())
     }
 
     pub fn direction(self) -> Result<Vec3A> {

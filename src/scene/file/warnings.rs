@@ -6,10 +6,10 @@ use glam::Vec4;
 
 use super::{table::Table, value::Value};
 use crate::{
-    Blend, Occlusion, Outline, Unit, ZBias,
+    Blend, Borders, Occlusion, Outline, Unit,
     scene::{
         OutlineField,
-        content::{Content, Figure, Space},
+        content::{Content, Figure},
         style::{Line, LineMethod, Style},
         track::Track,
     },
@@ -30,7 +30,7 @@ struct Art {
     /// `None` where there are no parts.
     most_alpha: Option<f32>,
     has_texels: bool,
-    is_solid: bool,
+    has_depth: bool,
 }
 
 fn most_alpha(tint: &Track<Vec4>) -> f32 {
@@ -44,10 +44,9 @@ fn texture_alpha(rgba: &[u8]) -> f32 {
 }
 
 impl Art {
-    fn of(figure: &Figure, content: &Content, texture_alphas: &[f32]) -> Self {
+    fn of(figure: &Figure, style: &Style, content: &Content, texture_alphas: &[f32]) -> Self {
         let copies = figure.instances.iter().map(|copy| copy.tint.w).fold(0.0, f32::max);
-        let mut art =
-            Self { is_solid: figure.has_depth && content.space() == Space::World, ..Self::default() };
+        let mut art = Self { has_depth: figure.has_depth, ..Self::default() };
         let mut add = |blend: Option<Blend>, has_texels: bool, alpha: f32| {
             let alpha = match (blend, alpha * copies * most_alpha(&figure.tint)) {
                 (Some(Blend::Opaque), _) => 1.0,
@@ -67,8 +66,10 @@ impl Art {
                 add(makes_line.then_some(piece.fixed_keys.blend), cel.texture.is_some(), alpha);
             }
         }
-        for (part, has_texels) in figure.model.iter().flat_map(|&model| content.models[model].coats()) {
-            add(Some(part.blend), has_texels, part.tint.alpha());
+        for (part, has_texels) in
+            figure.model.iter().flat_map(|&model| content.models[model].coats(&style.nodes))
+        {
+            add(part.outlined.then_some(part.blend), has_texels, part.tint.alpha());
         }
         art
     }
@@ -77,7 +78,7 @@ impl Art {
         Self {
             most_alpha: self.most_alpha.into_iter().chain(other.most_alpha).reduce(f32::max),
             has_texels: self.has_texels || other.has_texels,
-            is_solid: self.is_solid || other.is_solid,
+            has_depth: self.has_depth || other.has_depth,
         }
     }
 }
@@ -127,10 +128,21 @@ impl Warnings {
                 );
             }
         }
-        if outline.inner.is_some() && !art.is_solid {
-            self.add(table.get("inner"), "flat art has no inner lines: they need a solid and a [camera]");
-        } else if outline.inner.is_some() && outline.z_bias != ZBias::Auto {
-            self.add(table.get("inner"), "a flat line has no inner lines: they need `z_bias = \"auto\"`");
+        for key in [("inner", outline.inner), ("crease", outline.crease)]
+            .into_iter()
+            .filter_map(|(key, value)| value.and(Some(key)))
+        {
+            if !art.has_depth {
+                self.add(table.get(key), "flat art has no inner lines or creases: they need a solid");
+            }
+        }
+        if outline.inner.or(outline.crease).is_none() && outline.borders == Borders::None {
+            for key in ["inner_width", "inner_color"] {
+                self.add(
+                    table.get(key).filter(|value| !value.is_word("none")),
+                    "it needs `inner`, `crease` or `borders`",
+                );
+            }
         }
     }
 
@@ -150,9 +162,9 @@ impl Warnings {
                 _ => self.distance_line(table, outline, &line.outline, shared),
             }
         }
-        if let Some(alpha) =
-            own.most_alpha.filter(|&alpha| line.method == LineMethod::Distance && alpha < cutoff)
-        {
+        // With the cutoff left alone, faint art is measured at half its own alpha.
+        let is_lost = |&alpha: &f32| alpha < cutoff && (alpha == 0.0 || cutoff != Outline::default().cutoff);
+        if let Some(alpha) = own.most_alpha.filter(is_lost).filter(|_| line.method == LineMethod::Distance) {
             let cause = format!(
                 "the outlined parts' alpha is at most {alpha:.3}, and never reaches the `cutoff` of {cutoff}, \
                  so they get no line"
@@ -172,7 +184,7 @@ pub(super) fn idle_settings(content: &Content, styles: &[Style], written: &[Writ
     let outlined =
         styles.iter().zip(&content.figures).zip(written).filter_map(|((style, figure), written)| {
             let line = style.line.as_ref().filter(|line| line.drawn().is_some())?;
-            Some((written, line, Art::of(figure, content, &alphas)))
+            Some((written, line, Art::of(figure, style, content, &alphas)))
         });
     let outlined: Vec<_> = outlined.collect();
     let (mut warnings, mut groups) = (Warnings::default(), HashMap::new());

@@ -1,5 +1,6 @@
 //! From a file's bytes to JSON whose indices are in range and whose numbers are finite.
 
+use glam::DVec3;
 use gltf::json::{
     Path, Root,
     mesh::Semantic,
@@ -20,6 +21,8 @@ pub(super) struct Document<'a> {
     /// If the file is a `.glb` that has one.
     pub binary_chunk: Option<&'a [u8]>,
     pub switches: Switches,
+    /// Each node's, with the digits that `root` has lost.
+    pub translations: Vec<DVec3>,
 }
 
 pub(super) fn parse<'a>(file: &'a [u8], warnings: &mut Warnings) -> Result<Document<'a>> {
@@ -30,13 +33,22 @@ pub(super) fn parse<'a>(file: &'a [u8], warnings: &mut Warnings) -> Result<Docum
     extensions::check(&json, warnings)?;
     tidy_numbers(&mut json).map_err(|error| fault!("{}", error.0.trim_start_matches('.')))?;
     vrm::drop_placeholders(&mut json);
+    vrm::apply_unlit_shaders(&mut json);
+    super::mtoon::migrate(&mut json);
     let switches = pointers::resolve(&mut json, warnings);
     tidy_structure(&mut json, warnings);
     let root: Root = serde_path_to_error::deserialize(&json)
         .map_err(|error| fault!("{}: {}", error.path(), error.inner()))?;
     validate(&root, &json)?;
     limits::check(&root)?;
-    Ok(Document { root, binary_chunk, switches })
+    let translations = items(&mut json, "nodes").map(|node| translation(node)).collect();
+    Ok(Document { root, binary_chunk, switches, translations })
+}
+
+fn translation(node: &Value) -> DVec3 {
+    let (numbers, first) =
+        if node["matrix"].is_array() { (&node["matrix"], 12) } else { (&node["translation"], 0) };
+    DVec3::from_array([0, 1, 2].map(|axis| numbers[first + axis].as_f64().unwrap_or(0.0)))
 }
 
 /// `gltf::Glb` underflows on a short length, and refuses the unknown chunks that a reader must skip.

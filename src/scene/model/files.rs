@@ -1,6 +1,11 @@
 //! The bytes behind a model's URIs. Nothing here reaches a network.
 
-use std::{borrow::Cow, collections::HashMap, io, path::Path};
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    io,
+    path::{Path, PathBuf},
+};
 
 use base64::{Engine, engine};
 use gltf::json::{Index, Root, buffer::View};
@@ -30,9 +35,15 @@ impl<'a> Files<'a> {
         Self { folder: model.parent().unwrap_or(model), read, bytes_read: 0 }
     }
 
+    pub fn named_by(&self, root: &Root) -> impl Iterator<Item = PathBuf> {
+        let uris =
+            root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
+        let uris = uris.flatten().filter(|uri| !uri.starts_with("data:"));
+        uris.filter_map(|uri| local_path(&tidied(uri)).ok()).map(|path| self.folder.join(path))
+    }
+
     pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>> {
-        // As glTF recommends, for stray white space and for base64 that was wrapped into lines.
-        let uri = &uri.trim_ascii().replace(['\t', '\n', '\r'], "");
+        let uri = &tidied(uri);
         let bytes = match uri.split_once(':') {
             Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => decode_data(rest)?,
             _ => {
@@ -44,6 +55,11 @@ impl<'a> Files<'a> {
         limits::at_most("the size of all buffers and images in bytes", self.bytes_read, limits::BYTES)?;
         Ok(bytes)
     }
+}
+
+/// As glTF recommends, for stray white space and for base64 that was wrapped into lines.
+fn tidied(uri: &str) -> String {
+    uri.trim_ascii().replace(['\t', '\n', '\r'], "")
 }
 
 fn decode_data(after_scheme: &str) -> Result<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DMat3, DVec3, Vec3, Vec3A};
 
-use super::{AnimationId, Model, Pose, Scratch, primitive::Primitive};
+use super::{AnimationId, Model, NodeChoice, Pose, Scratch, primitive::Primitive};
 
 /// Roughly how many vertices, nodes and offsets one walk through an animation may pose.
 const WORK: usize = 1 << 22;
@@ -13,9 +13,14 @@ const FLAT_SHARE: f64 = 0.95;
 
 impl Model {
     /// Gives every drawn vertex, in the model's space, at moments throughout an animation.
-    pub fn visit_points(&self, animation: Option<AnimationId>, visit: &mut dyn FnMut(Vec3)) {
+    pub fn visit_points(
+        &self,
+        animation: Option<AnimationId>,
+        nodes: &NodeChoice,
+        visit: &mut dyn FnMut(Vec3),
+    ) {
         for seconds in self.moments(animation) {
-            self.visit_posed(Pose { animation, seconds }, |_, points| {
+            self.visit_posed(Pose { animation, seconds }, nodes, |_, points| {
                 points.iter().filter(|point| point.is_finite()).for_each(|&point| visit(point.into()));
             });
         }
@@ -39,10 +44,10 @@ impl Model {
     }
 
     /// For a flat model, the unit vector toward a camera in front of it.
-    pub fn facing(&self) -> Option<Vec3> {
+    pub fn facing(&self, nodes: &NodeChoice) -> Option<Vec3> {
         // Each triangle adds its area along its normal, whichever way that points, to `spread`.
         let (mut spread, mut area, mut one_sided) = (DMat3::ZERO, 0.0, DVec3::ZERO);
-        self.visit_posed(Pose::default(), |shown, points| {
+        self.visit_posed(Pose::default(), nodes, |shown, points| {
             for triangle in shown.primitive.indices.chunks_exact(3) {
                 let [a, b, c] = [0, 1, 2].map(|corner| points[triangle[corner] as usize].as_dvec3());
                 let normal = (b - a).cross(c - a);
@@ -74,12 +79,16 @@ impl Model {
     }
 
     /// Gives each drawn primitive with its vertices in the model's space, as the GPU would place them.
-    fn visit_posed(&self, pose: Pose, mut visit: impl FnMut(Shown, &[Vec3A])) {
+    fn visit_posed(&self, pose: Pose, nodes: &NodeChoice, mut visit: impl FnMut(Shown, &[Vec3A])) {
         let (mut scratch, mut points) = (Scratch::default(), Vec::new());
         self.pose(pose, &mut scratch);
         let skins: Vec<Vec<Affine3A>> =
             self.skins.iter().map(|skin| skin.matrices(&scratch.world).collect()).collect();
-        for draw in self.draws.iter().filter(|draw| self.tree.is_visible(draw.node, &scratch.weights)) {
+        for draw in self
+            .draws
+            .iter()
+            .filter(|draw| nodes.shows(draw) && self.tree.is_visible(draw.node, &scratch.weights))
+        {
             let primitive = &self.primitives[draw.primitive];
             let weights = &scratch.weights[self.tree.nodes[draw.node].weights.clone()];
             let blended = primitive.morph.blend(&primitive.vertices, weights, &mut scratch.blended);

@@ -1,16 +1,21 @@
 //! A model's images. All are measured before any is decoded, so that too many are refused at once.
 
-use std::{borrow::Cow, collections::HashMap, io::Cursor};
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    io::Cursor,
+    mem::{Discriminant, discriminant},
+};
 
 use gltf::json::Root;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::{
     error::{ModelError, Result, ensure, fault},
     files::{Buffers, Files},
     limits,
 };
-use crate::limits::IMAGE_SIDE;
+use crate::{limits::IMAGE_SIDE, scene::picture::reaches_end_marker};
 
 const KTX2_SIGNATURE: &[u8] = b"\xabKTX 20\xbb";
 
@@ -20,6 +25,23 @@ pub(super) struct Texture {
     pub size: [u32; 2],
     pub rgba: Vec<u8>,
     pub mipmaps: bool,
+    pub cutoff: Option<f32>,
+}
+
+impl Texture {
+    /// The one under a texel of a picture of another size.
+    fn texel(&self, place: [u32; 2], size: [u32; 2]) -> [u8; 4] {
+        let [x, y] = [0, 1].map(|axis| place[axis] * self.size[axis] / size[axis]);
+        self.rgba.as_chunks().0[(y * self.size[0] + x) as usize]
+    }
+}
+
+/// What a material makes of an image's alpha.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Alpha {
+    Ignored,
+    Blended,
+    Cut(f32),
 }
 
 #[derive(Clone, Copy)]
@@ -30,10 +52,22 @@ pub(super) enum Opened {
     Foreign { extension: &'static str, format: &'static str },
 }
 
+enum Source<'a> {
+    File {
+        image: usize,
+        file: Cow<'a, [u8]>,
+    },
+    /// Of two earlier textures: one's colour, or else white, within the other's shape.
+    CutOut {
+        color: Option<usize>,
+        shape: usize,
+    },
+}
+
 struct Waiting<'a> {
-    image: usize,
-    file: Cow<'a, [u8]>,
-    opaque: bool,
+    source: Source<'a>,
+    size: [u32; 2],
+    alpha: Alpha,
     mipmaps: bool,
 }
 
@@ -41,8 +75,9 @@ pub(super) struct Images<'a> {
     root: &'a Root,
     buffers: &'a Buffers<'a>,
     files: Files<'a>,
-    /// By image, and by whether its alpha is ignored.
-    opened: HashMap<(usize, bool), Opened>,
+    /// By image, and by the use of its alpha. The first cutoff stands for any others.
+    opened: HashMap<(usize, Discriminant<Alpha>), Opened>,
+    cut_outs: HashMap<(Option<usize>, usize), Opened>,
     waiting: Vec<Waiting<'a>>,
     texels: u64,
 }
@@ -58,18 +93,12 @@ fn decoder(file: &[u8]) -> Result<impl ImageDecoder> {
     ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(damaged)
 }
 
-/// The JPEG decoder fills what is missing with grey. A thumbnail's end marker lies within a segment.
-fn is_cut_off_jpeg(file: &[u8]) -> bool {
-    let Some(mut rest) = file.strip_prefix(&[0xff, 0xd8]) else { return false };
-    while let [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] = *rest {
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
-    }
-    !rest.windows(2).any(|pair| pair == [0xff, 0xd9])
-}
-
 fn measure(file: &[u8]) -> Result<[u32; 2]> {
     let (width, height) = decoder(file)?.dimensions();
-    ensure!(!is_cut_off_jpeg(file), "the image is cut off: it has no end marker");
+    ensure!(
+        !file.starts_with(&[0xff, 0xd8]) || reaches_end_marker(file),
+        "the image is cut off: it has no end marker"
+    );
     ensure!(
         [width, height].iter().all(|side| (1..=IMAGE_SIDE).contains(side)),
         "the image is {width}x{height}, and the limit for a side is 1 to {IMAGE_SIDE}"
@@ -86,22 +115,30 @@ fn blame(root: &Root, image: usize, error: ModelError) -> ModelError {
 
 impl<'a> Images<'a> {
     pub fn new(root: &'a Root, buffers: &'a Buffers<'a>, files: Files<'a>) -> Self {
-        Self { root, buffers, files, opened: HashMap::new(), waiting: Vec::new(), texels: 0 }
+        Self {
+            root,
+            buffers,
+            files,
+            opened: HashMap::new(),
+            cut_outs: HashMap::new(),
+            waiting: Vec::new(),
+            texels: 0,
+        }
     }
 
-    pub fn open(&mut self, image: usize, opaque: bool, mipmaps: bool) -> Result<Opened> {
-        let opened = match self.opened.get(&(image, opaque)) {
+    pub fn open(&mut self, image: usize, alpha: Alpha, mipmaps: bool) -> Result<Opened> {
+        let opened = match self.opened.get(&(image, discriminant(&alpha))) {
             Some(&opened) => opened,
-            None => self.add(image, opaque)?,
+            None => self.add(image, alpha)?,
         };
-        self.opened.insert((image, opaque), opened);
+        self.opened.insert((image, discriminant(&alpha)), opened);
         if let Opened::Texture { index, .. } = opened {
             self.waiting[index].mipmaps |= mipmaps;
         }
         Ok(opened)
     }
 
-    fn add(&mut self, image: usize, opaque: bool) -> Result<Opened> {
+    fn add(&mut self, image: usize, alpha: Alpha) -> Result<Opened> {
         let source = &self.root.images[image];
         let file = match (&source.uri, source.buffer_view) {
             (Some(uri), _) => self.files.fetch(uri).map(Cow::Owned),
@@ -113,23 +150,58 @@ impl<'a> Images<'a> {
             return Ok(Opened::Foreign { extension: "KHR_texture_basisu", format: "KTX2" });
         }
         let size = measure(&file).map_err(|error| blame(self.root, image, error))?;
+        self.wait(Waiting { source: Source::File { image, file }, size, alpha, mipmaps: false })
+    }
+
+    fn wait(&mut self, waiting: Waiting<'a>) -> Result<Opened> {
+        let size = waiting.size;
         self.texels += u64::from(size[0]) * u64::from(size[1]);
         limits::at_most("the number of texels in all images", self.texels, limits::TEXELS)?;
-        self.waiting.push(Waiting { image, file, opaque, mipmaps: false });
+        self.waiting.push(waiting);
         Ok(Opened::Texture { index: self.waiting.len() - 1, size })
     }
 
+    /// A texture with one's colour, or else white, where another shows. A part has only one, so a glow needs this.
+    pub fn cut_out(&mut self, color: Option<usize>, shape: usize) -> Result<Opened> {
+        if let Some(&known) = self.cut_outs.get(&(color, shape)) {
+            return Ok(known);
+        }
+        let [one, other] = [color.unwrap_or(shape), shape].map(|index| &self.waiting[index]);
+        let (size, mipmaps) = ([0, 1].map(|axis| one.size[axis].max(other.size[axis])), one.mipmaps);
+        let opened = self.wait(Waiting {
+            source: Source::CutOut { color, shape },
+            size,
+            alpha: Alpha::Blended,
+            mipmaps,
+        })?;
+        self.cut_outs.insert((color, shape), opened);
+        Ok(opened)
+    }
+
     pub fn decode(self) -> Result<Vec<Texture>> {
-        let decode = |Waiting { image, file, opaque, mipmaps }| {
-            let decoded =
-                decoder(&file).and_then(|decoder| DynamicImage::from_decoder(decoder).map_err(damaged));
-            let mut rgba = decoded.map_err(|error| blame(self.root, image, error))?.into_rgba8();
-            if opaque {
+        let mut textures: Vec<Texture> = Vec::new();
+        for Waiting { source, size, alpha, mipmaps } in self.waiting {
+            let mut rgba = match source {
+                Source::File { image, file } => {
+                    let decoded = decoder(&file)
+                        .and_then(|decoder| DynamicImage::from_decoder(decoder).map_err(damaged));
+                    decoded.map_err(|error| blame(self.root, image, error))?.into_rgba8()
+                }
+                Source::CutOut { color, shape } => RgbaImage::from_fn(size[0], size[1], |x, y| {
+                    let [r, g, b, _] =
+                        color.map_or([u8::MAX; 4], |color| textures[color].texel([x, y], size));
+                    let (alpha, cutoff) = (textures[shape].texel([x, y], size)[3], textures[shape].cutoff);
+                    let passes = |cutoff| if f32::from(alpha) / 255.0 >= cutoff { u8::MAX } else { 0 };
+                    [r, g, b, cutoff.map_or(alpha, passes)].into()
+                }),
+            };
+            if alpha == Alpha::Ignored {
                 // The renderer multiplies colour by alpha, which would darken what glTF shows in full.
                 rgba.pixels_mut().for_each(|texel| texel[3] = u8::MAX);
             }
-            Ok(Texture { size: rgba.dimensions().into(), rgba: rgba.into_raw(), mipmaps })
-        };
-        self.waiting.into_iter().map(decode).collect()
+            let cutoff = if let Alpha::Cut(cutoff) = alpha { Some(cutoff) } else { None };
+            textures.push(Texture { size: rgba.dimensions().into(), rgba: rgba.into_raw(), mipmaps, cutoff });
+        }
+        Ok(textures)
     }
 }

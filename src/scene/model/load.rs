@@ -1,6 +1,6 @@
 //! From a file to a [`Model`]. Meshes that the default scene does not show are not read.
 
-use std::{ops::Range, path::Path, sync::Arc};
+use std::{ops::Range, path::Path};
 
 use gltf::json::{self, Root, mesh::Semantic, validation::Checked::Valid};
 
@@ -31,10 +31,12 @@ impl Model {
     pub fn load(path: &Path, read: Read) -> Result<Self> {
         let file = read(path).map_err(|error| fault!("{error}"))?;
         let mut warnings = Warnings::default();
-        let Document { mut root, binary_chunk, switches } = document::parse(&file, &mut warnings)?;
+        let Document { mut root, binary_chunk, switches, translations } =
+            document::parse(&file, &mut warnings)?;
         let mut tree = Tree::read(&root)?;
         let shown = tree.shown(&root)?;
         let mut files = Files::beside(path, read);
+        let named = files.named_by(&root).collect();
         let mut buffers = Buffers::load(&root, binary_chunk, &mut files)?;
         meshopt::unpack(&root, &mut buffers)?;
         draco::unpack(&mut root, &shown, &mut buffers)?;
@@ -62,7 +64,9 @@ impl Model {
             warnings.push("its scene has no triangles to draw".into());
         }
         let cameras = cameras(&root, &shown, &mut warnings);
-        let draws = Arc::<[Draw]>::from(draws);
+        if let Some(&Draw { node, skin, .. }) = draws.first() {
+            tree.anchor_at(skin.map_or(node, |skin| skins[skin].0[0].0), &translations);
+        }
         let model = Self {
             tree: tree.into(),
             skins: skins.into(),
@@ -70,11 +74,17 @@ impl Model {
             primitives: primitives.into(),
             textures: materials.images.decode()?.into_iter().map(Into::into).collect(),
             replicas: replicas.into(),
-            all_draws: draws.clone(),
-            draws,
+            draws: draws.into(),
             cameras: cameras.into(),
+            material_names: root
+                .materials
+                .iter()
+                .enumerate()
+                .map(|(index, it)| name_or_number([&it.name], index))
+                .collect(),
             front: vrm::front(&root),
             warnings: warnings.into(),
+            files: named,
         };
         model.check_rest_pose()?;
         Ok(model)

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use super::{
     error::{Result, ensure, fault},
     extensions::{FOREIGN_IMAGES, extension},
-    images::{Images, Opened},
-    vrm,
+    images::{Alpha, Images, Opened},
+    mtoon::{self, MToon},
     warnings::Warnings,
 };
 use crate::{Blend, Color, Filter, Geometry, Part, Shading, Wrap};
@@ -36,6 +36,8 @@ pub(super) struct Coat {
     pub texture: Option<(usize, Mapping)>,
     /// Which of the red, green, blue and alpha of vertex colours count.
     pub takes_vertex_colors: BVec4,
+    pub material: Option<usize>,
+    pub mtoon: Option<MToon>,
 }
 
 impl Coat {
@@ -75,6 +77,29 @@ struct EmissiveStrength {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Transmission {
+    transmission_factor: Option<f32>,
+    transmission_texture: Option<Info>,
+}
+
+/// How much of what lies behind shows through glass. We draw no reflection, so some of its colour stands for that.
+fn clearness(material: &json::Material, warn: &mut dyn FnMut(&str)) -> Result<f32> {
+    const CLEAREST: f32 = 0.7;
+    let others = material.extensions.as_ref().map(|extensions| &extensions.others);
+    let Some(glass) = extension::<Transmission>(others, "KHR_materials_transmission")? else {
+        return Ok(0.0);
+    };
+    if glass.transmission_texture.is_some() {
+        warn(": a transmissionTexture is left out, so the glass is as opaque as its alphaMode makes it");
+        return Ok(0.0);
+    }
+    let surface = &material.pbr_metallic_roughness;
+    let metal = if surface.metallic_roughness_texture.is_some() { 0.0 } else { surface.metallic_factor.0 };
+    Ok(CLEAREST * glass.transmission_factor.unwrap_or(0.0).clamp(0.0, 1.0) * (1.0 - metal).clamp(0.0, 1.0))
+}
+
+#[derive(Deserialize)]
 struct WebpTexture {
     source: Index<json::Image>,
 }
@@ -106,28 +131,16 @@ impl<'a> Materials<'a> {
         let key = format!("materials[{index}]");
         let coats = self.read(&self.root.materials[index], &mut |reason| warnings.add(&key, reason));
         let mut coats = coats.map_err(|error| error.under(&key))?;
-        if vrm::is_mtoon(self.root, index) {
-            warnings.add(
-                &key,
-                ": MToon shows its lit colour, without its shade, rim, emission, scrolling or own outline",
-            );
-            coats.truncate(1);
-            coats.iter_mut().for_each(|coat| coat.takes_vertex_colors = BVec4::FALSE);
-        } else if let Some(shader) =
-            vrm::old_shader(self.root, index).filter(|name| name.starts_with("VRM/Unlit"))
-        {
-            warnings.add(
-                &key,
-                &format!(": its {shader} in materialProperties is left out, and the glTF material shows"),
-            );
-        }
+        coats.iter_mut().for_each(|coat| coat.material = Some(index));
         Ok(self.known[index].insert(coats).clone())
     }
 
     fn read(&mut self, material: &json::Material, warn: &mut dyn FnMut(&str)) -> Result<Vec<Coat>> {
         let extensions = material.extensions.as_ref();
         let others = extensions.map(|extensions| &extensions.others);
-        let unlit = extensions.is_some_and(|extensions| extensions.unlit.is_some());
+        // Where MToon is known, the unlit material beside it is only a stand-in.
+        let toon = extension::<mtoon::Properties>(others, mtoon::EXTENSION)?;
+        let unlit = toon.is_none() && extensions.is_some_and(|extensions| extensions.unlit.is_some());
         let cutoff = material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0);
         let mut part = Part::new(Geometry::Sprite);
         part.double_sided = material.double_sided;
@@ -149,7 +162,20 @@ impl<'a> Materials<'a> {
         };
         let tint = Color::linear(Vec4::from(factor).clamp(Vec4::ZERO, Vec4::ONE).into());
         part.tint = if opaque { tint.with_alpha(1.0) } else { tint };
-        let mut coats = vec![self.coat(part, texture.as_ref(), opaque, warn)?];
+        let alpha = match part.blend {
+            Blend::Opaque => Alpha::Ignored,
+            Blend::Masked(cutoff) => Alpha::Cut(cutoff / part.tint.alpha()),
+            _ => Alpha::Blended,
+        };
+        let clearness = clearness(material, warn)?;
+        if clearness > 0.0 && alpha == Alpha::Ignored || part.blend == Blend::Alpha {
+            part.blend = Blend::Alpha;
+            part.tint = part.tint.with_alpha(part.tint.alpha() * (1.0 - clearness));
+        }
+        let mut coats = vec![self.coat(part, texture.as_ref(), alpha, warn)?];
+        if let Some(toon) = &toon {
+            coats[0] = self.with_mtoon(coats[0], toon, texture.as_ref(), warn)?;
+        }
 
         let strength = extension::<EmissiveStrength>(others, "KHR_materials_emissive_strength")?;
         let strength = strength.and_then(|it| it.emissive_strength).unwrap_or(1.0);
@@ -157,29 +183,67 @@ impl<'a> Materials<'a> {
         if glow == Vec3::ZERO || unlit {
             return Ok(coats);
         }
-        // A part has one texture, so a glow cannot be cut out by the base colour's.
-        if !opaque && (texture.is_some() || part.blend != Blend::Alpha) {
-            warn(": emission is left out where alphaMode is MASK, or BLEND with a base colour texture");
+        let is_blended = part.blend == Blend::Alpha;
+        part.tint = Color::linear(glow.extend(if is_blended { part.tint.alpha() } else { 1.0 }).into());
+        (part.blend, part.shading) = (Blend::Additive, Shading::Unlit);
+        let mut coat = self.coat(part, material.emissive_texture.as_ref(), Alpha::Ignored, warn)?;
+        // Without the texture that confines it, a glow would flood the whole mesh.
+        if coat.texture.is_some() != material.emissive_texture.is_some() {
             return Ok(coats);
         }
-        part.tint = Color::linear(glow.extend(part.tint.alpha()).into());
-        (part.blend, part.shading) = (Blend::Additive, Shading::Unlit);
-        let coat = self.coat(part, material.emissive_texture.as_ref(), true, warn)?;
-        // Without the texture that confines it, a glow would flood the whole mesh.
-        if coat.texture.is_some() == material.emissive_texture.is_some() {
-            coats.push(Coat { takes_vertex_colors: BVec4::new(false, false, false, !opaque), ..coat });
+        if let Some((shape, mapping)) = coats[0].texture.filter(|_| alpha != Alpha::Ignored) {
+            if coat
+                .texture
+                .is_some_and(|(_, own)| (own.set, own.transform) != (mapping.set, mapping.transform))
+            {
+                warn(": emission is left out, as it has other coordinates than the alpha that cuts it");
+                return Ok(coats);
+            }
+            if let Opened::Texture { index, .. } =
+                self.images.cut_out(coat.texture.map(|(color, _)| color), shape)?
+            {
+                coat.texture = Some((index, mapping));
+                (coat.part.wrap, coat.part.filter) = (coats[0].part.wrap, coats[0].part.filter);
+            }
         }
+        coats.push(Coat { takes_vertex_colors: BVec4::new(false, false, false, is_blended), ..coat });
         Ok(coats)
+    }
+
+    fn with_mtoon(
+        &mut self,
+        coat: Coat,
+        toon: &mtoon::Properties,
+        base: Option<&Info>,
+        warn: &mut dyn FnMut(&str),
+    ) -> Result<Coat> {
+        if toon.has_rim() {
+            warn(": MToon's rim light is left out");
+        }
+        let own = coat.texture.map(|(index, _)| index);
+        let mut open = |info: &Option<Info>| match info {
+            Some(info) if base.is_some_and(|base| base.index == info.index) => Ok(own),
+            _ => self
+                .coat(coat.part, info.as_ref(), Alpha::Ignored, warn)
+                .map(|it| it.texture.map(|(index, _)| index)),
+        };
+        let maps = [open(&toon.shade_multiply_texture)?, open(&toon.outline_width_multiply_texture)?];
+        Ok(Coat {
+            mtoon: Some(toon.convert((coat.part.tint, own), maps)),
+            takes_vertex_colors: BVec4::FALSE,
+            ..coat
+        })
     }
 
     fn coat(
         &mut self,
         mut part: Part,
         info: Option<&Info>,
-        opaque: bool,
+        alpha: Alpha,
         warn: &mut dyn FnMut(&str),
     ) -> Result<Coat> {
-        let plain = Coat { part, texture: None, takes_vertex_colors: BVec4::TRUE };
+        let plain =
+            Coat { part, texture: None, takes_vertex_colors: BVec4::TRUE, material: None, mtoon: None };
         let Some(info) = info else { return Ok(plain) };
         let index = info.index;
         let texture = self.root.get(index).ok_or_else(|| fault!("texture index {index} is out of range"))?;
@@ -203,7 +267,7 @@ impl<'a> Materials<'a> {
                 );
                 let mipmaps =
                     !matches!(sampler.min_filter, Some(Valid(MinFilter::Nearest | MinFilter::Linear)));
-                self.images.open(image.value(), opaque, mipmaps)?
+                self.images.open(image.value(), alpha, mipmaps)?
             }
         };
         match opened {

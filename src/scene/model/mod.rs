@@ -12,7 +12,7 @@ mod error;
 mod extensions;
 mod files;
 mod framing;
-mod hiding;
+
 mod images;
 mod instancing;
 mod limits;
@@ -20,6 +20,8 @@ mod load;
 mod material;
 mod meshopt;
 mod morph;
+mod mtoon;
+mod nodes;
 mod parts;
 mod pointers;
 mod primitive;
@@ -29,15 +31,18 @@ mod tree;
 mod vrm;
 mod warnings;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 pub(crate) use camera::Lens;
 pub(crate) use error::ModelError;
-use glam::{Affine3A, Mat4, Vec3};
-pub(crate) use parts::{Instance, ModelAssets, ShownTexture};
+use glam::{Affine3A, DVec3, Mat4, Vec3};
+pub(crate) use mtoon::OwnLines;
+pub use nodes::ModelNode;
+pub(crate) use nodes::{Branches, NodeChoice};
+pub(crate) use parts::{Instance, LineOfDraw, ModelAssets, ShownTexture};
 
 use self::error::{Result, fault};
-use crate::{Part, Shading};
+use crate::{MaterialId, Part, Shading};
 
 /// A model in glTF's space: right-handed, with y up. A clone shares its data.
 #[derive(Clone, Debug)]
@@ -49,12 +54,12 @@ pub(crate) struct Model {
     /// Empty once a renderer has taken them.
     textures: Vec<Arc<images::Texture>>,
     replicas: Arc<[instancing::Replica]>,
-    all_draws: Arc<[Draw]>,
-    /// Those that no character's `hide` has taken out.
     draws: Arc<[Draw]>,
     cameras: Arc<[camera::Camera]>,
+    material_names: Arc<[String]>,
     front: Option<Vec3>,
     warnings: Arc<[String]>,
+    files: Arc<[PathBuf]>,
 }
 
 /// A primitive on a node.
@@ -67,7 +72,7 @@ struct Draw {
 }
 
 /// An animation of the model that gave it out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AnimationId(usize);
 
 /// A camera of the model that gave it out.
@@ -89,6 +94,7 @@ pub(crate) struct Scratch {
     world: Vec<Affine3A>,
     blended: morph::Blended,
     skins: Vec<Option<parts::AddedSkin>>,
+    materials: Vec<Option<MaterialId>>,
 }
 
 impl Model {
@@ -97,25 +103,60 @@ impl Model {
         &self.warnings
     }
 
+    /// Every buffer and image that it names, with those that we do not read.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     /// The way that the model faces in its own space, where its format says: +z for VRM 1.0, and -z for 0.x.
     pub fn front(&self) -> Option<Vec3> {
         self.front
     }
 
     /// The most parts that one copy adds to a draw list.
-    pub fn part_count(&self) -> usize {
+    pub fn part_count(&self, nodes: &NodeChoice) -> usize {
+        self.draws.iter().filter(|draw| nodes.shows(draw)).count()
+    }
+
+    /// Pieces are numbered as these are.
+    pub fn draw_count(&self) -> usize {
         self.draws.len()
     }
 
-    /// Each material as a part, and whether it has a texture.
-    pub fn coats(&self) -> impl Iterator<Item = (&Part, bool)> {
-        let coats = self.draws.iter().map(|draw| &self.primitives[draw.primitive].coat);
-        coats.map(|coat| (&coat.part, coat.texture.is_some()))
+    fn draws_where(&self, wanted: impl Fn(&Draw) -> bool) -> Vec<usize> {
+        (0..self.draws.len()).filter(|&index| wanted(&self.draws[index])).collect()
+    }
+
+    /// A material that the file leaves unnamed goes by its number.
+    pub fn material_names(&self) -> &[String] {
+        &self.material_names
+    }
+
+    /// Those of every material that has the name.
+    pub fn draws_of_material(&self, name: &str) -> Result<Vec<usize>> {
+        let names = &self.material_names;
+        let found = find("material", name, names.iter().map(String::as_str))?;
+        Ok(self.draws_where(|draw| {
+            self.primitives[draw.primitive].coat.material.is_some_and(|own| names[own] == names[found])
+        }))
+    }
+
+    /// The point of the file's space that the model's own counts from.
+    pub fn anchor(&self) -> DVec3 {
+        self.tree.anchor
+    }
+
+    /// Each shown material as a part, and whether it has a texture.
+    pub fn coats(&self, nodes: &NodeChoice) -> impl Iterator<Item = (Part, bool)> {
+        self.draws.iter().filter(|draw| nodes.shows(draw)).map(|draw| {
+            let coat = &self.primitives[draw.primitive].coat;
+            (Part { outlined: nodes.outlines(draw), ..coat.part }, coat.texture.is_some())
+        })
     }
 
     /// Whether any material needs lights.
     pub fn is_lit(&self) -> bool {
-        self.coats().any(|(part, _)| part.shading != Shading::Unlit)
+        self.primitives.iter().any(|primitive| primitive.coat.part.shading != Shading::Unlit)
     }
 
     /// An animation that the file leaves unnamed goes by its number.

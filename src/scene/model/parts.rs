@@ -4,13 +4,19 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 
-use super::{Draw, Model, Pose, Scratch, images::Texture, tree::Skin};
+use super::{
+    Draw, Model, NodeChoice, Pose, Scratch,
+    images::Texture,
+    material::Coat,
+    mtoon::{OwnLine, USUAL_QUEUE},
+    tree::Skin,
+};
 use crate::{
-    Assets, Blend, CharacterId, Color, DrawList, Geometry, MeshId, Result, Shading, SkinId, TextureData,
-    TextureId,
+    Assets, Blend, CharacterId, Color, DrawList, Geometry, Material, MeshId, PieceStyle, Result, Shading,
+    SkinId, TextureData, TextureId, Toon,
 };
 
-/// A texture that is not hidden, with its place among the model's.
+/// A texture that a mesh shows, with its place among the model's.
 pub(crate) struct ShownTexture(usize, Arc<Texture>);
 
 impl ShownTexture {
@@ -19,7 +25,7 @@ impl ShownTexture {
     }
 }
 
-/// What a renderer has of a model: nothing for what is hidden.
+/// What a renderer has of a model.
 #[derive(Debug)]
 pub(crate) struct ModelAssets {
     textures: Vec<Option<TextureId>>,
@@ -32,7 +38,11 @@ impl ModelAssets {
         ShownTexture(index, texture): ShownTexture,
         assets: &mut Assets,
     ) -> Result<()> {
-        let data = TextureData { mipmaps: texture.mipmaps, ..TextureData::new(texture.size, &texture.rgba) };
+        let data = TextureData {
+            mipmaps: texture.mipmaps,
+            cutoff: texture.cutoff,
+            ..TextureData::new(texture.size, &texture.rgba)
+        };
         self.textures.resize(self.textures.len().max(index + 1), None);
         self.textures[index] = Some(assets.add_texture(&data)?);
         Ok(())
@@ -45,9 +55,10 @@ impl ModelAssets {
 }
 
 /// One copy of a model in one frame.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Instance {
+#[derive(Clone, Copy)]
+pub(crate) struct Instance<'a> {
     pub pose: Pose,
+    pub nodes: &'a NodeChoice,
     /// From the model's space to the world.
     pub placement: Mat4,
     /// Multiplies every material.
@@ -55,7 +66,14 @@ pub(crate) struct Instance {
     /// False draws every material unlit.
     pub lit: bool,
     pub character: CharacterId,
+    /// Whether its lines tell materials apart.
+    pub has_borders: bool,
+    /// A draw's style, from its number and its material's own line.
+    pub style: Option<&'a dyn Fn(usize, LineOfDraw) -> PieceStyle>,
 }
+
+/// With its width map.
+pub(crate) type LineOfDraw = Option<(OwnLine, Option<TextureId>)>;
 
 /// A skin in the draw list, and whether its joints mirror the mesh.
 #[derive(Clone, Copy, Debug)]
@@ -98,8 +116,15 @@ impl Model {
 
     /// `None` after [`let_textures_go`](Self::let_textures_go).
     pub fn shown_textures(&self) -> Option<Vec<ShownTexture>> {
-        let coats = self.draws.iter().filter_map(|draw| self.primitives[draw.primitive].coat.texture);
-        let indices: BTreeSet<_> = coats.map(|(index, _)| index).collect();
+        let of_coat = |Coat { texture, mtoon, .. }| {
+            [
+                texture.map(|(index, _)| index),
+                mtoon.and_then(|it| it.shade_texture),
+                mtoon.and_then(|it| it.line?.width_map),
+            ]
+        };
+        let coats = self.draws.iter().map(|draw| self.primitives[draw.primitive].coat);
+        let indices: BTreeSet<_> = coats.flat_map(of_coat).flatten().collect();
         indices
             .into_iter()
             .map(|index| Some(ShownTexture(index, self.textures.get(index)?.clone())))
@@ -108,11 +133,6 @@ impl Model {
 
     pub fn let_textures_go(&mut self) {
         self.textures.clear();
-    }
-
-    /// The most texels that a renderer gets.
-    pub fn texel_count(&self) -> u64 {
-        self.textures.iter().map(|texture| texture.rgba.len() as u64 / 4).sum()
     }
 
     /// Poses one copy and adds its parts. `assets` must have this model's meshes and its shown textures.
@@ -124,23 +144,59 @@ impl Model {
         list: &mut DrawList,
     ) -> Result<()> {
         self.pose(instance.pose, scratch);
-        let Scratch { world, weights, blended, skins, .. } = scratch;
+        let Scratch { world, weights, blended, skins, materials, .. } = scratch;
         skins.clear();
         skins.resize(self.skins.len(), None);
+        materials.clear();
+        materials.resize(self.material_names.len(), None);
+        let has_mtoon = self.primitives.iter().any(|primitive| primitive.coat.mtoon.is_some());
+        let (texture, mut next) = (|index: Option<usize>| assets.textures[index?], 0);
         // A node's instances follow one another, and share their morphed vertices.
         for run in self.draws.chunk_by(|a, b| (a.node, a.primitive) == (b.node, b.primitive)) {
-            let Draw { node, primitive, skin, .. } = run[0];
-            let Some(mesh) = assets.meshes[primitive].filter(|_| self.tree.is_visible(node, weights)) else {
+            let (Draw { node, primitive, skin, .. }, number) = (run[0], next);
+            next += run.len();
+            let is_shown = instance.nodes.shows(&run[0]) && self.tree.is_visible(node, weights);
+            let Some(mesh) = assets.meshes[primitive].filter(|_| is_shown) else {
                 continue;
             };
             let primitive = &self.primitives[primitive];
             let weights = &weights[self.tree.nodes[node].weights.clone()];
             let mut part = primitive.coat.part;
+            part.outlined = instance.nodes.outlines(&run[0]);
             part.geometry = match primitive.morph.blend(&primitive.vertices, weights, blended) {
                 Some(vertices) => Geometry::Posed(list.add_posed(vertices, &primitive.indices)?),
                 None => Geometry::Mesh(mesh),
             };
-            part.texture = primitive.coat.texture.and_then(|(texture, _)| assets.textures[texture]);
+            part.texture = texture(primitive.coat.texture.map(|(index, _)| index));
+            let mtoon = primitive.coat.mtoon;
+            // A glow is drawn as its material's second coat, and sorts by itself.
+            if let Some(index) = primitive
+                .coat
+                .material
+                .filter(|_| (has_mtoon || instance.has_borders) && part.blend != Blend::Additive)
+            {
+                part.material = Some(*materials[index].get_or_insert_with(|| {
+                    list.add_material(Material {
+                        toon: mtoon.map(|it| Toon {
+                            shade: Color::linear(
+                                (Vec4::from(it.toon.shade.to_linear())
+                                    * Vec4::from(instance.tint.to_linear()))
+                                .into(),
+                            ),
+                            shade_texture: texture(it.shade_texture),
+                            ..it.toon
+                        }),
+                        queue: has_mtoon.then(|| mtoon.map_or(USUAL_QUEUE, |it| it.queue)),
+                        depth_writes: mtoon.is_some_and(|it| it.depth_writes),
+                    })
+                }));
+            }
+            let own_line = mtoon.and_then(|it| it.line).map(|line| (line, texture(line.width_map)));
+            let style = instance
+                .style
+                .map(|style| style(number, own_line))
+                .filter(|style| *style != PieceStyle::default());
+            part.style = style.map(|style| list.add_style(style));
             if !instance.lit {
                 part.shading = Shading::Unlit;
             }

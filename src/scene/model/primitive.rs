@@ -1,6 +1,6 @@
 //! Mesh primitives as indexed triangle lists in the renderer's vertex format.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine2, Vec2, Vec3};
 use gltf::json::{
     self, Index,
     accessor::Type,
@@ -71,12 +71,14 @@ impl<'a> Attributes<'a> {
     }
 
     fn uvs(&self, mapping: Option<Mapping>, used: &[u32]) -> Result<Vec<Vec2>> {
-        let set = mapping.map(|mapping| self.get(Semantic::TexCoords(mapping.set), &[Type::Vec2]));
-        let Some((set, mapping)) = set.transpose()?.flatten().zip(mapping) else {
+        // A width map may need them where no texture does.
+        let (set, transform) =
+            mapping.map_or((0, Affine2::IDENTITY), |mapping| (mapping.set, mapping.transform));
+        let Some(set) = self.get(Semantic::TexCoords(set), &[Type::Vec2])? else {
             return Ok(vec![Vec2::ZERO; used.len()]);
         };
         let uv = |&vertex: &u32| {
-            let uv = mapping.transform.transform_point2(set.floats(vertex as usize)?.into());
+            let uv = transform.transform_point2(set.floats(vertex as usize)?.into());
             ensure!(uv.is_finite(), "vertex {vertex} has texture coordinates {uv} once they are transformed");
             Ok(uv)
         };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, DAffine3, DVec3, Mat4, Quat, Vec3, Vec3A, Vec4};
 use gltf::json::{self, Root, accessor::Type};
 use serde::Deserialize;
 
@@ -12,6 +12,7 @@ use super::{
     extensions::extension,
     limits, name_or_number,
 };
+use crate::scene::anchor::anchor_of;
 
 /// A transform in the pieces that animation replaces.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +34,8 @@ pub(super) struct Node {
     pub parent: Option<usize>,
     /// The transform, unless some animation moves this node.
     pub fixed: Option<Affine3A>,
+    /// In an anchored tree, its transform to the model's space, unless it or a node above it moves.
+    placed: Option<Affine3A>,
     /// In the tree's `weights`.
     pub weights: Range<usize>,
     /// One more of the tree's `weights`, which is 0 while the node and all below it are invisible.
@@ -54,6 +57,8 @@ pub(super) struct Tree {
     pub weights: Vec<f32>,
     /// Every node, after its parent.
     pub order: Vec<usize>,
+    /// The point of the file's space that the model's counts from.
+    pub anchor: DVec3,
     has_switches: bool,
 }
 
@@ -73,6 +78,7 @@ impl Tree {
             tree.nodes.push(Node {
                 parent: None,
                 fixed: Some(matrix),
+                placed: None,
                 weights: first..tree.weights.len(),
                 switch: None,
             });
@@ -141,13 +147,37 @@ impl Tree {
         descend(root, tops.unwrap_or_else(|| self.roots()))
     }
 
+    /// If `first` is far away, as in a model of a place on Earth, moves the model's space there. That is worked out in
+    /// 64 bits, once the animations have said which nodes move.
+    pub fn anchor_at(&mut self, first: usize, translations: &[DVec3]) {
+        let mut world = vec![DAffine3::IDENTITY; self.nodes.len()];
+        for &index in &self.order {
+            let node = &self.nodes[index];
+            let matrix3 = node.fixed.unwrap_or_else(|| self.rest[index].matrix()).matrix3.as_dmat3();
+            let local = DAffine3 { matrix3, translation: translations[index] };
+            world[index] = node.parent.map_or(local, |parent| world[parent] * local);
+        }
+        self.anchor = anchor_of(world[first].translation);
+        for &index in self.order.iter().filter(|_| self.anchor != DVec3::ZERO) {
+            let node = &self.nodes[index];
+            if node.fixed.is_some() && node.parent.is_none_or(|parent| self.nodes[parent].placed.is_some()) {
+                self.nodes[index].placed =
+                    Some((DAffine3::from_translation(-self.anchor) * world[index]).as_affine3a());
+            }
+        }
+    }
+
     /// Fills `world` with each node's transform to the model's space.
     pub fn compose(&self, placements: &[Placement], world: &mut Vec<Affine3A>) {
         world.resize(self.nodes.len(), Affine3A::IDENTITY);
         for &index in &self.order {
             let node = &self.nodes[index];
             let local = node.fixed.unwrap_or_else(|| placements[index].matrix());
-            world[index] = node.parent.map_or(local, |parent| world[parent] * local);
+            world[index] = match (node.placed, node.parent) {
+                (Some(placed), _) => placed,
+                (None, Some(parent)) => world[parent] * local,
+                (None, None) => Affine3A { translation: local.translation - self.anchor.as_vec3a(), ..local },
+            };
         }
     }
 }

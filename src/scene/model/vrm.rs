@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use gltf::json::Root;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::document::items;
 
@@ -19,15 +19,23 @@ pub(super) fn front(root: &Root) -> Option<Vec3> {
         .map(|(_, front)| front)
 }
 
-pub(super) fn is_mtoon(root: &Root, material: usize) -> bool {
-    let own = root.materials[material].extensions.as_ref();
-    own.is_some_and(|own| own.others.contains_key("VRMC_materials_mtoon"))
-        || old_shader(root, material) == Some("VRM/MToon")
-}
-
-/// The shader that VRM 0.x names beside a glTF material.
-pub(super) fn old_shader(root: &Root, material: usize) -> Option<&str> {
-    root_extension(root, "VRM")?["materialProperties"][material]["shader"].as_str()
+/// Turns the `VRM/Unlit` shaders of VRM 0.x into the glTF materials that they amount to.
+pub(super) fn apply_unlit_shaders(json: &mut Value) {
+    let all = json["extensions"]["VRM"]["materialProperties"].as_array().cloned().unwrap_or_default();
+    for (material, properties) in items(json, "materials").zip(all) {
+        let mode = match properties["shader"].as_str() {
+            Some("VRM/UnlitTexture") => "OPAQUE",
+            Some("VRM/UnlitCutout") => "MASK",
+            Some("VRM/UnlitTransparent" | "VRM/UnlitTransparentZWrite") => "BLEND",
+            _ => continue,
+        };
+        let Some(fields) = material.as_object_mut() else { continue };
+        fields.insert("alphaMode".into(), mode.into());
+        fields.insert("extensions".into(), json!({ "KHR_materials_unlit": {} }));
+        if let Some(cutoff) = properties["floatProperties"]["_Cutoff"].as_f64() {
+            fields.insert("alphaCutoff".into(), cutoff.into());
+        }
+    }
 }
 
 /// Early exporters of VRM 0.x write -1 for an index that is absent, and 0 for a stride or target that is.

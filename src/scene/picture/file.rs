@@ -3,23 +3,23 @@
 use std::{fmt::Display, io::Cursor, path::Path};
 
 use image::{
-    AnimationDecoder, DynamicImage, Frames, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult,
-    Limits, RgbaImage,
-    codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
-    metadata::Orientation,
+    AnimationDecoder, DynamicImage, Frame, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
+    RgbaImage, codecs::gif::GifDecoder, metadata::Orientation,
 };
 
 use super::{
     Picture, area,
     aseprite::Sprite,
+    canvas::{png_frames, webp_frames},
     check_size,
+    chunks::reaches_end_marker,
     profile::{Found, Profile},
     timing::{Tag, Timing},
 };
 use crate::scene::{
     error::{Error, Result},
     foreign,
-    format::{Format, reaches_end_marker},
+    format::Format,
     limits::{FRAMES, TEXELS},
 };
 
@@ -79,17 +79,21 @@ fn decoder(format: ImageFormat, bytes: &[u8]) -> Result<impl ImageDecoder> {
     ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(undecodable)
 }
 
-fn animation(format: ImageFormat, bytes: &[u8], size: [u32; 2]) -> ImageResult<Frames<'_>> {
-    let file = Cursor::new(bytes);
+type Frames<'a> = Box<dyn Iterator<Item = Result<RgbaImage>> + 'a>;
+
+fn animation(format: ImageFormat, bytes: &[u8]) -> Result<Frames<'_>> {
+    // Before any turn that EXIF asks for.
+    let size = decoder(format, bytes)?.dimensions().into();
     Ok(match format {
-        ImageFormat::Png => PngDecoder::new(file)?.apng()?.into_frames(),
-        ImageFormat::WebP => WebPDecoder::new(file)?.into_frames(),
+        ImageFormat::Png => Box::new(png_frames(bytes, size)?),
+        ImageFormat::WebP => Box::new(webp_frames(bytes, size)),
         _ => {
             // A GIF's frame may claim to be far larger than its canvas.
-            let (mut gif, mut limits) = (GifDecoder::new(file)?, Limits::no_limits());
+            let (mut gif, mut limits) =
+                (GifDecoder::new(Cursor::new(bytes)).map_err(undecodable)?, Limits::no_limits());
             limits.max_alloc = Some(area(size) * 16 + (1 << 20));
-            gif.set_limits(limits)?;
-            gif.into_frames()
+            gif.set_limits(limits).map_err(undecodable)?;
+            Box::new(gif.into_frames().map(|frame| frame.map(Frame::into_buffer).map_err(undecodable)))
         }
     })
 }
@@ -138,21 +142,17 @@ impl<'a> PictureFile<'a> {
         Ok((header, Contents::Image(format, bytes, orientation), profile))
     }
 
-    pub fn without_profile(self) -> Self {
-        Self { profile: None, ..self }
-    }
-
     fn finish(&self, image: impl Into<DynamicImage>) -> Result<Picture> {
         let mut image: DynamicImage = image.into();
         if let Contents::Image(.., orientation) = self.contents {
             image.apply_orientation(orientation);
         }
-        let (has_alpha, mut image): (_, RgbaImage) = (image.color().has_alpha(), image.into_rgba8());
+        let mut image = image.into_rgba8();
         if <[u32; 2]>::from(image.dimensions()) != self.header.size {
             return Err(damaged("its headers disagree on its size"));
         }
         self.profile.iter().try_for_each(|profile| profile.apply(&mut image)).map_err(damaged)?;
-        Ok(Picture { image: image.into(), has_alpha, is_animated: self.header.frames() > 1 })
+        Ok(Picture::new(image))
     }
 
     /// What a program that plays no animation shows.
@@ -171,22 +171,22 @@ impl<'a> PictureFile<'a> {
         Ok(picture)
     }
 
-    /// Hands over the first `count` frames, one at a time.
-    pub fn play(&self, count: usize, mut take: impl FnMut(usize, Picture) -> Result<()>) -> Result<()> {
+    /// Decodes these frames, one at a time. Only an Aseprite file's may come in another order than 0, 1, 2.
+    pub fn play<'f>(
+        &'f self,
+        order: impl Iterator<Item = usize> + 'f,
+    ) -> Result<Box<dyn Iterator<Item = Result<Picture>> + 'f>> {
         self.header.check_frames()?;
-        let mut indices = 0..count.min(self.header.frames());
-        match &self.contents {
-            _ if self.header.frames() == 1 => take(0, self.still()?),
-            Contents::Sprite(sprite) => {
-                indices.try_for_each(|index| take(index, self.finish(sprite.frame(index)?)?))
-            }
+        Ok(match &self.contents {
+            _ if self.header.frames() == 1 => Box::new(order.map(|_| self.still())),
+            Contents::Sprite(sprite) => Box::new(order.map(|index| self.finish(sprite.frame(index)?))),
             &Contents::Image(format, bytes, _) => {
-                let mut frames = animation(format, bytes, self.header.size).map_err(undecodable)?;
-                indices.try_for_each(|index| {
+                let mut frames = animation(format, bytes)?;
+                Box::new(order.map(move |index| {
                     let frame = frames.next().ok_or_else(|| damaged(format!("frame {index} is missing")))?;
-                    take(index, self.finish(frame.map_err(undecodable)?.into_buffer())?)
-                })
+                    self.finish(frame?)
+                }))
             }
-        }
+        })
     }
 }

@@ -8,7 +8,7 @@ use moxcms::{
     TransformOptions,
 };
 
-use crate::scene::format::png_chunks;
+use super::chunks::png_chunks;
 
 /// sRGB's white, red, green and blue as a `cHRM` chunk writes them.
 const SRGB_CHROMATICITIES: [u32; 8] = [31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000];

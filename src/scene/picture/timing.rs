@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use image::ImageFormat;
 
-use crate::scene::{
-    format::{png_chunks, webp_chunks},
-    limits::FRAMES,
-};
+use super::chunks::{png_chunks, webp_chunks};
+use crate::scene::limits::FRAMES;
 
 /// Aseprite's name for a run of frames.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ mod reader;
 use ash::vk;
 
 use self::reader::{Content, Read, Reader, Source};
-use super::{Frame, Gpu, Picture, Result, target::DRAWING};
+use super::{Frame, Gpu, Result, Screenshot, target::DRAWING};
 use crate::{Attachment, DrawList, Encoding, Inspection, Pass};
 
 /// A frame's attachments after one pass, as pictures to look at. One that holds nothing yet, or nothing any
@@ -15,13 +15,13 @@ use crate::{Attachment, DrawList, Encoding, Inspection, Pass};
 #[non_exhaustive]
 pub struct Snapshot {
     /// The target, with its samples averaged.
-    pub color: Picture,
+    pub color: Screenshot,
     /// White for the nearest depth in the picture, dark grey for the farthest, black where nothing wrote.
-    pub depth: Option<Picture>,
+    pub depth: Option<Screenshot>,
     /// Black for 0, and a bright colour for each other value.
-    pub stencil: Option<Picture>,
+    pub stencil: Option<Screenshot>,
     /// The distance method's silhouettes on black, in a bright colour for each line.
-    pub mask: Option<Picture>,
+    pub mask: Option<Screenshot>,
 }
 
 pub(super) struct Inspector {
@@ -39,7 +39,7 @@ fn color_source(frame: &Frame, pass: Pass) -> Source {
     let (target, [width, height]) = (frame.target, frame.settings.size);
     let (image, samples) = match &target.multisampled {
         Some(image) if pass < Pass::Resolve => (image, target.format.samples),
-        _ => (&*target.finished, vk::SampleCountFlags::TYPE_1),
+        _ => (&target.finished, vk::SampleCountFlags::TYPE_1),
     };
     let content = match frame.settings.encoding {
         Encoding::Gamma => Content::GammaColor,
@@ -99,12 +99,12 @@ impl Inspector {
         let painted = |read: Option<(_, Vec<_>)>, paint: fn(&mut [[u8; 4]])| {
             read.map(|(size, mut words)| {
                 paint(&mut words);
-                Picture::new(size, words)
+                Screenshot::new(size, words)
             })
         };
         let (size, color) = color.expect("every inspection reads the colour");
         Snapshot {
-            color: Picture::from_premultiplied(size, color, encoding),
+            color: Screenshot::from_premultiplied(size, color, encoding),
             depth: painted(depth, paint::depth),
             stencil: painted(stencil, paint::stencil),
             mask: painted(mask, paint::mask),

@@ -39,7 +39,7 @@ pub(super) struct Source {
     pub format: vk::Format,
     pub layout: vk::ImageLayout,
     pub samples: vk::SampleCountFlags,
-    pub origin: [u32; 2],
+    pub origin: [i32; 2],
     pub area: vk::Rect2D,
     pub content: Content,
 }
@@ -151,7 +151,8 @@ impl Reader {
         let (sampled, compute) = (vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL, vk::PipelineBindPoint::COMPUTE);
         let vk::Rect2D { offset, extent } = source.area;
         let (area_origin, area_size) = ([offset.x as u32, offset.y as u32], [extent.width, extent.height]);
-        let region: Region = [source.origin, size, area_origin, area_size, [source.content as u32, 0]];
+        let region: Region =
+            [source.origin.map(i32::cast_unsigned), size, area_origin, area_size, [source.content as u32, 0]];
         let layouts = [self.set_layout.raw];
         // SAFETY: the caller's promise. The image goes back to the layout that it was in.
         unsafe {

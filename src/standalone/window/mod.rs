@@ -20,6 +20,7 @@ mod events;
 mod screen;
 mod surface;
 mod swapchain;
+mod x11;
 
 pub use screen::Screen;
 pub use winit;

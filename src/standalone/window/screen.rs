@@ -10,11 +10,16 @@ use super::{
     copy::{Copier, IN_FLIGHT},
     surface::Surface,
     swapchain::{Swapchain, semaphore},
+    x11::Courier,
 };
 use crate::{
-    Encoding,
+    DrawList, Encoding,
     standalone::{Error, Gpu, Offscreen, Result, Settings, resources::Owned, slot::Slot},
 };
+
+fn cannot_reach(cause: impl std::fmt::Display) -> Error {
+    Error::Window(format!("cannot reach the window: {cause}"))
+}
 
 /// A window's size, its events since the last frame, and the way to show a picture in it.
 pub struct Screen {
@@ -22,6 +27,7 @@ pub struct Screen {
     swapchain: Option<Swapchain>,
     slots: [(Slot, Owned<vk::Semaphore>); IN_FLIGHT],
     copier: Copier,
+    courier: Option<Courier>,
     surface: Surface,
     /// As the system last told us. Asking a window that has been destroyed would panic.
     window_size: [u32; 2],
@@ -46,6 +52,7 @@ impl Screen {
             swapchain: None,
             slots: [slot()?, slot()?],
             copier: Copier::new(&surface)?,
+            courier: Courier::if_needed(&surface).map_err(cannot_reach)?,
             window_size: surface.window.inner_size().into(),
             surface,
             events: Vec::new(),
@@ -82,11 +89,6 @@ impl Screen {
     /// The system's scale factor.
     pub fn scale(&self) -> f32 {
         self.window().scale_factor() as f32
-    }
-
-    /// The size over the scale factor. A camera made for it shows things at one size on every monitor.
-    pub fn logical_size(&self) -> [u32; 2] {
-        self.size().map(|side| (side as f32 / self.scale()).round().max(1.0) as u32)
     }
 
     /// The time since the first frame.
@@ -146,7 +148,24 @@ impl Screen {
         unsafe { self.present_in(offscreen, vk::Extent2D { width, height }.into(), |_| ()) }
     }
 
-    /// Shows that frame in `area`, and lets `overlay` draw over the whole window: an interface, say.
+    /// Draws `list` and presents it. Use this for a see-through window: on X11 a software driver cannot present to
+    /// one, so there the picture is read back and sent to the server.
+    pub fn show(&mut self, offscreen: &mut Offscreen, settings: &Settings, list: &DrawList) -> Result<()> {
+        let Some(courier) = &self.courier else {
+            offscreen.draw(settings, list)?;
+            return self.present(offscreen);
+        };
+        courier.show(&offscreen.render(settings, list)?, self.size()[0]).map_err(cannot_reach)?;
+        self.count_frame();
+        Ok(())
+    }
+
+    fn count_frame(&mut self) {
+        self.presented += 1;
+        self.closed |= self.last_frame == Some(self.presented);
+    }
+
+    /// Shows the latest frame of `offscreen` in `area`, and lets `overlay` draw over the whole window: an interface, say.
     /// Where the window has just changed size, the frame is dropped and `overlay` is not called.
     ///
     /// # Safety
@@ -216,8 +235,7 @@ impl Screen {
             self.surface.window.pre_present_notify();
             swapchain.present(index)?;
         }
-        self.presented += 1;
-        self.closed |= self.last_frame == Some(self.presented);
+        self.count_frame();
         Ok(())
     }
 

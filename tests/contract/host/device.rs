@@ -23,13 +23,17 @@ pub(super) struct Vulkan {
 
 unsafe extern "system" fn complain(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
-    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    kind: vk::DebugUtilsMessageTypeFlagsEXT,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT,
     complaints: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer's data, and the pointer that we gave it.
     let (message, complaints) = unsafe { ((*data).message_as_c_str(), &*complaints.cast::<Complaints>()) };
-    complaints.lock().unwrap().push(message.unwrap_or_default().to_string_lossy().into());
+    let message = message.unwrap_or_default().to_string_lossy();
+    // The loader's remarks on this machine are general too, and a driver's on our shaders.
+    if kind != vk::DebugUtilsMessageTypeFlagsEXT::GENERAL || message.contains("SPIR-V") {
+        complaints.lock().unwrap().push(message.into());
+    }
     vk::FALSE
 }
 
@@ -50,7 +54,8 @@ impl Vulkan {
         let listening = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::WARNING | Severity::ERROR)
             .message_type(
-                vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION
+                vk::DebugUtilsMessageTypeFlagsEXT::GENERAL
+                    | vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION
                     | vk::DebugUtilsMessageTypeFlagsEXT::PERFORMANCE,
             )
             .pfn_user_callback(Some(complain))

@@ -232,11 +232,15 @@ impl<'a> Image<'a> {
         }
     }
 
+    pub fn resolve_into(&self, destination: &Image) {
+        self.render_pass(Some(destination), || {});
+    }
+
     pub fn read(&self, aspect: Aspects) -> Readback<'a> {
         if self.samples != vk::SampleCountFlags::TYPE_1 {
             let resolved =
                 Image::new(self.host, self.format, self.size, vk::SampleCountFlags::TYPE_1, Usage::empty());
-            self.render_pass(Some(&resolved), || {});
+            self.resolve_into(&resolved);
             return resolved.read(aspect);
         }
         let texel_bytes = match self.format {

@@ -18,7 +18,7 @@ use ash_outline::{DrawList, HostDevice, Renderer, View};
 pub use buffer::Buffer;
 use device::Vulkan;
 pub use image::{Image, Readback};
-pub use pipeline::{Constants, Corner, Destination, Pipeline};
+pub use pipeline::{Constants, Corner, Destination, ID_BITS, Pipeline};
 pub use recorded::Recorded;
 
 use crate::loader::{self, Disguise, spy};

@@ -8,6 +8,9 @@ use super::{Buffer, Host, Image};
 
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
 
+/// Of a stencil.
+pub const ID_BITS: u32 = 0xe0;
+
 /// A position and texture coordinates.
 pub type Corner = [f32; 5];
 
@@ -29,6 +32,8 @@ pub struct Destination {
     pub samples: vk::SampleCountFlags,
     pub has_color: bool,
     pub reverse_z: bool,
+    /// Whether a draw's id goes into [`ID_BITS`].
+    pub marks_stencil: bool,
 }
 
 /// It lasts for the frame in which it is made.
@@ -69,7 +74,14 @@ impl<'a> Pipeline<'a> {
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let samples =
             vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(destination.samples);
+        let mark = vk::StencilOpState::default()
+            .compare_op(vk::CompareOp::ALWAYS)
+            .pass_op(vk::StencilOp::REPLACE)
+            .write_mask(ID_BITS);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+            .stencil_test_enable(destination.marks_stencil)
+            .front(mark)
+            .back(mark)
             .depth_test_enable(true)
             .depth_write_enable(true)
             .depth_compare_op(if destination.reverse_z {
@@ -82,8 +94,11 @@ impl<'a> Pipeline<'a> {
                 .color_write_mask(vk::ColorComponentFlags::RGBA)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default()
             .attachments(&unblended[..destination.has_color.into()]);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
+            vk::DynamicState::VIEWPORT,
+            vk::DynamicState::SCISSOR,
+            vk::DynamicState::STENCIL_REFERENCE,
+        ]);
         let ranges =
             [vk::PushConstantRange::default().stage_flags(STAGES).size(size_of::<Constants>() as u32)];
         // SAFETY: each create info outlives its call, and the objects their frame.
@@ -119,6 +134,11 @@ impl<'a> Pipeline<'a> {
         unsafe {
             device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::GRAPHICS, self.handle);
             device.cmd_push_constants(commands, self.layout, STAGES, 0, bytemuck::bytes_of(constants));
+            device.cmd_set_stencil_reference(
+                commands,
+                vk::StencilFaceFlags::FRONT_AND_BACK,
+                constants.id << ID_BITS.trailing_zeros(),
+            );
             device.cmd_bind_vertex_buffers(commands, 0, &[corners.handle], &[0]);
             device.cmd_draw(commands, count, 1, 0, 0);
         }

@@ -161,7 +161,7 @@ fn ownership_hook(name: &str) -> Option<*const ()> {
         }),
         "vkAllocateMemory" => hook!(|spy, device: vk::Device, info: *const vk::MemoryAllocateInfo,
                                      allocator: Allocator, out: *mut vk::DeviceMemory| -> vk::Result {
-            let allocator = spy.check_callbacks(allocator);
+            spy.require(allocator.is_null(), "memory was allocated with callbacks");
             let bytes = (*info).allocation_size;
             spy.create("vkAllocateMemory", (out, bytes), |real| (real.allocate_memory)(device, info, allocator, out))
         }),
@@ -174,7 +174,12 @@ fn ownership_hook(name: &str) -> Option<*const ()> {
         "vkMapMemory" => may_fail!("vkMapMemory", map_memory,
             memory: vk::DeviceMemory, offset: u64, size: u64, flags: vk::MemoryMapFlags, out: *mut *mut c_void),
 
-        "vkFreeMemory" => destroys!(free_memory, DeviceMemory),
+        "vkFreeMemory" => hook!(|spy, device: vk::Device, memory: vk::DeviceMemory, allocator: Allocator| {
+            spy.require(allocator.is_null(), "memory was freed with callbacks");
+            if spy.forget(memory) {
+                (spy.device.fp_v1_0().free_memory)(device, memory, allocator)
+            }
+        }),
         "vkDestroyBuffer" => destroys!(destroy_buffer, Buffer),
         "vkDestroyDescriptorPool" => destroys!(destroy_descriptor_pool, DescriptorPool),
         "vkDestroyDescriptorSetLayout" => destroys!(destroy_descriptor_set_layout, DescriptorSetLayout),

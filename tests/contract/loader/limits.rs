@@ -42,6 +42,8 @@ impl Spy {
     pub(super) fn check_image(&mut self, info: &vk::ImageCreateInfo) {
         let fits = info.extent.width.max(info.extent.height) <= SMALLEST_IMAGE_LIMIT;
         self.require(fits || !self.disguise.minimum_limits, "an image is too large for the device");
+        let is_plain = info.samples == vk::SampleCountFlags::TYPE_1 || info.array_layers == 1;
+        self.require(is_plain, "a multisampled array is an optional feature on Metal");
         self.require(
             !self.disguise.missing_formats.contains(&info.format),
             "the device lacks an image's format",

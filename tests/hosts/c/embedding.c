@@ -5,34 +5,6 @@
 
 #include "harness.h"
 
-// A sampled image, left in the general layout, of four-byte texels: `left` and `right` fill two squares, from
-// 8 to 24 and from 40 to 56 across, and from 24 to 40 down.
-static GpuImage two_squares(VkFormat format, uint32_t ground, uint32_t left, uint32_t right) {
-    int is_depth = format == VK_FORMAT_D32_SFLOAT;
-    VkImageAspectFlags aspect = is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-    GpuImage image = gpu_image(&gpu, SIDE, SIDE, format,
-                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                                   (is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : 0));
-    GpuBuffer texels = gpu_buffer(&gpu, SIDE * SIDE * 4, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
-    for (int index = 0; index < SIDE * SIDE; index++) {
-        int x = index % SIDE, y = index / SIDE;
-        int inside = y >= 24 && y < 40 && x % 32 >= 8 && x % 32 < 24;
-        memcpy(texels.bytes + 4 * index, !inside ? &ground : x < 32 ? &left : &right, 4);
-    }
-    VkImageMemoryBarrier general = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                    .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                    .image = image.image,
-                                    .subresourceRange = {aspect, 0, 1, 0, 1}};
-    vkCmdPipelineBarrier(gpu.commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0,
-                         0, NULL, 0, NULL, 1, &general);
-    VkBufferImageCopy whole = {.imageSubresource = {aspect, 0, 0, 1}, .imageExtent = image.extent};
-    vkCmdCopyBufferToImage(gpu.commands, texels.buffer, image.image, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
-    gpu_flush(&gpu);
-    gpu_free_buffer(&gpu, texels);
-    return image;
-}
-
 static void id_image(void) {
     GpuImage image = two_squares(VK_FORMAT_R32_UINT, 0, 1, 2);
     AshOutlineView view = begin();
@@ -46,6 +18,14 @@ static void id_image(void) {
     OK(ash_outline_record(renderer, gpu.commands, &view, NULL));
     end();
     PIXEL(3, 32, GROUND), PIXEL(6, 32, RED), PIXEL(16, 32, GROUND), PIXEL(35, 32, GREEN);
+
+    // Bounds round the left square alone.
+    view.id_bounds = &(VkRect2D){{0, 0}, {SIDE / 2, SIDE}};
+    begin();
+    OK(ash_outline_record(renderer, gpu.commands, &view, NULL));
+    end();
+    PIXEL(6, 32, RED), PIXEL(35, 32, GROUND);
+    view.id_bounds = NULL;
 
     // The same table from an older header, whose styles are smaller.
     enum { OLDER = offsetof(AshOutlineStyle, unit) };

@@ -97,10 +97,36 @@ AshOutlinePart square(uint32_t character, float x, float y, float side) {
 
 void add_part(AshOutlinePart part) { OK(ash_outline_list_add_parts(list, &part, 1)); }
 
+GpuImage two_squares(VkFormat format, uint32_t ground, uint32_t left, uint32_t right) {
+    int is_depth = format == VK_FORMAT_D32_SFLOAT;
+    VkImageAspectFlags aspect = is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+    GpuImage image = gpu_image(&gpu, SIDE, SIDE, format, VK_SAMPLE_COUNT_1_BIT,
+                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                   (is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : 0));
+    GpuBuffer texels = gpu_buffer(&gpu, SIDE * SIDE * 4, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    for (int index = 0; index < SIDE * SIDE; index++) {
+        int x = index % SIDE, y = index / SIDE;
+        int inside = y >= 24 && y < 40 && x % 32 >= 8 && x % 32 < 24;
+        memcpy(texels.bytes + 4 * index, !inside ? &ground : x < 32 ? &left : &right, 4);
+    }
+    VkImageMemoryBarrier general = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                    .image = image.image,
+                                    .subresourceRange = {aspect, 0, 1, 0, 1}};
+    vkCmdPipelineBarrier(gpu.commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0,
+                         0, NULL, 0, NULL, 1, &general);
+    VkBufferImageCopy whole = {.imageSubresource = {aspect, 0, 0, 1}, .imageExtent = image.extent};
+    vkCmdCopyBufferToImage(gpu.commands, texels.buffer, image.image, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
+    gpu_flush(&gpu);
+    gpu_free_buffer(&gpu, texels);
+    return image;
+}
+
 int main(void) {
     gpu = gpu_open();
     picture = gpu_image(
-        &gpu, SIDE, SIDE, VK_FORMAT_R8G8B8A8_UNORM,
+        &gpu, SIDE, SIDE, VK_FORMAT_R8G8B8A8_UNORM, VK_SAMPLE_COUNT_1_BIT,
         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     ash_outline_device_init(&device, sizeof device);
     device.get_instance_proc_addr = vkGetInstanceProcAddr;
@@ -119,6 +145,8 @@ int main(void) {
     test_versions();
     test_drawing();
     test_embedding();
+    test_line_art();
+    test_masks();
 
     OK(ash_outline_remove_target(renderer, target));
     ash_outline_list_destroy(list);

@@ -43,10 +43,15 @@ uint32_t add_character(const AshOutlineStyle *style);
 // A white square.
 AshOutlinePart square(uint32_t character, float x, float y, float side);
 void add_part(AshOutlinePart part);
+// A sampled image, left in the general layout, of four-byte texels: `left` and `right` fill two squares, from
+// 8 to 24 and from 40 to 56 across, and from 24 to 40 down.
+GpuImage two_squares(VkFormat format, uint32_t ground, uint32_t left, uint32_t right);
 
 void test_drawing(void);
 void test_embedding(void);
 void test_errors(void);
+void test_line_art(void);
+void test_masks(void);
 void test_versions(void);
 
 #endif

@@ -6,7 +6,7 @@ mod stencil;
 
 use ash_outline::{
     Blend, Color, Encoding, Filter, Method, Outline, Side, ZBias,
-    standalone::{Picture, Settings},
+    standalone::{Screenshot, Settings},
 };
 pub use distance::Silhouette;
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
@@ -170,7 +170,7 @@ fn paint_pixel(settings: &Settings, layers: &[Layer], index: usize, centre: Vec2
     })
 }
 
-fn first_wrong(picture: &Picture, settings: &Settings, layers: &[Layer]) -> Option<String> {
+fn first_wrong(picture: &Screenshot, settings: &Settings, layers: &[Layer]) -> Option<String> {
     located(picture).enumerate().find_map(|(index, (centre, pixel))| {
         let [low, high] = paint_pixel(settings, layers, index, centre);
         let nearest = std::array::from_fn(|channel| pixel[channel].max(low[channel]).min(high[channel]));
@@ -182,7 +182,7 @@ fn first_wrong(picture: &Picture, settings: &Settings, layers: &[Layer]) -> Opti
 /// Draws on the GPU and holds every pixel against the reference. Then proves the check: with its lines taken
 /// away, the same scene must fail it.
 #[track_caller]
-pub fn check(settings: &Settings, figures: &[Figure]) -> Picture {
+pub fn check(settings: &Settings, figures: &[Figure]) -> Screenshot {
     let (picture, layers) = (draw(settings, figures), layers(settings, figures));
     if let Some(wrong) = first_wrong(&picture, settings, &layers) {
         panic!("{wrong}; see {}", save(&[&picture]));

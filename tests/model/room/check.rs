@@ -15,10 +15,6 @@ const TOLERANCE: u8 = 3;
 const TIE: f32 = 0.1;
 /// Where more lines meet, the result may be approximate. It must still be mostly line.
 const EXACT_LINES: usize = 2;
-/// Pixels that lavapipe draws wrong, at a contact of two solids that is finer than a pixel. One has seven eighths of
-/// its line, and the other has half of its samples from the wrong one of two lines.
-const KNOWN_FAULTS: [(&str, IVec2); 2] =
-    [("groups 0 1x", IVec2::new(118, 89)), ("world 7 4x", IVec2::new(188, 92))];
 const UNDECIDED: Rgb = [110; 3];
 
 /// A pixel is one of these, or a blend of them.
@@ -145,8 +141,7 @@ impl Findings {
                 choices.coats.iter().for_each(|coat| self.kinds[coat.kind as usize] += 1);
             }
         }
-        let mut wrong = expected.wrong(picture);
-        wrong.retain(|&pixel| !KNOWN_FAULTS.contains(&(case, pixel)));
+        let wrong = expected.wrong(picture);
         if let Some(&pixel) = wrong.first() {
             let choices = &expected.0[pixel];
             let coats: Vec<_> =

@@ -76,12 +76,18 @@ fn width(line: &Outline, camera: &Camera, depth: f32) -> f32 {
     pixels.clamp(line.min_width, line.max_width.unwrap_or(NOTHING))
 }
 
+fn has_x_ray(line: &Outline) -> bool {
+    line.hidden_color.is_some() || line.hidden_fill.is_some()
+}
+
 struct Line<'a> {
     outline: Outline,
     stack: &'a [Outline],
     owner: (usize, usize),
     has_art: bool,
     solid: &'a Solid<'a>,
+    /// The same with nothing in the room but the things that have x-ray.
+    in_squad: &'a Solid<'a>,
     rays: &'a Rays,
     /// Other things: those with a line and art, those with art alone, and those that block x-ray.
     outlined: &'a [usize],
@@ -103,6 +109,11 @@ impl Line<'_> {
         for edge in edges {
             let Span { near, far } = edge.depth;
             let width = Span::of([near, far].map(|depth| width(&self.outline, &self.rays.camera, depth)));
+            // The end of a taper pales, and gets no thinner than this.
+            let width = Span {
+                near: width.near * edge.taper[0],
+                far: (width.far * edge.taper[1]).max(width.far.min(1.5)),
+            };
             let depth = Span { near: near - self.allowance(near).far, far: far - self.allowance(far).near };
             let radius = (width.far + RIM) as i32;
             for pixel in within(edge.pixel - radius, edge.pixel + radius).filter(|&it| is_on_screen(it)) {
@@ -130,12 +141,12 @@ impl Line<'_> {
         let depths = reaches.iter().fold([Span::of([]); 2], |[edges, lines], reach| {
             [edges.join(reach.edge.depth), lines.join(reach.depth)]
         });
-        let sight = self.solid.sights[pixel];
+        let (sight, in_squad) = (self.solid.sights[pixel], self.in_squad.sights[pixel].visible);
         let is_in_place = match kind {
             Kind::Line => sight.visible == Verdict::No,
             Kind::Inner => sight.visible == Verdict::Yes,
-            Kind::HiddenLine => sight.in_silhouette == Verdict::No,
-            Kind::HiddenFill => sight.in_silhouette == Verdict::Yes && sight.visible == Verdict::No,
+            Kind::HiddenLine => in_squad == Verdict::No,
+            Kind::HiddenFill => in_squad == Verdict::Yes && sight.visible == Verdict::No,
         };
         let is_in_reach =
             kind == Kind::HiddenFill || reaches.iter().any(|reach| reach.distance <= reach.width.near);
@@ -178,19 +189,16 @@ impl Line<'_> {
         Verdict::new(surely, is_uncovered || visible == Verdict::Maybe && on_inner_rim)
     }
 
-    /// Whether the pixel is on the outline that the solid would have alone.
-    fn on_own_outline(&self, pixel: IVec2, own: &[Reach]) -> Verdict {
-        let sight = self.solid.sights[pixel];
+    /// Whether the pixel is on the outline of what `inside` says of it.
+    fn on_outline(inside: Verdict, own: &[Reach]) -> Verdict {
         let is_within = |distance| own.iter().any(|reach| reach.distance <= distance);
-        let surely = sight.in_silhouette == Verdict::No
-            && !is_within(BESIDE)
-            && own.iter().any(|reach| reach.is_whole);
-        let is_outside = sight.in_silhouette != Verdict::Yes;
+        let surely = inside == Verdict::No && !is_within(BESIDE) && own.iter().any(|reach| reach.is_whole);
+        let is_outside = inside != Verdict::Yes;
         Verdict::new(surely, is_within(if is_outside { NOTHING } else { UNDER_ART }))
     }
 
     fn inner(&self, pixel: IVec2, least: f32, inner: &[Reach], outer: &[Reach]) -> Verdict {
-        let (sight, [possibly, surely]) = (self.solid.sights[pixel], INNER_DOUBT.map(|share| share * least));
+        let (sight, surely) = (self.solid.sights[pixel], INNER_DOUBT[1] * least);
         if sight.visible != Verdict::Yes {
             return Verdict::new(
                 false,
@@ -198,11 +206,9 @@ impl Line<'_> {
             );
         }
         let is_behind = |reach: &Reach| sight.depth.near - reach.edge.depth.far >= surely;
-        let may_be_behind = |reach: &Reach, by: f32| sight.depth.far - reach.edge.depth.near > by;
         Verdict::new(
             inner.iter().any(|reach| reach.is_whole && is_behind(reach)) && closest(inner).all(is_behind),
-            inner.iter().any(|it| may_be_behind(it, 0.0))
-                || outer.iter().any(|it| may_be_behind(it, possibly)),
+            inner.iter().any(|reach| sight.depth.far > reach.edge.depth.near),
         )
     }
 
@@ -227,8 +233,11 @@ impl Line<'_> {
         for pixel in pixels() {
             let outer = &outer[pixel];
             if !outer.is_empty() {
-                let verdict =
-                    if is_overlay { self.on_own_outline(pixel, outer) } else { self.ordinary(pixel, outer) };
+                let verdict = if is_overlay {
+                    Self::on_outline(solid.sights[pixel].in_silhouette, outer)
+                } else {
+                    self.ordinary(pixel, outer)
+                };
                 coats[pixel].push(self.coat(pixel, Kind::Line, line.color, verdict, outer));
             }
             if let Some((least, inner)) = &inner {
@@ -241,34 +250,44 @@ impl Line<'_> {
     }
 
     fn add_hidden(&self, coats: &mut Grid<Vec<Coat>>) {
-        if self.outline.hidden_color.is_none() && self.outline.hidden_fill.is_none() {
+        if !has_x_ray(&self.outline) {
             return;
         }
-        let own = self.spread(self.solid.own_edges());
+        let own = self.spread(self.in_squad.edges(|it| self.allowance(it)));
         for pixel in pixels() {
             let (sight, own, coats) = (self.solid.sights[pixel], &own[pixel], &mut coats[pixel]);
+            let in_squad = self.in_squad.sights[pixel];
             let is_ours = |coat: &Coat| coat.owner.0 == self.owner.0;
             let is_under_a_line = coats.iter().any(|coat| !is_ours(coat) && coat.kind != Kind::HiddenFill);
             let ordinary = coats.iter().filter(|coat| is_ours(coat)).map(|coat| coat.verdict).max();
             let is_hidden = |reach: &Reach| self.solid.sights[reach.edge.pixel].visible != Verdict::Yes;
             if let Some(color) = self.outline.hidden_color.filter(|_| sight.visible != Verdict::Yes) {
-                // A hidden edge's line may count as covered without the allowance.
-                let depths = own.iter().flat_map(|reach| {
-                    [reach.depth.near, if is_hidden(reach) { reach.edge.depth.far } else { reach.depth.far }]
+                // A hidden edge's line is covered without the allowance.
+                let depths = own.iter().flat_map(|reach| match self.solid.sights[reach.edge.pixel].visible {
+                    Verdict::Yes => [reach.depth.near, reach.depth.far],
+                    Verdict::No => [reach.edge.depth.near, reach.edge.depth.far],
+                    _ => [reach.depth.near, reach.edge.depth.far],
                 });
                 let is_left = Verdict::new(
                     ordinary.is_none(),
                     ordinary != Some(Verdict::Yes) || closest(own).any(is_hidden),
                 );
                 let through = self.shows_through(pixel, Span::of(depths), is_under_a_line);
-                let verdict = self.on_own_outline(pixel, own).min(is_left).min(through);
+                let before_squad = Verdict::new(
+                    own.iter().all(|reach| reach.depth.far <= in_squad.other.near),
+                    in_squad.visible != Verdict::No
+                        || own.iter().any(|reach| reach.depth.near <= in_squad.other.far),
+                );
+                let verdict =
+                    Self::on_outline(in_squad.visible, own).min(before_squad).min(is_left).min(through);
                 coats.push(self.coat(pixel, Kind::HiddenLine, color, verdict, own));
             }
             if let Some(color) = self.outline.hidden_fill {
                 let rim = own.iter().filter(|reach| reach.distance <= RIM).map(|reach| reach.edge.depth);
                 let depth = rim.clone().fold(sight.depth, Span::join);
-                let is_covered = sight.in_silhouette == Verdict::Yes && sight.visible == Verdict::No;
-                let inside = Verdict::new(is_covered && rim.count() == 0, depth.near < NOTHING);
+                let is_covered = in_squad.visible == Verdict::Yes && sight.visible == Verdict::No;
+                let is_near = in_squad.visible != Verdict::No || rim.clone().count() > 0;
+                let inside = Verdict::new(is_covered && rim.count() == 0, is_near);
                 if inside != Verdict::No {
                     let depth = Span { near: depth.near - self.rays.camera.pixel_size(depth.near), ..depth };
                     let verdict = inside.min(self.shows_through(pixel, depth, is_under_a_line));
@@ -290,22 +309,27 @@ pub fn coats(room: &Room, rays: &Rays) -> Grid<Vec<Coat>> {
         let (members, others): (Vec<_>, Vec<_>) = (0..room.things.len())
             .partition(|&it| it == first || group.is_some() && character(it).group == group);
         if members[0] == first {
+            let squad =
+                others.iter().copied().filter(|&it| room.things[it].lines().iter().any(has_x_ray)).collect();
             let others: Vec<_> = others.into_iter().filter(|&it| character(it).art).collect();
             let (outlined, scenery): (Vec<_>, Vec<_>) =
                 others.iter().partition(|&&it| character(it).outline.is_some());
             let blockers = others.iter().copied().filter(|&it| character(it).blocks_xray).collect();
-            casts.push(([members, others, outlined, scenery, blockers], room.things[first].lines()));
+            casts.push(([members, others, squad, outlined, scenery, blockers], room.things[first].lines()));
         }
     }
-    let solids: Vec<_> =
-        casts.iter().map(|([members, others, ..], _)| Solid::new(rays, members, others)).collect();
-    let lines =
-        casts.iter().zip(&solids).flat_map(|(([members, _, outlined, scenery, blockers], stack), solid)| {
+    let solids: Vec<_> = casts
+        .iter()
+        .map(|([members, others, squad, ..], _)| [others, squad].map(|it| Solid::new(rays, members, it)))
+        .collect();
+    let lines = casts.iter().zip(&solids).flat_map(
+        |(([members, _, _, outlined, scenery, blockers], stack), [solid, in_squad])| {
             stack.iter().enumerate().map(move |(place, &outline)| {
                 let (owner, has_art) = ((members[0], place), character(members[0]).art);
-                Line { outline, stack, owner, has_art, solid, rays, outlined, scenery, blockers }
+                Line { outline, stack, owner, has_art, solid, in_squad, rays, outlined, scenery, blockers }
             })
-        });
+        },
+    );
     let mut coats = Grid::from_fn(|_| Vec::new());
     lines.clone().for_each(|line| line.add_ordinary(&mut coats));
     lines.for_each(|line| line.add_hidden(&mut coats));

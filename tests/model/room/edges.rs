@@ -8,8 +8,8 @@ use super::rays::{Grid, NOTHING, Rays, is_on_screen, padded_pixels, within};
 const TIE: f32 = 0.1;
 /// Two that end this near each other touch.
 const TOUCH: f32 = 0.25;
-/// A step in depth between these shares of `inner` may count or not: it depends on where it is measured.
-pub const INNER_DOUBT: [f32; 2] = [0.7, 1.3];
+/// The line tapers from half of `inner` to all of it. A step is 30% more or less, by where it is measured.
+pub const INNER_DOUBT: [f32; 2] = [0.5 * 0.7, 1.3];
 const STEPS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 /// `min` is "and", and `max` is "or".
@@ -66,6 +66,8 @@ pub struct Edge {
     pub beyond: Option<IVec2>,
     /// For a corner that no ray meets: where it is.
     pub tip: Option<Vec2>,
+    /// The least and the most of its width that the line may have there.
+    pub taper: [f32; 2],
 }
 
 /// A character, or a group of them.
@@ -138,7 +140,13 @@ impl<'a> Solid<'a> {
     fn tips(&self) -> impl Iterator<Item = Edge> {
         let tips = self.rays.corners(self.members).map(|corner| {
             let tip = corner.truncate();
-            Edge { pixel: tip.floor().as_ivec2(), depth: Span::of([corner.z]), beyond: None, tip: Some(tip) }
+            Edge {
+                pixel: tip.floor().as_ivec2(),
+                depth: Span::of([corner.z]),
+                beyond: None,
+                tip: Some(tip),
+                taper: [1.0; 2],
+            }
         });
         tips.filter(|tip| self.sights[tip.pixel].in_silhouette == Verdict::No)
     }
@@ -160,7 +168,7 @@ impl<'a> Solid<'a> {
             let is_possible = !is_on_screen(pixel)
                 || sight.visible != Verdict::No && farthest >= depth.near - allowance.far
                 || ends.any(|end| self.touches(pixel, end));
-            is_possible.then_some(Edge { pixel, depth, beyond, tip: None })
+            is_possible.then_some(Edge { pixel, depth, beyond, tip: None, taper: [1.0; 2] })
         });
         let shows =
             |tip: &Edge| self.sights[tip.pixel].other.far >= tip.depth.near - allowance(tip.depth.near).far;
@@ -174,9 +182,19 @@ impl<'a> Solid<'a> {
             .filter(|&(pixel, _)| self.around(pixel).any(|next| next.in_silhouette != Verdict::Yes));
         let edges = on_edge.map(|(pixel, sight)| {
             let beyond = STEPS.iter().find_map(|&step| self.next_without(pixel, step, |it| it.in_silhouette));
-            Edge { pixel, depth: sight.depth, beyond, tip: None }
+            Edge { pixel, depth: sight.depth, beyond, tip: None, taper: [1.0; 2] }
         });
         edges.chain(self.tips()).collect()
+    }
+
+    /// Whether depth changes by `least` within half a pixel, here or next door. A gentle slope does not.
+    fn steps_near(&self, pixel: IVec2, least: f32) -> bool {
+        let depth = |half: IVec2| self.rays.nearest_at(self.members, half.as_vec2() / 2.0 + 0.125);
+        within(2 * pixel - 2, 2 * pixel + 3).any(|half| {
+            [IVec2::X, IVec2::Y]
+                .iter()
+                .any(|&step| (least..NOTHING).contains(&(depth(half + step) - depth(half)).abs()))
+        })
     }
 
     /// Where it passes at least `least` in front of itself.
@@ -198,6 +216,7 @@ impl<'a> Solid<'a> {
         let on_edge = self.silhouette().filter(|&(pixel, sight)| {
             (sight.visible != Verdict::No || !is_on_screen(pixel))
                 && self.around(pixel).any(|next| next.depth.far - sight.depth.near >= possibly)
+                && self.steps_near(pixel, possibly)
         });
         let edges = on_edge.map(|(pixel, sight)| {
             let beyond = STEPS.iter().find_map(|&step| {
@@ -207,11 +226,13 @@ impl<'a> Solid<'a> {
             });
             // Where one pixel holds both surfaces, the nearer casts the line.
             let Span { near, far } = sight.depth;
+            let step = self.around(pixel).map(|next| next.depth.far - near).fold(0.0, f32::max);
             Edge {
                 pixel,
                 depth: Span { near, far: if far - near >= surely { near } else { far } },
                 beyond,
                 tip: None,
+                taper: [surely / 2.0, possibly].map(|start| (step / start - 1.0).clamp(0.0, 1.0)),
             }
         });
         edges.collect()

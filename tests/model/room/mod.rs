@@ -5,13 +5,14 @@
 mod camera;
 mod check;
 mod coats;
+pub mod creases;
 mod edges;
 mod random;
-mod rays;
+pub mod rays;
 pub mod sets;
 mod shapes;
 
-use ash_outline::{Blend, Character, Color, DrawList, Outline, Part, Unit};
+use ash_outline::{Blend, Character, Color, DrawList, Outline, Part, PieceStyle, Unit};
 pub use camera::{Camera, SIZE};
 pub use check::{Expected, Findings, save_enlarged};
 use glam::{Mat4, Quat, Vec3};
@@ -46,11 +47,13 @@ pub struct Thing {
     pub character: Character,
     pub stacked: Vec<Outline>,
     pub pieces: Vec<Piece>,
+    /// Of all its pieces.
+    pub style: Option<PieceStyle>,
 }
 
 impl Thing {
     pub fn scenery(pieces: impl Into<Vec<Piece>>) -> Self {
-        Self { character: Character::scenery(), stacked: Vec::new(), pieces: pieces.into() }
+        Self { character: Character::scenery(), stacked: Vec::new(), pieces: pieces.into(), style: None }
     }
 
     pub fn outlined(outline: Outline, pieces: impl Into<Vec<Piece>>) -> Self {
@@ -109,6 +112,7 @@ impl Room {
             thing.stacked.iter().for_each(|&line| list.add_outline(character, line));
             for piece in &thing.pieces {
                 let mut part = part(piece, &mut list);
+                part.style = thing.style.map(|style| list.add_style(style));
                 part.tint = color(Self::art_color(index));
                 part.blend = if piece.shape == Shape::Leaf { Blend::Masked(0.5) } else { Blend::Opaque };
                 list.add_part(character, part);

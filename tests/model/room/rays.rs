@@ -7,7 +7,7 @@ use super::{Camera, Room, SIZE, Shape};
 /// Room round the picture for edges whose line reaches into it.
 const BORDER: i32 = 14;
 const PADDED: IVec2 = IVec2::new(SIZE.x as i32 + 2 * BORDER, SIZE.y as i32 + 2 * BORDER);
-/// A pixel's centre, Vulkan's four standard samples, and a square round them.
+/// A pixel's centre, Vulkan's four standard samples, a square round them, and the samples again.
 const SPREAD: [[f32; 2]; RAYS] = [
     [0.0, 0.0],
     [-0.125, -0.375],
@@ -18,10 +18,16 @@ const SPREAD: [[f32; 2]; RAYS] = [
     [0.4, -0.4],
     [-0.4, 0.4],
     [0.4, 0.4],
+    [-0.125, -0.375],
+    [0.375, -0.125],
+    [-0.375, 0.125],
+    [0.125, 0.375],
 ];
+/// Alpha-cut edges stay hard under MSAA, so for the rays from this one on, a leaf is cut at the pixel's centre.
+const FIRST_HARD_CUT: usize = 9;
 /// With one sample the rays need only span the rounding of vertices to the rasteriser's grid.
 const SNAPPING: f32 = 1.0 / 16.0;
-pub const RAYS: usize = 9;
+pub const RAYS: usize = 13;
 pub const NOTHING: f32 = f32::INFINITY;
 
 /// A value for each pixel of the picture and its border.
@@ -82,13 +88,15 @@ struct Triangle {
 }
 
 impl Triangle {
-    fn depth(&self, point: Vec2, [near, far]: [f32; 2]) -> f32 {
-        let shares = self.to_shares * (point - SIZE.as_vec2() / 2.0).as_dvec2().extend(1.0);
+    fn depth(&self, point: Vec2, cut_at: Vec2, [near, far]: [f32; 2]) -> f32 {
+        let shares_at = |it: Vec2| self.to_shares * (it - SIZE.as_vec2() / 2.0).as_dvec2().extend(1.0);
+        let shares = shares_at(point);
         if !(shares.x >= 0.0 && shares.y >= 0.0 && shares.z >= 0.0) {
             return NOTHING;
         }
-        let shares = shares / shares.element_sum();
-        let (depth, [a, b, c]) = (shares.dot(self.depths) as f32, shares.as_vec3().into());
+        let (shares, at_cut) = (shares / shares.element_sum(), shares_at(cut_at));
+        let (depth, [a, b, c]) =
+            (shares.dot(self.depths) as f32, (at_cut / at_cut.element_sum()).as_vec3().into());
         let is_cut = self.leaf_uvs.is_some_and(|[u, v, w]| Shape::within_leaf(u * a + v * b + w * c) < 0.0);
         if !is_cut && (near..far).contains(&depth) { depth } else { NOTHING }
     }
@@ -137,9 +145,12 @@ impl Rays {
             let spread = if multisampled || triangle.leaf_uvs.is_some() { 1.0 } else { SNAPPING };
             let [low, high] = triangle.bounds.map(|corner| corner.floor().as_ivec2());
             for pixel in within(low.max(IVec2::splat(-BORDER)), high.min(PADDED - BORDER - 1)) {
-                for (depth, offset) in depths[triangle.thing][pixel].iter_mut().zip(SPREAD) {
+                for (ray, (depth, offset)) in depths[triangle.thing][pixel].iter_mut().zip(SPREAD).enumerate()
+                {
                     let point = pixel.as_vec2() + 0.5 + Vec2::from(offset) * spread;
-                    *depth = depth.min(triangle.depth(point, range));
+                    let cut_at =
+                        if multisampled && ray >= FIRST_HARD_CUT { pixel.as_vec2() + 0.5 } else { point };
+                    *depth = depth.min(triangle.depth(point, cut_at, range));
                 }
             }
         }
@@ -168,6 +179,6 @@ impl Rays {
             let [low, high] = triangle.bounds;
             point.cmpge(low).all() && point.cmple(high).all() && things.contains(&triangle.thing)
         });
-        under.map(|triangle| triangle.depth(point, range)).fold(NOTHING, f32::min)
+        under.map(|triangle| triangle.depth(point, point, range)).fold(NOTHING, f32::min)
     }
 }

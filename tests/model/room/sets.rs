@@ -64,6 +64,19 @@ pub fn behind_house() -> Room {
     Room { camera: Camera::orbiting([0.0, 1.4, 0.0], 7.0, 0.0, 6.0), things }
 }
 
+/// Six with x-ray that overlap, half of them behind a wall.
+pub fn squad_behind_wall() -> Room {
+    let member = |index: usize| {
+        let place = [index as f32 * 0.9 - 2.2, 0.8, -1.5 * (index % 3) as f32];
+        Thing::outlined(with(line(4.0, index % 2), x_ray), [piece(Sphere, [1.6; 3], place)])
+    };
+    let wall = Thing::scenery([piece(Box, [3.0, 2.6, 0.2], [-1.5, 1.0, 2.0])]);
+    Room {
+        camera: Camera::orbiting([0.0, 0.8, 0.0], 8.0, 0.0, 12.0),
+        things: (0..6).map(member).chain([wall]).collect(),
+    }
+}
+
 /// Two members of one group, with a wall between them that hides part of the far one.
 pub fn near_and_far() -> Room {
     let member = |piece| with(Thing::outlined(line(5.0, 0), [piece]), |it| it.character.group = Some(3));

@@ -93,7 +93,7 @@ impl Row {
             steps.collect::<String>()
         ))?;
 
-        let memory = offscreen.renderer().memory();
+        let memory = offscreen.memory();
         let mut row = summary.to_json(&offscreen.gpu().info().name, self.size, &memory);
         row["method"] = json!(method);
         row["width"] = json!(width);

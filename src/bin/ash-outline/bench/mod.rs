@@ -16,14 +16,14 @@ use serde_json::json;
 
 use crate::{
     options::{self, Global},
-    output::{self, Outputs},
+    output::{self, Format, Outputs},
     timing::MOST_FRAMES,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Writes every figure as JSON too
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE.json")]
     json: Option<PathBuf>,
     /// Frames timed for each row [default: 101, or 3 on a software driver]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_FRAMES)))]
@@ -57,9 +57,10 @@ pub fn run(args: &Args, global: &Global) -> Result<()> {
     // Before the long part, so that a bad path is found at once.
     let herd = cpu::herd(args.model.as_deref())?;
     let mut outputs = Outputs::sparing(herd.files());
+    args.json.iter().try_for_each(|path| outputs.check(path, Format::Json))?;
     let report = global.with_gpu(|gpu| measure(args, herd.clone(), gpu))?;
     if let Some(path) = &args.json {
-        outputs.stage(path, |file| output::write_json(file, &report))?;
+        outputs.stage_json(path, &report)?;
     }
     outputs.commit()
 }

@@ -130,6 +130,7 @@ impl Tile<'_> {
 pub struct Layout {
     axes: [Axis; 2],
     windows: [Vec<Window>; 2],
+    pixel_size: u32,
 }
 
 impl Layout {
@@ -141,14 +142,21 @@ impl Layout {
             cell[0],
             cell[1]
         );
+        let pixel_size = style.pixel_size;
+        ensure!(
+            cell.iter().all(|side| side % pixel_size == 0),
+            "--pixel-size {pixel_size} does not divide its {}x{} into whole pixels",
+            cell[0],
+            cell[1]
+        );
         let axes = [0, 1].map(|axis| Axis {
             cells: size[axis] / cell[axis],
-            cell: cell[axis],
+            cell: cell[axis] / pixel_size,
             pad: if padded { style.reach() } else { 0 },
             influence: style.influence(),
             extends_edges: style.key_color.is_some() && !padded,
         });
-        let [across, down] = axes.map(|axis| axis.cells * axis.padded_cell());
+        let [across, down] = axes.map(|axis| (axis.cells * axis.padded_cell()).saturating_mul(pixel_size));
         ensure!(
             across.max(down) <= IMAGE_SIDE,
             "it would grow to {across}x{down}, and the limit for a side is {IMAGE_SIDE}; --no-pad keeps its size"
@@ -158,11 +166,16 @@ impl Layout {
             drawn <= MOST_STRIP_PIXELS,
             "its --grid cells, set a line's --width apart, cover {drawn} pixels, and the limit is {MOST_STRIP_PIXELS}"
         );
-        Ok(Self { axes, windows: axes.map(|axis| axis.windows()) })
+        Ok(Self { axes, windows: axes.map(|axis| axis.windows()), pixel_size })
     }
 
     fn source_width(&self) -> u32 {
         self.axes[0].cells * self.axes[0].cell
+    }
+
+    /// The result's, once it is enlarged again.
+    pub fn file_size(&self) -> [u32; 2] {
+        self.output_size().map(|side| side * self.pixel_size)
     }
 
     pub fn output_size(&self) -> [u32; 2] {

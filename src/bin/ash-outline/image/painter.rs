@@ -1,8 +1,10 @@
 //! The GPU's part: draws a picture's tiles with their line.
 
+use std::sync::{Mutex, OnceLock, PoisonError};
+
 use ash_outline::{
     Character, Color, DrawList, Part, TextureData, TextureId,
-    standalone::{Gpu, Offscreen, Result, Settings},
+    standalone::{Error, Gpu, GpuOptions, Offscreen, Result, Settings},
 };
 
 use super::{
@@ -11,7 +13,48 @@ use super::{
     style::Style,
 };
 
-pub struct Painter<'a> {
+/// One painter for all threads. Its device opens with the first picture, so that bad input is refused without one.
+pub struct SharedPainter<'a> {
+    options: GpuOptions,
+    style: &'a Style,
+    painter: Mutex<Option<Painter<'a>>>,
+    /// Why no later picture could succeed.
+    broken: OnceLock<Error>,
+}
+
+impl<'a> SharedPainter<'a> {
+    pub fn new(options: GpuOptions, style: &'a Style) -> Self {
+        Self { options, style, painter: Mutex::new(None), broken: OnceLock::new() }
+    }
+
+    pub fn paint(&self, source: &Source, layout: &Layout) -> Result<Vec<Pixel>> {
+        let mut painter = self.painter.lock().unwrap_or_else(PoisonError::into_inner);
+        self.broken.get().cloned().map_or(Ok(()), Err)?;
+        let give_up = |error| self.broken.get_or_init(|| error).clone();
+        let painter = match &mut *painter {
+            Some(painter) => painter,
+            none => none.insert(
+                Gpu::new(&self.options).and_then(|gpu| Painter::new(&gpu, self.style)).map_err(give_up)?,
+            ),
+        };
+        painter
+            .paint(source, layout)
+            .map_err(|error| if let Error::Renderer(_) = error { error } else { give_up(error) })
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.broken.get().is_some()
+    }
+
+    /// Closes the device, so that validation sees the teardown too.
+    pub fn close(self) -> Result<()> {
+        self.broken.into_inner().map_or(Ok(()), Err)?;
+        let painter = self.painter.into_inner().unwrap_or_else(PoisonError::into_inner);
+        painter.map(|painter| painter.offscreen.gpu().clone()).map_or(Ok(()), Gpu::close)
+    }
+}
+
+struct Painter<'a> {
     offscreen: Offscreen,
     style: &'a Style,
     texture: TextureId,
@@ -19,7 +62,7 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(gpu: &Gpu, style: &'a Style) -> Result<Self> {
+    fn new(gpu: &Gpu, style: &'a Style) -> Result<Self> {
         let mut offscreen = Offscreen::new(gpu)?;
         let texture = offscreen.assets().add_texture(&TextureData::new([1, 1], &[0; 4]))?;
         let mut list = DrawList::new();
@@ -34,7 +77,7 @@ impl<'a> Painter<'a> {
     }
 
     /// The art and its line on a transparent canvas.
-    pub fn paint(&mut self, source: &Source, layout: &Layout) -> Result<Vec<Pixel>> {
+    fn paint(&mut self, source: &Source, layout: &Layout) -> Result<Vec<Pixel>> {
         // The picture before may have failed with a tile in flight.
         while self.offscreen.collect()?.is_some() {}
         let [width, height] = layout.output_size();

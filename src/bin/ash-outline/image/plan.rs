@@ -5,10 +5,10 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
-use ash_outline::scene::{FileKind, Picture, Sheet};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use ash_outline::scene::{FileKind, Flipbook, Sheet};
 
-use crate::output::{self, check_png_name, has_extension, identity};
+use crate::output::{self, Format, Outputs, has_extension, identity, is_our_png};
 
 /// Of the files that are skipped for one reason.
 const MOST_NAMED: usize = 8;
@@ -17,36 +17,48 @@ pub struct Job {
     pub input: PathBuf,
     pub output: PathBuf,
     pub is_atlas: bool,
+    /// An atlas's pages and related packs.
+    beside: Vec<PathBuf>,
+    /// Whether the output's name is neither one that the user gave, nor its input's.
+    is_renamed: bool,
+}
+
+/// None for a file that is no sound atlas.
+fn files_of_atlas(path: &Path) -> Vec<PathBuf> {
+    Sheet::open(path).map_or(Vec::new(), |sheet| sheet.files().into())
 }
 
 impl Job {
     fn new(input: &Path, output: PathBuf) -> Self {
-        Self { input: input.into(), output, is_atlas: FileKind::of(input) == Ok(FileKind::Atlas) }
+        let is_atlas = FileKind::of(input) == Ok(FileKind::Atlas);
+        Self { input: input.into(), output, is_atlas, beside: Vec::new(), is_renamed: false }
     }
 
-    fn check_output_name(&self) -> Result<()> {
-        let (input, output) = (self.input.display(), self.output.display());
-        if self.is_atlas {
-            let extension = self.input.extension().unwrap_or_default().to_string_lossy();
-            let fits = extension.is_empty() || has_extension(&self.output, &extension);
-            // A file that is no atlas after all has a better thing to say.
-            if !fits {
-                Sheet::open(&self.input)?;
-            }
-            ensure!(
-                fits,
-                "{output}: {input} is written as an atlas of the same format, so end the name in .{extension}"
-            );
-        } else if !has_extension(&self.output, "gif") {
-            check_png_name(&self.output).map_err(|error| anyhow!("{error}, or in .gif"))?;
+    /// All that it writes.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.output].into_iter().chain(&self.beside)
+    }
+
+    /// A file that the user did not name may be replaced only where it is a result from before.
+    fn spare_bystanders(&self) -> Result<()> {
+        let own = if self.is_atlas { files_of_atlas(&self.output) } else { Vec::new() };
+        let own: HashSet<_> = own.iter().map(|file| identity(file)).collect();
+        let mut others = self.beside.iter().filter(|file| !own.contains(&identity(file)));
+        let renamed =
+            Some(&self.output).filter(|file| self.is_renamed && file.is_file() && !is_our_png(file));
+        match renamed.or(others.find(|file| file.exists())) {
+            Some(file) => bail!(
+                "it would replace {}, which is not an earlier result; --overwrite allows that",
+                file.display()
+            ),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// In a folder of results, only an animated GIF is not written as PNG.
     fn extension(&self) -> &'static str {
         let is_gif = has_extension(&self.input, "gif");
-        if is_gif && Picture::open(&self.input).is_ok_and(|picture| picture.is_animated()) {
+        if is_gif && Flipbook::open(&self.input, None).is_ok_and(|book| book.delays().len() > 1) {
             "gif"
         } else {
             "png"
@@ -70,8 +82,7 @@ fn atlases_by_page(folder: &Path) -> HashMap<PathBuf, PathBuf> {
         |path: &PathBuf| ["json", "atlas", "xml", "txt"].iter().any(|text| has_extension(path, text));
     let atlases = paths.filter(is_text).filter(|path| FileKind::of(path) == Ok(FileKind::Atlas));
     let pages = atlases.flat_map(|atlas| {
-        let files = Sheet::open(&atlas).map_or(Vec::new(), |sheet| sheet.files().into());
-        files.into_iter().map(move |file: PathBuf| (identity(&file), atlas.clone()))
+        files_of_atlas(&atlas).into_iter().map(move |file| (identity(&file), atlas.clone()))
     });
     pages.collect()
 }
@@ -82,10 +93,7 @@ impl Plan {
         let mut plan = Self::default();
         let out_is_folder = out.is_dir() || out.to_string_lossy().ends_with(path::is_separator);
         match inputs {
-            [input] if !input.is_dir() && !out_is_folder => {
-                plan.jobs.push(Job::new(input, out.into()));
-                plan.jobs[0].check_output_name()?;
-            }
+            [input] if !input.is_dir() && !out_is_folder => plan.jobs.push(Job::new(input, out.into())),
             _ => {
                 ensure!(
                     out.is_dir() || !out.exists(),
@@ -97,8 +105,13 @@ impl Plan {
                 plan.name_outputs();
             }
         }
+        let read = plan.jobs.iter().filter(|job| job.is_atlas).flat_map(|job| files_of_atlas(&job.input));
+        let read =
+            read.chain(plan.jobs.iter().map(|job| job.input.clone())).map(|file| identity(&file)).collect();
+        plan.check_names();
         if !overwrite {
-            plan.spare_inputs();
+            plan.spare_inputs(&read);
+            plan.refuse(|job| job.spare_bystanders());
         }
         plan.report_skipped();
         plan.warn_of_pages(grows);
@@ -154,7 +167,7 @@ impl Plan {
         let is_named_as_picture =
             image::ImageFormat::from_path(&input).is_ok_and(|format| format.reading_enabled());
         match FileKind::of(&input) {
-            Ok(FileKind::Picture) => self.jobs.push(Job { input, output, is_atlas: false }),
+            Ok(FileKind::Picture) => self.jobs.push(Job::new(&input, output)),
             Ok(FileKind::Atlas) if Sheet::open(&input).is_ok() => {
                 self.skip(input, "it is an atlas; name it as an input to have its frames outlined");
             }
@@ -171,10 +184,10 @@ impl Plan {
     fn leave_pages_to_their_atlases(&mut self) {
         let mut owners = HashMap::new();
         for job in self.jobs.iter().filter(|job| job.is_atlas) {
-            if let Some(sheet) =
-                Sheet::open(&job.input).ok().filter(|_| !owners.contains_key(&identity(&job.input)))
-            {
-                owners.extend(sheet.files().iter().map(|file| (identity(file), job.input.clone())));
+            if !owners.contains_key(&identity(&job.input)) {
+                owners.extend(
+                    files_of_atlas(&job.input).iter().map(|file| (identity(file), job.input.clone())),
+                );
             }
         }
         for job in std::mem::take(&mut self.jobs) {
@@ -229,28 +242,44 @@ impl Plan {
         {
             let plain = job.output.with_extension(extension);
             job.output = if wanted[&plain] == 1 { plain } else { job.output.with_added_extension(extension) };
+            job.is_renamed = true;
         }
+    }
+
+    /// Every file's name must fit its format, and be no other job's.
+    fn check_names(&mut self) {
         let mut taken = HashMap::new();
         self.refuse(|job| {
-            let first = taken.entry(identity(&job.output)).or_insert_with(|| job.input.clone());
-            (*first != job.input)
-                .then(|| format!("{} is already the output of {}", job.output.display(), first.display()))
+            if job.is_atlas {
+                job.beside = Sheet::open(&job.input)?.repacked_files(&job.output)?.split_off(1);
+            } else {
+                Outputs::default().check(&job.output, Format::of_picture(&job.output))?;
+            }
+            job.files().try_for_each(|file| {
+                let first = taken.entry(identity(file)).or_insert_with(|| job.input.clone());
+                ensure!(
+                    *first == job.input,
+                    "{} is already the output of {}",
+                    file.display(),
+                    first.display()
+                );
+                Ok(())
+            })
         });
     }
 
-    fn spare_inputs(&mut self) {
-        let inputs: HashSet<_> = self.jobs.iter().map(|job| identity(&job.input)).collect();
-        self.refuse(|job| {
-            let replaces_input = inputs.contains(&identity(&job.output));
-            replaces_input
-                .then(|| format!("its output {} is an input; --overwrite allows that", job.output.display()))
+    fn spare_inputs(&mut self, inputs: &HashSet<PathBuf>) {
+        self.refuse(|job| match job.files().find(|file| inputs.contains(&identity(file))) {
+            Some(file) => bail!("its output {} is an input; --overwrite allows that", file.display()),
+            None => Ok(()),
         });
     }
 
-    fn refuse(&mut self, mut reason: impl FnMut(&Job) -> Option<String>) {
-        self.jobs.retain(|job| {
-            let Some(reason) = reason(job) else { return true };
-            self.failures.push(anyhow!("{}: {reason}", job.input.display()));
+    fn refuse(&mut self, mut check: impl FnMut(&mut Job) -> Result<()>) {
+        self.jobs.retain_mut(|job| {
+            let Err(error) = check(job) else { return true };
+            let (name, text) = (format!("{}: ", job.input.display()), format!("{error:#}"));
+            self.failures.push(anyhow!("{name}{}", text.strip_prefix(&name).unwrap_or(&text)));
             false
         });
     }

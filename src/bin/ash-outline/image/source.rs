@@ -2,9 +2,11 @@
 
 use std::{collections::HashMap, str::FromStr};
 
+use anyhow::Result;
 use ash_outline::{Color, Filter, ParseColorError, scene::Picture};
 
 use super::{
+    enlarged::reduce,
     layout::{Layout, Pixel},
     style::Style,
     unmix,
@@ -41,6 +43,8 @@ pub struct KeyFlags {
 
 pub struct Source<'a> {
     picture: Picture,
+    /// What stands for a picture that was enlarged.
+    reduced: Option<Vec<Pixel>>,
     key: Option<Pixel>,
     /// The edge pixels that the key is taken out of, by index.
     unmixed: HashMap<usize, Pixel>,
@@ -63,24 +67,26 @@ fn over(top: Pixel, bottom: Pixel) -> Pixel {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(picture: Picture, flags: &'a KeyFlags, style: &Style) -> Self {
+    pub fn new(picture: Picture, flags: &'a KeyFlags, style: &Style) -> Result<Self> {
+        let reduced = (style.pixel_size > 1).then(|| reduce(&picture, style.pixel_size)).transpose()?;
         let key = flags.key.map(|key| match key {
             Key::Corner => picture.rgba().as_chunks().0[0],
             Key::Color(color) => color.to_srgb8(),
         });
         // A transparent corner's colour is not the background's: the picture has alpha for that.
-        let mut source = Self { key: key.filter(|key| key[3] > 0), picture, unmixed: HashMap::new(), flags };
+        let mut source =
+            Self { key: key.filter(|key| key[3] > 0), picture, reduced, unmixed: HashMap::new(), flags };
         // Pixel art mixes nothing, and only what goes behind the edge can show a fringe.
         let backs_edge = flags.transparent || !style.outlines.is_empty();
         if let Some(key) = source.key.filter(|_| backs_edge && style.filter == Filter::Linear) {
             let pixels = source.picture.rgba().as_chunks().0;
             source.unmixed = unmix::edge(pixels, source.picture.size(), key, flags.bias * 255.0);
         }
-        source
+        Ok(source)
     }
 
-    fn pixel(&self, index: usize) -> Pixel {
-        self.picture.rgba().as_chunks().0[index]
+    fn pixels(&self) -> &[Pixel] {
+        self.reduced.as_deref().unwrap_or(self.picture.rgba().as_chunks().0)
     }
 
     fn is_key(&self, pixel: Pixel) -> bool {
@@ -92,14 +98,14 @@ impl<'a> Source<'a> {
 
     /// A pixel as the GPU gets it: transparent where it is keyed, so that every method can find the edge.
     pub fn art(&self, index: usize) -> Pixel {
-        match self.pixel(index) {
+        match self.pixels()[index] {
             pixel if self.is_key(pixel) => [0; 4],
             pixel => self.unmixed.get(&index).copied().unwrap_or(pixel),
         }
     }
 
     pub fn reaches(&self, cutoff: f32) -> bool {
-        (0..self.picture.rgba().len() / 4).any(|index| f32::from(self.art(index)[3]) / 255.0 >= cutoff)
+        (0..self.pixels().len()).any(|index| f32::from(self.art(index)[3]) / 255.0 >= cutoff)
     }
 
     /// Puts back the keyed background, and the art that the line must leave as it is.
@@ -109,7 +115,7 @@ impl<'a> Source<'a> {
             // The background lies behind a mixed pixel, and takes the place of art that is left out.
             let shown = index
                 .filter(|index| !self.unmixed.contains_key(index))
-                .map(|index| self.pixel(index))
+                .map(|index| self.pixels()[index])
                 .filter(|&pixel| style.has_art || self.is_key(pixel));
             let Some(source) = shown.or(self.key) else { continue };
             if self.is_key(source) {

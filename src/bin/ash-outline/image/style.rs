@@ -2,7 +2,9 @@
 
 use anyhow::{Result, ensure};
 use ash_outline::{
-    Color, Filter, KeyColor, Method, Outline, Side, Unit, limits::STACKED_LINES, scene::LineMethod,
+    Color, Filter, KeyColor, Method, Outline, Side, Unit,
+    limits::{IMAGE_SIDE, STACKED_LINES},
+    scene::LineMethod,
 };
 
 use super::fields::Settings;
@@ -25,6 +27,9 @@ pub struct Flags {
     /// Hard lines on the pixel grid, 1 pixel wide by default
     #[arg(long)]
     pixel_art: bool,
+    /// For pixel art that was enlarged N times: puts the line on the art's own grid, and measures it in those pixels
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(IMAGE_SIDE)))]
+    pixel_size: Option<u32>,
     #[command(flatten)]
     every_line: Settings,
 }
@@ -36,6 +41,8 @@ pub struct Style {
     pub key_color: Option<KeyColor>,
     pub filter: Filter,
     pub has_art: bool,
+    /// The file's pixels along one of the art's, which are what is drawn and measured.
+    pub pixel_size: u32,
 }
 
 impl Flags {
@@ -55,10 +62,11 @@ impl Flags {
     pub fn style(&self) -> Result<Style> {
         let method = self.line.method.unwrap_or(LineMethod::Distance);
         self.check(method)?;
-        let width = self.line.width.unwrap_or(if self.pixel_art { 1.0 } else { Outline::default().width });
+        let is_pixel_art = self.pixel_art || self.pixel_size.is_some();
+        let width = self.line.width.unwrap_or(if is_pixel_art { 1.0 } else { Outline::default().width });
         let new = if method == LineMethod::Stencil { Outline::stencil } else { Outline::distance };
         let mut usual = new(width, self.line.color.unwrap_or(Color::WHITE));
-        if self.pixel_art {
+        if is_pixel_art {
             (usual.unit, usual.antialias) = (Unit::Texels, false);
         }
         self.every_line.apply(&mut usual)?;
@@ -75,8 +83,14 @@ impl Flags {
             key_color
         });
         outlines.retain(|_| matches!(method, LineMethod::Distance | LineMethod::Stencil));
-        let filter = if self.pixel_art { Filter::Nearest } else { Filter::Linear };
-        Ok(Style { outlines, key_color, filter, has_art: !self.line_only })
+        let filter = if is_pixel_art { Filter::Nearest } else { Filter::Linear };
+        Ok(Style {
+            outlines,
+            key_color,
+            filter,
+            has_art: !self.line_only,
+            pixel_size: self.pixel_size.unwrap_or(1),
+        })
     }
 }
 

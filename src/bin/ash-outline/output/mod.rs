@@ -1,5 +1,6 @@
 //! Everything that leaves the program: files, which appear whole or not at all, and text.
 
+mod format;
 pub mod movie;
 mod unfinished;
 
@@ -14,6 +15,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
+
+pub use self::format::{Format, is_our_png};
 
 /// Even where the shell has sent one of these to a file, that file is not ours to replace.
 const STREAMS: [&str; 3] = ["/dev/stdout", "/dev/stderr", "/dev/fd"];
@@ -47,6 +50,10 @@ pub fn identity(path: &Path) -> PathBuf {
     })
 }
 
+fn is_stream(path: &Path) -> bool {
+    STREAMS.iter().any(|stream| path.starts_with(stream)) || path.metadata().is_ok_and(|it| !it.is_file())
+}
+
 /// Files that wait under temporary names until `commit`. Dropping them instead, or an interrupt, leaves the
 /// disk as it was.
 #[derive(Default)]
@@ -64,8 +71,29 @@ impl Outputs {
         outputs
     }
 
+    /// Refuses what `stage` would refuse by name, before the work is done.
+    pub fn check(&self, path: &Path, format: Format) -> Result<()> {
+        let checked = || {
+            if !is_stream(path) {
+                // A link's target has a name too.
+                let target = identity(path);
+                ensure!(!self.inputs.contains(&target), "it is an input");
+                ensure!(!self.staged.contains_key(&target), "two outputs have this name");
+                format.check_name(path).and_then(|()| format.check_name(&target))?;
+            }
+            Ok(())
+        };
+        checked().with_context(|| format!("cannot write {}", path.display()))
+    }
+
     /// Prepares `path`, and its folders, with what `fill` writes.
-    pub fn stage(&mut self, path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub fn stage(
+        &mut self,
+        path: &Path,
+        format: Format,
+        fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        self.check(path, format)?;
         let written = self.create(path).and_then(|file| {
             let mut writer = BufWriter::new(file);
             fill(&mut writer)?;
@@ -74,16 +102,24 @@ impl Outputs {
         written.with_context(|| format!("cannot write {}", path.display()))
     }
 
+    pub fn stage_png(&mut self, path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<()> {
+        self.stage(path, Format::Png, |file| {
+            let mut png = format::png_encoder(file, size)?.write_header()?;
+            png.write_image_data(rgba)?;
+            Ok(png.finish()?)
+        })
+    }
+
+    pub fn stage_json(&mut self, path: &Path, json: &serde_json::Value) -> Result<()> {
+        self.stage(path, Format::Json, |file| Ok(writeln!(file, "{json:#}")?))
+    }
+
     fn create(&mut self, path: &Path) -> Result<File> {
-        let existing = path.metadata().ok();
-        let is_stream = STREAMS.iter().any(|stream| path.starts_with(stream));
-        if is_stream || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        if is_stream(path) {
             // A pipe or a device cannot be replaced, and a folder fails here with the right words.
             return Ok(File::options().append(true).open(path)?);
         }
         let path = identity(path);
-        ensure!(!self.inputs.contains(&path), "it is an input");
-        ensure!(!self.staged.contains_key(&path), "two outputs have this name");
         let folder = path.parent().context("it has no folder")?;
         let mut unfinished = unfinished::paths();
         self.new_folders.extend(folder.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from));
@@ -92,7 +128,7 @@ impl Outputs {
         let made =
             tempfile::Builder::new().prefix(".ash-outline").make_in(folder, |name| File::create_new(name));
         let (file, temporary) = made?.into_parts();
-        if let Some(existing) = existing {
+        if let Ok(existing) = path.metadata() {
             ensure!(!existing.permissions().readonly(), "it is read-only");
             file.set_permissions(existing.permissions())?;
         }
@@ -136,37 +172,13 @@ impl Drop for Outputs {
     }
 }
 
-/// Writes one file, whole or not at all.
-pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut outputs = Outputs::default();
-    outputs.stage(path, fill)?;
-    outputs.commit()
-}
-
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-/// Refuses a name that promises another format than the PNG that it would get.
-pub fn check_png_name(path: &Path) -> Result<()> {
-    let is_png = image::ImageFormat::from_path(path).map_or(true, |format| format == image::ImageFormat::Png);
-    ensure!(is_png, "{}: pictures are written as PNG, so end the name in .png", path.display());
-    Ok(())
-}
-
-pub fn png_encoder<W: Write>(writer: W, [width, height]: [u32; 2]) -> png::Encoder<'static, W> {
-    let mut encoder = png::Encoder::new(writer, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    encoder
-}
-
-pub fn write_png(writer: &mut dyn Write, size: [u32; 2], rgba: &[u8]) -> Result<()> {
-    let mut png = png_encoder(writer, size).write_header()?;
-    png.write_image_data(rgba)?;
-    Ok(png.finish()?)
-}
-
-pub fn write_json(writer: &mut dyn Write, json: &serde_json::Value) -> Result<()> {
-    Ok(writeln!(writer, "{json:#}")?)
+/// A name in `folder` that no file has.
+#[cfg(feature = "viewer")]
+pub fn unused_name(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+    let mut names = (1_u64..).map(|number| folder.join(format!("{stem}-{number}.{ending}")));
+    names.find(|name| !name.exists()).unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::{io::Write, time::Duration};
 
 use anyhow::Result;
 
-use super::png_encoder;
+use super::format::png_encoder;
 
 /// The palette samples every tenth pixel.
 const GIF_SPEED: i32 = 10;
@@ -41,7 +41,7 @@ impl<'a> Movie<'a> {
     }
 
     pub fn png(file: &'a mut dyn Write, size: [u32; 2], frames: u32, plays: Option<u32>) -> Result<Self> {
-        let mut encoder = png_encoder(file, size);
+        let mut encoder = png_encoder(file, size)?;
         encoder.set_animated(frames, plays.unwrap_or(0))?;
         Ok(Self::Png(encoder.write_header()?))
     }

@@ -12,12 +12,6 @@ const INTERRUPTED: i32 = 130;
 
 static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-unsafe extern "C" {
-    /// `exit` would run the driver's destructors under the threads that still use it.
-    // SAFETY: the C library's function of this name takes any status, and does not return.
-    safe fn _exit(status: i32) -> !;
-}
-
 /// An interrupt waits while this is held, so what is done under it is done whole.
 pub fn paths() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static WATCH: Once = Once::new();
@@ -26,7 +20,8 @@ pub fn paths() -> MutexGuard<'static, BTreeSet<PathBuf>> {
         let _ = ctrlc::try_set_handler(|| {
             let paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
             paths.iter().rev().for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir(path))));
-            _exit(INTERRUPTED)
+            // SAFETY: it takes any status. `exit` would run the driver's destructors under the threads that use it.
+            unsafe { libc::_exit(INTERRUPTED) }
         });
     });
     PATHS.lock().unwrap_or_else(PoisonError::into_inner)

@@ -5,14 +5,14 @@ use std::{path::Path, time::Duration};
 use anyhow::{Context, Result, ensure};
 use ash_outline::{
     scene::{Scene, limits::NUMBER},
-    standalone::{Offscreen, Picture},
+    standalone::{Offscreen, Screenshot},
 };
 
-use super::MOST_FRAMES;
 use crate::{
     input::Player,
     options::number,
-    output::{self, Outputs, has_extension, movie::Movie},
+    output::{Format, Outputs, has_extension, movie::Movie},
+    timing::MOST_FRAMES,
 };
 
 /// It divides a GIF's hundredths of a second.
@@ -51,7 +51,7 @@ struct Clip<'a, 'scene> {
 
 impl Clip<'_, '_> {
     /// Hands over each frame in turn, while the GPU draws the next.
-    fn play(&mut self, mut take: impl FnMut(u32, Picture) -> Result<()>) -> Result<()> {
+    fn play(&mut self, mut take: impl FnMut(u32, Screenshot) -> Result<()>) -> Result<()> {
         self.player.posed(self.start, Offscreen::submit)?;
         for next in 1..=self.count {
             if next < self.count {
@@ -95,15 +95,17 @@ impl Flags {
         let pattern = number_pattern(path);
         if has_extension(path, "gif") && pattern.is_none() {
             ensure!(fps <= MOST_GIF_FPS, "--fps is {fps}, and a GIF plays at most {MOST_GIF_FPS}");
-            return outputs.stage(path, |file| clip.write(Movie::gif(file, scene.size(), None)?));
+            return outputs
+                .stage(path, Format::Gif, |file| clip.write(Movie::gif(file, scene.size(), None)?));
         }
-        output::check_png_name(path)?;
         let Some((before, digits, after)) = pattern else {
-            return outputs.stage(path, |file| clip.write(Movie::png(file, scene.size(), clip.count, None)?));
+            return outputs.stage(path, Format::Png, |file| {
+                clip.write(Movie::png(file, scene.size(), clip.count, None)?)
+            });
         };
         clip.play(|index, picture| {
             let path = path.with_file_name(format!("{before}{index:0digits$}{after}"));
-            outputs.stage(&path, |file| output::write_png(file, picture.size(), picture.rgba()))
+            outputs.stage_png(&path, picture.size(), picture.rgba())
         })?;
         outputs.warn_of_strays(&path.with_file_name("."), |name| {
             let number = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));

@@ -15,7 +15,7 @@ use crate::{
     capture::Capturer,
     input::{Player, SceneFlags},
     options::Global,
-    output::{self, Outputs},
+    output::{self, Format, Outputs},
     timing::{MOST_FRAMES, Summary},
     trace,
 };
@@ -57,7 +57,10 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global) -> Result<()> {
     let mut scene = args.scene.open(&args.input)?;
     let mut outputs = Outputs::sparing(scene.files());
+    args.output.iter().try_for_each(|path| outputs.check(path, Format::of_picture(path)))?;
+    args.stats.iter().chain(&args.trace).try_for_each(|path| outputs.check(path, Format::Json))?;
     if let Some(path) = &args.capture {
+        outputs.check(path, Format::Capture)?;
         capture(&scene, args.scene.time, global, path, &mut outputs).context("--capture")?;
     }
     let table = global.with_gpu(|gpu| {
@@ -90,9 +93,8 @@ fn draw(args: &Args, scene: &mut Scene, gpu: &Gpu, outputs: &mut Outputs) -> Res
             args.timeline.write(&mut player, scene, seconds, path, outputs)?;
         }
         Some(path) => {
-            output::check_png_name(path)?;
             let picture = player.posed(seconds, Offscreen::render)?;
-            outputs.stage(path, |file| output::write_png(file, picture.size(), picture.rgba()))?;
+            outputs.stage_png(path, picture.size(), picture.rgba())?;
         }
         None => {}
     }
@@ -103,11 +105,11 @@ fn draw(args: &Args, scene: &mut Scene, gpu: &Gpu, outputs: &mut Outputs) -> Res
     let frames = player.time(seconds, args.frames.unwrap_or(1), args.split_passes)?;
     let (summary, device) = (Summary::of(&frames), &gpu.info().name);
     if let Some(path) = &args.stats {
-        let report = summary.to_json(device, scene.size(), &player.offscreen.renderer().memory());
-        outputs.stage(path, |file| output::write_json(file, &report))?;
+        let report = summary.to_json(device, scene.size(), &player.offscreen.memory());
+        outputs.stage_json(path, &report)?;
     }
     if let Some(path) = &args.trace {
-        outputs.stage(path, |file| trace::write(file, device, &frames))?;
+        outputs.stage(path, Format::Json, |file| trace::write(file, device, &frames))?;
     }
     if let Some(folder) = &args.passes {
         passes::write(&mut player, seconds, summary.passes.iter().map(|row| row.pass), folder, outputs)?;

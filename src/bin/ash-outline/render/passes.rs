@@ -3,12 +3,9 @@
 use std::{collections::BTreeSet, path::Path};
 
 use anyhow::Result;
-use ash_outline::{Pass, standalone::Picture};
+use ash_outline::{Pass, standalone::Screenshot};
 
-use crate::{
-    input::Player,
-    output::{self, Outputs},
-};
+use crate::{input::Player, output::Outputs};
 
 pub fn write(
     player: &mut Player,
@@ -27,14 +24,14 @@ pub fn write(
         let black = [0, 0, 0, 255].repeat(snapshot.color.pixels().len());
         let attachments = [
             ("color", snapshot.color.rgba()),
-            ("depth", depth.as_ref().map_or(&black[..], Picture::rgba)),
-            ("stencil", stencil.as_ref().map_or(&black[..], Picture::rgba)),
+            ("depth", depth.as_ref().map_or(&black[..], Screenshot::rgba)),
+            ("stencil", stencil.as_ref().map_or(&black[..], Screenshot::rgba)),
         ];
         for (name, rgba) in
             attachments.into_iter().chain(snapshot.mask.as_ref().map(|mask| ("mask", mask.rgba())))
         {
             let path = folder.join(format!("{number:02}-{}-{name}.png", pass.name()));
-            outputs.stage(&path, |file| output::write_png(file, snapshot.color.size(), rgba))?;
+            outputs.stage_png(&path, snapshot.color.size(), rgba)?;
         }
     }
     outputs.warn_of_strays(folder, |name| {

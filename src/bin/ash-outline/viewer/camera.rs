@@ -50,6 +50,10 @@ impl Camera {
         self.0.zoom
     }
 
+    pub fn navigation(&self) -> &Navigation {
+        &self.0
+    }
+
     pub fn is_moved(&self) -> bool {
         self.0 != Navigation::default()
     }

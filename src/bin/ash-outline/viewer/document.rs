@@ -19,6 +19,7 @@ use crate::{input::SceneFlags, options::LineFlags, output};
 pub const PLAIN: SceneFlags = SceneFlags {
     line: LineFlags { method: None, width: None, color: None },
     size: None,
+    samples: None,
     time: 0.0,
     animation: None,
 };
@@ -33,6 +34,9 @@ pub struct Document<'a> {
     flags: &'a SceneFlags,
     /// It takes the place of the scene's own.
     line_function: Option<PathBuf>,
+    /// The width maps that were added in the viewer, and one that the next reload is to add.
+    width_maps: Vec<PathBuf>,
+    pub wanted_map: Option<PathBuf>,
     watch: Watch,
     failed: Option<Instant>,
 }
@@ -72,6 +76,8 @@ impl<'a> Document<'a> {
             input: input.into(),
             flags,
             line_function,
+            width_maps: Vec::new(),
+            wanted_map: None,
             watch,
             failed: None,
         })
@@ -121,12 +127,17 @@ impl<'a> Document<'a> {
     }
 
     pub fn is_due_for_reload(&mut self) -> bool {
-        self.watch.has_changed() || self.failed.is_some_and(|failed| failed.elapsed() > RETRY)
+        self.wanted_map.is_some()
+            || self.watch.has_changed()
+            || self.failed.is_some_and(|failed| failed.elapsed() > RETRY)
     }
 
     /// Nothing changes unless the scene loads and `accept` takes it.
     pub fn reload(&mut self, accept: impl FnOnce(&Scene) -> Result<()>) -> Result<()> {
-        let reloaded = load(&self.input, self.flags, self.line_function.is_some()).and_then(|loaded| {
+        let wanted = self.wanted_map.take().map(|path| output::identity(&path));
+        let reloaded = load(&self.input, self.flags, self.line_function.is_some()).and_then(|mut loaded| {
+            self.width_maps.iter().chain(&wanted).try_for_each(|path| loaded.add_width_map(path))?;
+            self.width_maps.extend(wanted);
             let edits = self.edits_on(&loaded)?;
             accept(&edits.now.scene)?;
             self.watch.follow(loaded.files().to_vec());

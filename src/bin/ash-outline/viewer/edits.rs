@@ -15,7 +15,11 @@ pub struct Version {
 
 impl PartialEq for Version {
     fn eq(&self, other: &Self) -> bool {
-        let settings = |scene: &Scene, it| (scene.outlines(it), scene.draws_art(it), scene.blocks_xray(it));
+        let settings = |scene: &Scene, it| {
+            let nodes = [scene.hidden_nodes(it), scene.outlined_nodes(it)].map(<[_]>::to_vec);
+            let pieces = (scene.styles(it).to_vec(), scene.has_own_lines(it));
+            (scene.outlines(it), scene.draws_art(it), scene.blocks_xray(it), nodes, pieces)
+        };
         self.animation == other.animation
             && self.scene.key_color() == other.scene.key_color()
             && (0..self.scene.character_count())
@@ -37,6 +41,9 @@ impl Version {
             if fresh.character_name(character) != before.character_name(character) {
                 continue;
             }
+            if let Some(Some(wanted)) = lasting(scenes, |scene| scene.has_own_lines(character)) {
+                fresh.set_own_lines(character, wanted)?;
+            }
             if let Some(lines) = lasting(scenes, |scene| scene.outlines(character)) {
                 fresh.set_outlines(character, &lines)?;
             }
@@ -45,6 +52,16 @@ impl Version {
             }
             if let Some(blocks) = lasting(scenes, |scene| scene.blocks_xray(character)) {
                 fresh.set_blocks_xray(character, blocks)?;
+            }
+            // Styles, or a choice of nodes, lapse if the character has lost a piece that they name.
+            if let Some(styles) = lasting(scenes, |scene| scene.styles(character).to_vec()) {
+                let _ = fresh.set_styles(character, styles);
+            }
+            if let Some(keys) = lasting(scenes, |scene| scene.hidden_nodes(character).to_vec()) {
+                let _ = fresh.set_hidden_nodes(character, &keys);
+            }
+            if let Some(keys) = lasting(scenes, |scene| scene.outlined_nodes(character).to_vec()) {
+                let _ = fresh.set_outlined_nodes(character, &keys);
             }
         }
         if let Some(pass) = lasting(scenes, Scene::key_color) {

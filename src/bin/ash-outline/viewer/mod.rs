@@ -12,8 +12,8 @@ mod ui;
 mod watch;
 
 use std::{
-    io::Write,
     path::{Path, PathBuf},
+    thread,
     time::{Duration, Instant},
 };
 
@@ -25,14 +25,14 @@ use self::{
     document::{Document, PLAIN},
     overlay::Overlay,
     painter::Painter,
-    state::{Leave, Mode, Request, State},
-    ui::Dialog,
+    state::{Dialog, Leave, Mode, Request, State},
+    ui::Interface,
 };
 use crate::{
     capture::{Capturer, HOW_TO_GET},
     input::SceneFlags,
     options::Global,
-    output::{self, Outputs},
+    output::{self, Format, Outputs},
     trace,
 };
 
@@ -40,6 +40,9 @@ use crate::{
 const SMALLEST_CANVAS: [u32; 2] = [640, 600];
 /// A frame that took longer, or a minimised spell, does not make the animation jump.
 const LONGEST_STEP: Duration = Duration::from_millis(500);
+
+/// Between looks at whether the first pipelines are built.
+const STARTING_STEP: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,10 +73,13 @@ pub struct Args {
 
 struct Viewer<'a> {
     state: State<'a>,
+    interface: Interface,
     painter: Painter,
     overlay: Overlay,
     last_frame: Instant,
     title: String,
+    /// Whether a frame may go to saying that pipelines are being built. Frames that are counted all go to the scene.
+    announces: bool,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<()> {
@@ -96,20 +102,38 @@ pub fn run(args: &Args, global: &Global) -> Result<()> {
     };
 
     let gpu = window.gpu().clone();
-    let mut painter = Painter::new(&gpu, args.shaders.clone())?;
-    painter.stage(document.scene()).with_context(|| args.input.display().to_string())?;
+    let (mut painter, scene) = (Painter::new(&gpu, args.shaders.clone())?, document.scene().clone());
     let mut viewer = Viewer {
         state: State::new(document, args.scene.time, !args.paused, gpu.info().name.clone()),
-        painter,
+        interface: Interface::default(),
+        painter: Painter::new(&gpu, None)?,
         overlay: Overlay::new(window.screen())?,
         last_frame: Instant::now(),
         title: String::new(),
+        announces: args.frames.is_none(),
     };
-    window.run(move |screen| viewer.frame(screen))?;
+    // The first pipelines can take many seconds. Meanwhile the window says so, and can be moved and closed.
+    thread::scope(|scope| {
+        let mut starting = Some(scope.spawn(move || painter.stage(&scene).map(|()| painter)));
+        window.run(move |screen| {
+            if let Some(thread) = starting.take_if(|thread| thread.is_finished() || !viewer.announces) {
+                let staged = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                viewer.painter = staged.with_context(|| args.input.display().to_string())?;
+                viewer.last_frame = Instant::now();
+            }
+            if starting.is_some() { viewer.wait(screen) } else { viewer.frame(screen) }
+        })
+    })?;
     Ok(gpu.close()?)
 }
 
 impl Viewer<'_> {
+    fn wait(&mut self, screen: &mut Screen) -> Result<()> {
+        self.overlay.run(screen, |ui| ui::starting(ui, &mut self.state))?;
+        screen.rest(STARTING_STEP);
+        self.present(screen)
+    }
+
     fn frame(&mut self, screen: &mut Screen) -> Result<()> {
         let step = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().min(LONGEST_STEP);
         if self.state.playing {
@@ -119,9 +143,25 @@ impl Viewer<'_> {
         if screen.events().contains(&WindowEvent::CloseRequested) {
             self.state.requests.push(Request::Leave(Leave::Quit));
         }
-        let pause = self.overlay.run(screen, |ui| ui::show(ui, &mut self.state))?;
+        let mut is_building = false;
+        let pause = self.overlay.run(screen, |ui| {
+            ui::show(ui, &mut self.state, &mut self.interface);
+            is_building |=
+                self.announces && (self.painter.starts_building(&self.state) || self.state.is_opening());
+            if is_building {
+                ui::building(ui, &self.state);
+            }
+        })?;
         let requests = std::mem::take(&mut self.state.requests);
-        self.draw(screen)?;
+        if is_building {
+            // The message has to be up before the work begins.
+            self.present(screen)?;
+            screen.gpu().wait_idle()?;
+            self.paint(screen)?;
+            self.state.outdated = true;
+        } else {
+            self.draw(screen)?;
+        }
 
         if requests.is_empty() && !self.state.is_animated() && !std::mem::take(&mut self.state.outdated) {
             screen.rest(pause.min(watch::INTERVAL));
@@ -142,10 +182,19 @@ impl Viewer<'_> {
         Ok(())
     }
 
-    fn draw(&mut self, screen: &mut Screen) -> Result<()> {
+    fn paint(&mut self, screen: &Screen) -> Result<()> {
         let area = self.state.canvas.area(screen.size());
-        self.painter.draw(&mut self.state, area.extent)?;
+        self.painter.draw(&mut self.state, area.extent)
+    }
+
+    fn present(&mut self, screen: &mut Screen) -> Result<()> {
+        let area = self.state.canvas.area(screen.size());
         self.overlay.present(screen, &self.painter.offscreen, area)
+    }
+
+    fn draw(&mut self, screen: &mut Screen) -> Result<()> {
+        self.paint(screen)?;
+        self.present(screen)
     }
 
     fn reload(&mut self) {
@@ -186,10 +235,9 @@ impl Viewer<'_> {
     }
 
     fn export(&mut self, path: &Path) -> Result<()> {
-        output::check_png_name(path)?;
         let picture = self.painter.plain_picture(&mut self.state)?;
         let mut outputs = Outputs::sparing(self.state.document.scene().files());
-        outputs.stage(path, |file| output::write_png(file, picture.size(), picture.rgba()))?;
+        outputs.stage_png(path, picture.size(), picture.rgba())?;
         outputs.commit()?;
         self.state.tell(format!("Exported {}", path.display()));
         Ok(())
@@ -219,11 +267,10 @@ impl Viewer<'_> {
             }
             Request::Export(path) => self.export(&path)?,
             Request::Trace => {
-                let path = self.unused_name("trace.json");
-                let write = |file: &mut dyn Write| {
-                    trace::write(file, &self.state.device, self.state.history.frames())
-                };
-                output::write_file(&path, write)?;
+                let (path, mut outputs) = (self.unused_name("trace.json"), Outputs::default());
+                let State { device, history, .. } = &self.state;
+                outputs.stage(&path, Format::Json, |file| trace::write(file, device, history.frames()))?;
+                outputs.commit()?;
                 self.state.tell(format!("Wrote {}, which Perfetto opens", path.display()));
             }
             Request::Capture => {
@@ -242,11 +289,6 @@ impl Viewer<'_> {
 
     /// A name in the working folder, after the scene's.
     fn unused_name(&self, ending: &str) -> PathBuf {
-        unused_name(Path::new(""), &self.state.document.stem(), ending)
+        output::unused_name(Path::new(""), &self.state.document.stem(), ending)
     }
-}
-
-fn unused_name(folder: &Path, stem: &str, ending: &str) -> PathBuf {
-    let mut names = (1_u64..).map(|number| folder.join(format!("{stem}-{number}.{ending}")));
-    names.find(|name| !name.exists()).unwrap_or_default()
 }

@@ -8,7 +8,7 @@ use ash_outline::{
     ash::vk,
     standalone::{Gpu, Offscreen, window::Screen},
 };
-use egui::{ClippedPrimitive, Event, TexturesDelta, ViewportId, epaint::ImageDelta};
+use egui::{ClippedPrimitive, Event, Key, TexturesDelta, ViewportId, epaint::ImageDelta};
 use egui_ash_renderer::{Options, RenderMode, Renderer, allocator::DefaultAllocator};
 
 use super::ui::theme;
@@ -26,10 +26,13 @@ pub struct Overlay {
 }
 
 /// A slider misses a press and a release in one frame, so a press ends a frame's events and a release begins them.
+/// So does Enter, which the file dialog reads before the keys that came first.
 fn one_frames_events(events: &[Event]) -> usize {
     let end = |(index, event): (usize, &Event)| match event {
         Event::PointerButton { pressed: true, .. } => Some(index + 1),
-        Event::PointerButton { .. } if index > 0 => Some(index),
+        Event::PointerButton { .. } | Event::Key { key: Key::Enter, pressed: true, .. } if index > 0 => {
+            Some(index)
+        }
         _ => None,
     };
     events.iter().enumerate().find_map(end).unwrap_or(events.len())

@@ -7,10 +7,10 @@ use std::{
 
 use anyhow::{Context, Result};
 use ash_outline::{
-    Character, CharacterId, Color, DrawList, Outline, Pass, ShaderSource, Unit,
+    Character, CharacterId, Color, DrawList, Encoding, Method, Outline, Pass, ShaderSource, Unit,
     ash::vk,
     scene::{LineMethod, Scene, Stage},
-    standalone::{self, Frame, Gpu, Offscreen, Picture, Settings},
+    standalone::{self, Frame, Gpu, Offscreen, Screenshot, Settings},
 };
 
 use super::{
@@ -61,6 +61,34 @@ impl Look {
     }
 }
 
+/// What decides the pipelines that a picture needs.
+#[derive(PartialEq)]
+struct Setup {
+    target: (Encoding, u32, u8),
+    is_3d: bool,
+    /// Distance, stencil and key colour.
+    methods: [bool; 3],
+    compared: Option<LineMethod>,
+    picks: bool,
+    inspects: bool,
+}
+
+impl Setup {
+    fn of(state: &State) -> Self {
+        let scene = state.document.scene();
+        let lines = || (0..scene.character_count()).flat_map(|character| scene.outlines(character));
+        let has = |method| lines().any(|line| line.method == method);
+        Self {
+            target: (scene.encoding(), scene.samples(), scene.stencil_reference()),
+            is_3d: scene.is_3d(),
+            methods: [has(Method::Distance), has(Method::Stencil), scene.key_color().is_some()],
+            compared: (state.mode == Mode::Split).then_some(state.compared),
+            picks: state.pointer.is_some(),
+            inspects: state.mode == Mode::Passes,
+        }
+    }
+}
+
 pub struct Painter {
     pub offscreen: Offscreen,
     stage: Option<Stage>,
@@ -71,6 +99,8 @@ pub struct Painter {
     picked: Option<(Settings, u64, [u32; 2])>,
     /// The picture, how many times it has been drawn, and since when.
     drawn: Option<(Look, u32, Instant)>,
+    /// Those that have been drawn, whose pipelines are built.
+    setups: Vec<Setup>,
     shader_folder: Option<PathBuf>,
     /// The line function that was last compiled. `None` before the first time.
     line_function: Option<Option<PathBuf>>,
@@ -81,7 +111,12 @@ fn highlight(character: &mut Character, color: egui::Color32) {
     let own =
         character.outline.filter(|outline| outline.unit == Unit::Pixels).map_or(0.0, |outline| outline.width);
     let width = (own + HIGHLIGHT_GROWTH).clamp(HIGHLIGHT_WIDTH, 4.0 * HIGHLIGHT_WIDTH);
-    character.outline = Some(Outline::distance(width, Color::srgb8(color.to_array())));
+    let mut line = Outline::distance(width, Color::srgb8(color.to_array()));
+    if let Some(own) = character.outline.filter(|own| own.method == line.method) {
+        (line.inner, line.crease, line.borders) = (own.inner, own.crease, own.borders);
+        line.inner_width = Some(width / 2.0);
+    }
+    character.outline = Some(line);
     character.group = None;
 }
 
@@ -95,6 +130,7 @@ impl Painter {
             picker: None,
             picked: None,
             drawn: None,
+            setups: Vec::new(),
             shader_folder,
             line_function: None,
             shader_watch: Watch::default(),
@@ -133,8 +169,16 @@ impl Painter {
         self.shader_watch.follow(ours.chain(line_function.map(PathBuf::from)));
         Some(
             shading::compile(line_function, folder)
-                .and_then(|shaders| Ok(self.offscreen.renderer().set_shaders(&shaders)?)),
+                .and_then(|shaders| Ok(self.offscreen.set_shaders(&shaders)?)),
         )
+    }
+
+    /// Whether the next picture is the first of its kind, and may take the driver a while. It says so once.
+    pub fn starts_building(&mut self, state: &State) -> bool {
+        let setup = Setup::of(state);
+        let is_new = !self.setups.contains(&setup);
+        self.setups.extend(is_new.then_some(setup));
+        is_new
     }
 
     /// What the renderer refuses is shown, since the user can take it back. Other failures end the viewer.
@@ -178,7 +222,7 @@ impl Painter {
     }
 
     /// The last picture again, without its highlights.
-    pub fn plain_picture(&mut self, state: &mut State) -> Result<Picture> {
+    pub fn plain_picture(&mut self, state: &mut State) -> Result<Screenshot> {
         let (look, ..) = self.drawn.take().context("there is no picture while the scene cannot be drawn")?;
         self.paint(state, &Look { hovered: None, marked: None, magnifies: true, pass: None, ..look }, true)?;
         state.outdated = true;
@@ -188,7 +232,7 @@ impl Painter {
     fn paint(&mut self, state: &mut State, look: &Look, is_new: bool) -> Result<()> {
         let (scene, Some(stage)) = (state.document.scene(), &mut self.stage) else { return Ok(()) };
         let (left, [left_width, height]) = (look.left, look.left.size);
-        stage.pose(scene, left.time, &mut self.list)?;
+        stage.pose_from(scene, left.time, state.camera.navigation(), &mut self.list)?;
         for (character, index) in self.list.characters_mut().iter_mut().zip(0..) {
             let id = CharacterId::from_index(index);
             if look.marked.is_some() && scene.character_of(id) == look.marked {
@@ -201,7 +245,7 @@ impl Painter {
         if left_width < look.width {
             let mut compared = scene.clone();
             compared.override_outlines(Some(look.compared), None, None)?;
-            stage.pose(&compared, left.time, &mut self.compared_list)?;
+            stage.pose_from(&compared, left.time, state.camera.navigation(), &mut self.compared_list)?;
             right = Some(state.camera.settings(
                 &compared,
                 left.time,

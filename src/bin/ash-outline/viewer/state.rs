@@ -5,14 +5,13 @@ use std::{path::PathBuf, time::Instant};
 use ash_outline::{
     CharacterId, Pass,
     scene::{LineMethod, Scene},
-    standalone::{Picture, Snapshot},
+    standalone::{Screenshot, Snapshot},
 };
 
 use super::{
     camera::{Camera, Canvas},
     document::Document,
     history::History,
-    ui::{Debugger, Dialog},
 };
 use crate::output;
 
@@ -32,7 +31,21 @@ pub enum Leave {
     Quit,
 }
 
+/// What the viewer asks.
+#[derive(Clone)]
+pub enum Dialog {
+    Open,
+    Save {
+        then: Option<Leave>,
+    },
+    Export,
+    Unsaved(Leave),
+    /// Before a request that would replace this file.
+    Replace(PathBuf, Request),
+}
+
 /// What the interface cannot do by itself.
+#[derive(Clone)]
 pub enum Request {
     /// Asks first if there are unsaved edits.
     Leave(Leave),
@@ -109,11 +122,10 @@ pub struct State<'a> {
 
     pub magnifies: bool,
     /// The last frame, while the magnifier needs it.
-    pub picture: Option<Picture>,
+    pub picture: Option<Screenshot>,
     /// The frame debugger shows the last pass that is not after this one.
     pub pass: Pass,
     pub snapshot: Option<Snapshot>,
-    pub debugger: Debugger,
     pub history: History,
     pub device: String,
 
@@ -146,7 +158,6 @@ impl<'a> State<'a> {
             picture: None,
             pass: Pass::Transparent,
             snapshot: None,
-            debugger: Debugger::default(),
             history: History::default(),
             device,
             dialog: None,
@@ -178,6 +189,15 @@ impl<'a> State<'a> {
 
     pub fn is_animated(&self) -> bool {
         self.playing && self.can_animate()
+    }
+
+    /// Whether another scene is about to be loaded.
+    pub fn is_opening(&self) -> bool {
+        self.requests.iter().any(|request| match request {
+            Request::Leave(Leave::Open(_)) => !self.document.edits.is_unsaved(),
+            Request::LeaveAnyway(Leave::Open(_)) => true,
+            _ => false,
+        })
     }
 
     pub fn edit(&mut self, change: impl FnOnce(&mut Scene) -> Result<(), ash_outline::scene::Error>) {

@@ -13,7 +13,7 @@ use super::{Atlas, Cut, Frame, Numbering, Page, Tag, cut::POLYGON_STEPS, whole};
 use crate::scene::{
     error::{Error, Result},
     files::{Files, beside, without_byte_order_mark},
-    foreign::{self, expect_text},
+    foreign::expect_text,
     limits,
 };
 
@@ -89,11 +89,11 @@ struct Meta {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Sheet {
+struct Pack {
     frames: Value,
     image: Option<String>,
     /// The pages of a multi-pack in one file.
-    textures: Vec<Sheet>,
+    textures: Vec<Pack>,
     animations: Map<String, Value>,
     meta: Meta,
     size: Value,
@@ -151,18 +151,13 @@ fn same_file(a: &Path, b: &Path) -> bool {
 
 /// Gives the names of the related packs.
 fn add_pack(atlas: &mut Atlas, root: Value, path: &Path) -> Result<Vec<String>> {
-    if root.get("frames").or(root.get("textures")).is_none()
-        && let Some(cause) = foreign::json(|key| root.get(key).is_some())
-    {
-        return Err(Error::new(cause));
-    }
-    let mut sheet: Sheet = typed(root, "")?;
-    let (first, mut pages) = (atlas.frames.len(), std::mem::take(&mut sheet.textures));
+    let mut pack: Pack = typed(root, "")?;
+    let (first, mut pages) = (atlas.frames.len(), std::mem::take(&mut pack.textures));
     if pages.is_empty() {
-        add_page(atlas, &mut sheet, &Meta::default(), path)?;
+        add_page(atlas, &mut pack, &Meta::default(), path)?;
     }
-    pages.iter_mut().try_for_each(|page| add_page(atlas, page, &sheet.meta, path))?;
-    let tags = sheet.meta.tags.into_iter().map(|WrittenTag { name, from, to, direction, repeat }| {
+    pages.iter_mut().try_for_each(|page| add_page(atlas, page, &pack.meta, path))?;
+    let tags = pack.meta.tags.into_iter().map(|WrittenTag { name, from, to, direction, repeat }| {
         let direction = direction.to_lowercase().replace(['_', '-', ' '], "");
         if !["", "forward", "reverse", "pingpong", "pingpongreverse"].contains(&direction.as_str()) {
             atlas.warn("direction", format!("tag {name:?} has the unknown `direction` {direction:?}"));
@@ -180,30 +175,32 @@ fn add_pack(atlas: &mut Atlas, root: Value, path: &Path) -> Result<Vec<String>> 
     let tags: Vec<_> = tags.collect();
     let numbering = Numbering::of_sheet(&atlas.frames, first, &tags);
     atlas.add_tags(tags, numbering);
-    for (name, frames) in sheet.animations {
+    for (name, frames) in pack.animations {
         // Other tools keep other things under this key.
         let frames = frames.as_array().into_iter().flatten().filter_map(Value::as_str);
         atlas.animations.insert(name, frames.map(String::from).collect());
     }
-    Ok(sheet.meta.related_multi_packs)
+    Ok(pack.meta.related_multi_packs)
 }
 
 /// `shared` is what a multi-pack in one file says of all its pages.
-fn add_page(atlas: &mut Atlas, sheet: &mut Sheet, shared: &Meta, path: &Path) -> Result<()> {
-    let named = sheet.image.as_ref().or(sheet.meta.image.as_ref());
-    let meta = |key: &str| sheet.meta.others.get(key).or(shared.others.get(key)).unwrap_or(&Value::Null);
+fn add_page(atlas: &mut Atlas, pack: &mut Pack, shared: &Meta, path: &Path) -> Result<()> {
+    let named = pack.image.as_ref().or(pack.meta.image.as_ref());
+    let meta = |key: &str| pack.meta.others.get(key).or(shared.others.get(key)).unwrap_or(&Value::Null);
     let size = |size: &Value| Size::deserialize(size).ok().map(|size| [size.w.0, size.h.0]);
     let page = atlas.pages.len();
     atlas.pages.push(Page {
         image: named.map_or_else(|| path.with_extension("png"), |name| beside(path, name)),
         premultiplied: ["premultipliedAlpha", "premultiplyAlpha"].iter().any(|key| meta(key) == true),
-        size: size(&sheet.size).or(sheet.meta.others.get("size").and_then(size)),
-        scale: number(&sheet.scale).or(number(meta("scale"))).map(|scale| scale as f32),
+        size: size(&pack.size).or(pack.meta.others.get("size").and_then(size)),
+        is_resizable: false,
+        scale: number(&pack.scale).or(number(meta("scale"))).map(|scale| scale as f32),
     });
-    if let Some(name) = sheet.normal_map.as_str().or(meta("normalMap").as_str()) {
+    if let Some(name) = pack.normal_map.as_str().or(meta("normalMap").as_str()) {
+        atlas.normal_maps.push(beside(path, name));
         atlas.warn("normals", format!("its `normalMap`, {name}, is neither drawn nor repacked"));
     }
-    let entries: Vec<_> = match sheet.frames.take() {
+    let entries: Vec<_> = match pack.frames.take() {
         Value::Object(hash) => hash.into_iter().collect(),
         Value::Array(array) => {
             array.into_iter().enumerate().map(|(at, entry)| (at.to_string(), entry)).collect()
@@ -268,6 +265,7 @@ impl Entry {
                 .as_ref()
                 .map_or([0, 0], |kept| [kept.x.0.into(), kept.y.0.into()]),
             untrimmed: self.source_size.as_ref().map_or(size, |source| [source.w.0, source.h.0]),
+            flips: [false; 2],
             polygon: None,
         };
         cut.polygon = self.polygon(&cut)?;

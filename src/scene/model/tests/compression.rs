@@ -57,7 +57,7 @@ fn a_compressed_model_has_the_triangles_of_its_original() {
 fn a_stand_in_buffers_file_need_not_be_there() {
     let mut gltf = opened(MESHOPT);
     gltf.json["buffers"][1]["uri"] = "absent.bin".into();
-    assert_eq!(load(&gltf).part_count(), 1);
+    assert_eq!(load(&gltf).draws.len(), 1);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{super::extensions::*, builder::encode, *};
+use crate::Blend;
 
 #[track_caller]
 fn assert_warns(gltf: &Gltf, words: &str) -> Model {
@@ -33,7 +34,7 @@ fn every_known_extension_may_be_required_and_is_in_the_manual() {
         let mut gltf = triangle();
         gltf.json["extensionsRequired"] = json!([name]);
         let model = if warns { assert_warns(&gltf, name) } else { load(&gltf) };
-        assert_eq!((model.part_count(), model.warnings().len()), (1, usize::from(warns)));
+        assert_eq!((model.draws.len(), model.warnings().len()), (1, usize::from(warns)));
     }
 }
 
@@ -72,7 +73,12 @@ fn a_ktx2_texture_gives_way_to_its_stand_in_or_is_left_out() {
 
 #[test]
 fn what_core_gltf_has_and_we_leave_out_is_named() {
-    let cut_out = with_material(|_| json!({ "alphaMode": "MASK", "emissiveFactor": [1, 0, 0] }));
+    let cut_out = with_material(|gltf| {
+        json!({
+            "pbrMetallicRoughness": { "baseColorTexture": gltf.texture([1, 1], |_, _| [255; 4]) }, "alphaMode": "MASK",
+            "emissiveFactor": [1, 0, 0], "emissiveTexture": { "index": 0, "texCoord": 1 },
+        })
+    });
     assert_warns(&cut_out, "materials[0]: emission is left out");
 
     let mut unmapped = with_material(
@@ -127,10 +133,11 @@ fn a_cut_off_jpeg_is_refused() {
 #[test]
 fn an_avatar_has_a_front_and_its_toon_material_ignores_vertex_colours() {
     assert_eq!(load(&triangle()).front(), None);
-    let toon = json!({ "VRMC_materials_mtoon": { "outlineWidthFactor": 0.1 } });
+    let toon = json!({ "VRMC_materials_mtoon": { "parametricRimColorFactor": [1, 1, 1] } });
+    let old = json!({ "shader": "VRM/MToon", "vectorProperties": { "_RimColor": [1, 1, 1, 1] } });
     let versions = [
         (json!({ "VRMC_vrm": {} }), toon, Vec3::Z),
-        (json!({ "VRM": { "materialProperties": [{ "shader": "VRM/MToon" }] } }), json!({}), Vec3::NEG_Z),
+        (json!({ "VRM": { "materialProperties": [old] } }), json!({}), Vec3::NEG_Z),
     ];
     for (avatar, material, front) in versions {
         let mut gltf = with_material(|_| json!({ "extensions": material, "doubleSided": true }));
@@ -139,16 +146,40 @@ fn an_avatar_has_a_front_and_its_toon_material_ignores_vertex_colours() {
         gltf.json["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"] =
             gltf.accessor(&[[0_f32; 3]; 4]).into();
         let model = assert_warns(&gltf, "materials[0]: MToon");
-        assert_eq!((model.front(), model.facing()), (Some(front), Some(front)));
+        assert_eq!((model.front(), model.facing(&NodeChoice::default())), (Some(front), Some(front)));
         assert_eq!(model.primitives[0].vertices, plain);
     }
 }
 
 #[test]
-fn an_early_avatars_own_unlit_shader_is_named() {
-    let mut gltf = with_material(|_| json!({}));
-    gltf.json["extensions"] = json!({ "VRM": { "materialProperties": [{ "shader": "VRM/UnlitCutout" }] } });
-    assert_warns(&gltf, "materials[0]: its VRM/UnlitCutout in materialProperties");
+fn an_early_avatars_own_unlit_shader_decides_its_material() {
+    for (shader, blend) in
+        [("Texture", Blend::Opaque), ("Cutout", Blend::Masked(0.25)), ("TransparentZWrite", Blend::Alpha)]
+    {
+        let mut gltf = with_material(|_| json!({}));
+        let properties =
+            json!({ "shader": format!("VRM/Unlit{shader}"), "floatProperties": { "_Cutoff": 0.25 } });
+        gltf.json["extensions"] = json!({ "VRM": { "materialProperties": [properties] } });
+        let model = load(&gltf);
+        assert_eq!((parts(&model)[0].blend, model.is_lit(), model.warnings().len()), (blend, false, 0));
+    }
+}
+
+#[test]
+fn glass_is_seen_through_unless_it_is_metal_or_has_a_map() {
+    let glass = |metal: f32, map: Value| {
+        with_material(|_| {
+            json!({
+                "pbrMetallicRoughness": { "metallicFactor": metal },
+                "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1, "transmissionTexture": map } },
+            })
+        })
+    };
+    let clear = parts(&load(&glass(0.0, Value::Null)))[0];
+    assert!(clear.blend == Blend::Alpha && (clear.tint.alpha() - 0.3).abs() < 1e-6);
+    assert_eq!(parts(&load(&glass(1.0, Value::Null)))[0].blend, Blend::Opaque);
+    let mapped = assert_warns(&glass(0.0, json!({ "index": 0 })), "transmissionTexture");
+    assert_eq!(parts(&mapped)[0].blend, Blend::Opaque);
 }
 
 #[test]

@@ -9,7 +9,9 @@ use super::*;
 
 fn bounds(model: &Model) -> [Vec3; 2] {
     let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-    model.visit_points(model.first_animation(), &mut |point| (low, high) = (low.min(point), high.max(point)));
+    model.visit_points(model.first_animation(), &NodeChoice::default(), &mut |point| {
+        (low, high) = (low.min(point), high.max(point))
+    });
     [low, high]
 }
 
@@ -38,7 +40,7 @@ fn a_sheet_faces_its_visible_side_or_else_the_front_or_the_top() {
         let mut square = gltf.square();
         square["material"] = gltf.push("materials", json!({ "doubleSided": double_sided })).into();
         gltf.show(square, json!({ "rotation": rotation.to_array(), "scale": scale }));
-        load(&gltf).facing().unwrap()
+        load(&gltf).facing(&NodeChoice::default()).unwrap()
     };
     let (tilted, face_down) = (Quat::from_rotation_y(2.5), Quat::from_rotation_x(FRAC_PI_2));
     let found = [
@@ -56,7 +58,7 @@ fn a_thin_plate_is_flat_and_a_cube_is_not() {
         let mut gltf = Gltf::new();
         let cube = gltf.cube();
         gltf.show(cube, json!({ "scale": scale }));
-        load(&gltf).facing()
+        load(&gltf).facing(&NodeChoice::default())
     };
     assert_eq!([facing([1.0; 3]), facing([0.01, 1.0, 1.0]), facing([0.0; 3])], [None, Some(Vec3::X), None]);
 }

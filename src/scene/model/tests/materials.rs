@@ -52,20 +52,22 @@ fn only_an_opaque_material_loses_its_alpha() {
         let vertex = Vertex::new(SQUARE[0], SQUARE_UVS[0]).with_color(Color::linear([1.0, 0.0, 0.5, alpha]));
         assert_eq!(model.primitives[0].vertices[0], vertex);
     }
-    assert_eq!(load(&textured(json!({ "alphaMode": "MASK", "alphaCutoff": 1.1 }))).part_count(), 0);
+    assert_eq!(load(&textured(json!({ "alphaMode": "MASK", "alphaCutoff": 1.1 }))).draws.len(), 0);
 }
 
 #[test]
-fn an_image_is_decoded_once_for_opaque_materials_and_once_for_the_others() {
+fn an_image_is_decoded_once_for_each_alpha_mode() {
     let mut gltf = textured(json!({}));
-    for mode in ["BLEND", "OPAQUE", "MASK"] {
+    for mode in ["BLEND", "OPAQUE", "MASK", "BLEND", "MASK"] {
         let mut square = gltf.square();
         let material =
             json!({ "alphaMode": mode, "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } });
         square["material"] = gltf.push("materials", material).into();
         gltf.show(square, json!({}));
     }
-    assert_eq!(load(&gltf).textures.iter().map(|texture| texture.rgba[3]).collect::<Vec<_>>(), [255, 128]);
+    let found: Vec<_> =
+        load(&gltf).textures.iter().map(|texture| (texture.rgba[3], texture.cutoff)).collect();
+    assert_eq!(found, [(255, None), (128, None), (128, Some(0.5))]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ use builder::Gltf;
 use glam::{Mat4, Vec3};
 use serde_json::json;
 
-use super::{Instance, Model, Pose, Result, Scratch};
+use super::{Instance, Model, NodeChoice, Pose, Result, Scratch};
 use crate::{Assets, Character, Color, DrawList, Geometry, Part};
 
 /// Loads the first of these files. No others exist.
@@ -64,7 +64,10 @@ fn try_draw(model: &Model, seconds: f32) -> crate::Result<DrawList> {
         .try_for_each(|texture| uploaded.add_texture(texture, assets))?;
     let mut list = DrawList::new();
     let instance = Instance {
+        has_borders: false,
+        style: Default::default(),
         pose: Pose { animation: model.first_animation(), seconds },
+        nodes: &NodeChoice::default(),
         placement: Mat4::IDENTITY,
         tint: Color::WHITE,
         lit: true,

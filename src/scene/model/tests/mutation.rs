@@ -16,11 +16,11 @@ fn survives(file: &[u8]) -> bool {
     for seconds in [-1.0, 0.3, 1e9, f32::NAN] {
         // Finite numbers can still overflow when blended, which the draw list then refuses.
         if let Ok(list) = try_draw(&model, seconds) {
-            assert!(list.parts().len() <= model.part_count());
+            assert!(list.parts().len() <= model.draws.len());
         }
     }
-    model.visit_points(None, &mut |point| assert!(point.is_finite()));
-    assert!(model.facing().is_none_or(Vec3::is_normalized));
+    model.visit_points(None, &NodeChoice::default(), &mut |point| assert!(point.is_finite()));
+    assert!(model.facing(&NodeChoice::default()).is_none_or(Vec3::is_normalized));
     if let Ok(camera) = model.camera("0") {
         model.camera_at(camera, Pose::default(), &mut Scratch::default());
     }

@@ -34,7 +34,7 @@ fn an_instance_is_placed_within_its_node() {
     let expected = expected.map(|point| Vec3::from(point.map(|axis| axis as f32)));
     assert_near(&corners(&model, 0.0), &expected);
     let mut framed = Vec::new();
-    model.visit_points(None, &mut |point| framed.push(point));
+    model.visit_points(None, &NodeChoice::default(), &mut |point| framed.push(point));
     assert_near(&framed, &expected);
     assert_eq!(
         parts(&model).iter().map(|part| part.tint).collect::<Vec<_>>(),
@@ -72,7 +72,7 @@ fn an_invisible_node_hides_all_below_it_until_an_animation_shows_it() {
     );
     let model = load(&gltf);
     assert!(parts(&model).is_empty());
-    model.visit_points(None, &mut |point| panic!("{point} is framed"));
+    model.visit_points(None, &NodeChoice::default(), &mut |point| panic!("{point} is framed"));
 
     gltf.animate((0, "scale"), "STEP", &[0.0], &[[0.5; 4]]);
     point(&mut gltf, "/materials/0/pbrMetallicRoughness/baseColorFactor");
@@ -98,9 +98,8 @@ fn hiding_takes_out_every_node_of_a_name_and_all_below_it() {
     ]);
     let model = load(&gltf);
     let left = |name: &str| {
-        let mut hidden = model.nothing_hidden();
-        model.hide(name, &mut hidden)?;
-        Ok(model.without(hidden).draws.iter().map(|draw| draw.node).collect::<Vec<_>>())
+        let nodes = NodeChoice { hidden: model.branches(model.find_nodes(name)?), ..NodeChoice::default() };
+        Ok(model.draws.iter().filter(|draw| nodes.shows(draw)).map(|draw| draw.node).collect::<Vec<_>>())
     };
     let found: [Result<_>; 5] = ["Sword", "hand", "Body", "4", "3"].map(left);
     assert_eq!(found, [vec![0, 4], vec![0, 3, 4], vec![4], vec![0, 2, 3], vec![0, 2, 4]].map(Ok));

@@ -1,85 +1,135 @@
-//! The blend modes of layers, as the W3C's "Compositing and Blending" defines them, on encoded values.
+//! The blend modes of layers, with Aseprite's own rounding. They are the W3C's "Compositing and Blending" on encoded
+//! values, except where a comment says otherwise.
 
 use aseprite_loader::binary::blend_mode::BlendMode;
-use glam::Vec3;
+use glam::DVec3;
 
 pub(super) type Pixel = [u8; 4];
 
+/// `value` times a share of 255.
+fn scaled(value: i32, share: i32) -> i32 {
+    let product = value * share + 128;
+    (product + (product >> 8)) >> 8
+}
+
 /// The product of two shares of 255.
 pub(super) fn times(a: u8, b: u8) -> u8 {
-    ((u32::from(a) * u32::from(b) + 127) / 255) as u8
+    scaled(a.into(), b.into()) as u8
 }
 
-fn luminosity(color: Vec3) -> f32 {
-    color.dot(Vec3::new(0.3, 0.59, 0.11))
-}
-
-fn saturation(color: Vec3) -> f32 {
-    color.max_element() - color.min_element()
-}
-
-fn with_luminosity(color: Vec3, wanted: f32) -> Vec3 {
-    let tint = color - luminosity(color);
-    let room = (wanted / -tint.min_element().min(-1e-6)).min((1.0 - wanted) / tint.max_element().max(1e-6));
-    wanted + tint * room.min(1.0)
-}
-
-fn with_saturation(color: Vec3, wanted: f32) -> Vec3 {
-    (color - color.min_element()) * wanted / saturation(color).max(1e-6)
-}
-
-fn hard_light(back: f32, front: f32) -> f32 {
-    if front <= 0.5 { 2.0 * back * front } else { 1.0 - 2.0 * (1.0 - back) * (1.0 - front) }
-}
-
-fn soft_light(back: f32, front: f32) -> f32 {
-    let lit = if back <= 0.25 { ((16.0 * back - 12.0) * back + 4.0) * back } else { back.sqrt() };
-    back + (2.0 * front - 1.0) * if front <= 0.5 { back * (1.0 - back) } else { lit - back }
-}
-
-fn mix(mode: BlendMode, back: Vec3, front: Vec3) -> Vec3 {
-    let each =
-        |rule: fn(f32, f32) -> f32| Vec3::from([0, 1, 2].map(|channel| rule(back[channel], front[channel])));
-    let divide = |above: Vec3, below: Vec3| (above / below.max(Vec3::splat(1e-6))).min(Vec3::ONE);
-    match mode {
-        BlendMode::Normal | BlendMode::Unknown(_) => front,
-        BlendMode::Multiply => back * front,
-        BlendMode::Screen => back + front - back * front,
-        BlendMode::Overlay => each(|back, front| hard_light(front, back)),
-        BlendMode::Darken => back.min(front),
-        BlendMode::Lighten => back.max(front),
-        BlendMode::ColorDodge => divide(back, 1.0 - front),
-        BlendMode::ColorBurn => 1.0 - divide(1.0 - back, front),
-        BlendMode::HardLight => each(hard_light),
-        BlendMode::SoftLight => each(soft_light),
-        BlendMode::Difference => (back - front).abs(),
-        BlendMode::Exclusion => back + front - 2.0 * back * front,
-        BlendMode::Hue => with_luminosity(with_saturation(front, saturation(back)), luminosity(back)),
-        BlendMode::Saturation => with_luminosity(with_saturation(back, saturation(front)), luminosity(back)),
-        BlendMode::Color => with_luminosity(front, luminosity(back)),
-        BlendMode::Luminosity => with_luminosity(back, luminosity(front)),
-        BlendMode::Addition => (back + front).min(Vec3::ONE),
-        BlendMode::Subtract => (back - front).max(Vec3::ZERO),
-        BlendMode::Divide => divide(back, front),
+fn quotient(above: i32, below: i32) -> i32 {
+    match above {
+        0 => 0,
+        _ if above >= below => 255,
+        _ => (above * 255 + below / 2) / below,
     }
 }
 
-pub(super) fn blend(mode: BlendMode, back: Pixel, mut front: Pixel, opacity: u8) -> Pixel {
+fn screen(back: i32, front: i32) -> i32 {
+    back + front - scaled(back, front)
+}
+
+fn hard_light(back: i32, front: i32) -> i32 {
+    if front < 128 { scaled(back, 2 * front) } else { screen(back, 2 * front - 255) }
+}
+
+fn soft_light(back: i32, front: i32) -> i32 {
+    let [back, front] = [back, front].map(|value| f64::from(value) / 255.0);
+    let lit = if back <= 0.25 { ((16.0 * back - 12.0) * back + 4.0) * back } else { back.sqrt() };
+    let room = if front <= 0.5 { back * (1.0 - back) } else { lit - back };
+    ((back + (2.0 * front - 1.0) * room) * 255.0).round() as i32
+}
+
+fn luminosity(color: DVec3) -> f64 {
+    color.dot(DVec3::new(0.3, 0.59, 0.11))
+}
+
+fn saturation(color: DVec3) -> f64 {
+    color.max_element() - color.min_element()
+}
+
+fn with_luminosity(color: DVec3, wanted: f64) -> DVec3 {
+    let color = color + (wanted - luminosity(color));
+    let grey = luminosity(color);
+    match (color.min_element(), color.max_element()) {
+        (least, _) if least < 0.0 => grey + (color - grey) * grey / (grey - least),
+        (_, most) if most > 1.0 => grey + (color - grey) * (1.0 - grey) / (most - grey),
+        _ => color,
+    }
+}
+
+fn with_saturation(color: DVec3, wanted: f64) -> DVec3 {
+    let spread = (color - color.min_element()) * wanted / saturation(color).max(f64::MIN_POSITIVE);
+    // Where green ties for least, Aseprite's sort loses one of the two channels, which keeps its value.
+    match color.y == color.min_element() {
+        true if color.x == color.y => spread.with_x(color.x),
+        true if color.z == color.y => spread.with_y(color.y),
+        _ => spread,
+    }
+}
+
+/// The colour that the mode makes of two opaque ones.
+fn mix(mode: BlendMode, back: Pixel, front: Pixel) -> [u8; 3] {
+    let each = |rule: fn(i32, i32) -> i32| [0, 1, 2].map(|i| rule(back[i].into(), front[i].into()) as u8);
+    let whole = |rule: fn(DVec3, DVec3) -> DVec3| {
+        let [back, front] = [back, front].map(|[r, g, b, _]| DVec3::from([r, g, b].map(f64::from)) / 255.0);
+        (rule(back, front) * 255.0).to_array().map(|value| value as u8)
+    };
+    match mode {
+        BlendMode::Normal | BlendMode::Unknown(_) => each(|_, front| front),
+        BlendMode::Multiply => each(scaled),
+        BlendMode::Screen => each(screen),
+        BlendMode::Overlay => each(|back, front| hard_light(front, back)),
+        BlendMode::Darken => each(i32::min),
+        BlendMode::Lighten => each(i32::max),
+        BlendMode::ColorDodge => each(|back, front| quotient(back, 255 - front)),
+        BlendMode::ColorBurn => each(|back, front| 255 - quotient(255 - back, front)),
+        BlendMode::HardLight => each(hard_light),
+        BlendMode::SoftLight => each(soft_light),
+        BlendMode::Difference => each(|back, front| (back - front).abs()),
+        BlendMode::Exclusion => each(|back, front| back + front - 2 * scaled(back, front)),
+        BlendMode::Hue => {
+            whole(|back, front| with_luminosity(with_saturation(front, saturation(back)), luminosity(back)))
+        }
+        BlendMode::Saturation => {
+            whole(|back, front| with_luminosity(with_saturation(back, saturation(front)), luminosity(back)))
+        }
+        BlendMode::Color => whole(|back, front| with_luminosity(front, luminosity(back))),
+        BlendMode::Luminosity => whole(|back, front| with_luminosity(back, luminosity(front))),
+        BlendMode::Addition => each(|back, front| (back + front).min(255)),
+        BlendMode::Subtract => each(|back, front| (back - front).max(0)),
+        BlendMode::Divide => each(quotient),
+    }
+}
+
+/// What Aseprite draws for a mode in a grey sprite.
+pub(super) fn on_grey(mode: BlendMode) -> BlendMode {
+    match mode {
+        BlendMode::Hue | BlendMode::Saturation | BlendMode::Color | BlendMode::Luminosity => {
+            BlendMode::Normal
+        }
+        BlendMode::Addition => BlendMode::Exclusion,
+        _ => mode,
+    }
+}
+
+pub(super) fn blend(mode: BlendMode, back: Pixel, front: Pixel, opacity: u8) -> Pixel {
     let share = times(front[3], opacity);
     if share == 0 {
         return back;
     }
-    if mode != BlendMode::Normal {
-        let [under, own] =
-            [back, front].map(|pixel| Vec3::from([0, 1, 2].map(|i| f32::from(pixel[i]) / 255.0)));
-        let mixed = own.lerp(mix(mode, under, own), f32::from(back[3]) / 255.0);
-        front[..3].copy_from_slice(&mixed.to_array().map(|value| (value * 255.0).round() as u8));
-    }
-    // Whole numbers, cut toward the backdrop, give the values that Aseprite exports.
     let alpha = back[3] - times(back[3], share) + share;
+    let laid_over = |channel: usize, color: u8| {
+        let [back, front] = [back[channel], color].map(i32::from);
+        back + (front - back) * i32::from(share) / i32::from(alpha)
+    };
+    let mixed = (mode != BlendMode::Normal).then(|| mix(mode, back, front));
     let [r, g, b] = [0, 1, 2].map(|channel| {
-        let [back, front] = [back[channel], front[channel]].map(i32::from);
-        (back + (front - back) * i32::from(share) / i32::from(alpha)) as u8
+        let normal = laid_over(channel, front[channel]);
+        let Some(mixed) = mixed.map(|mixed| laid_over(channel, mixed[channel])) else { return normal as u8 };
+        // The W3C goes from normal toward the mode once, by the backdrop's alpha. Aseprite goes a second time.
+        let toward = |from: i32, by: u8| from + scaled(mixed - from, by.into());
+        toward(toward(normal, back[3]), times(back[3], share)) as u8
     });
     [r, g, b, alpha]
 }

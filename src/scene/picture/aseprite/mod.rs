@@ -197,6 +197,9 @@ impl<'a> Sprite<'a> {
         if self.header.flags & LAYERS_HAVE_OPACITY == 0 || flags & BACKGROUND != 0 {
             chunk.opacity = u8::MAX;
         }
+        if self.header.color_depth.pixel_size() == Some(2) {
+            chunk.blend_mode = blend::on_grey(chunk.blend_mode);
+        }
         if chunk.layer_type == LayerType::Group {
             groups.push(self.layers.len());
         }

@@ -1,10 +1,8 @@
-//! A scene in a see-through window that just holds it. The `pet` example shares this module, so it uses nothing
-//! else of the binary.
+//! A scene in a see-through window that just holds it.
 
 mod room;
 #[cfg(test)]
 mod tests;
-mod x11;
 
 use std::time::Duration;
 
@@ -27,7 +25,7 @@ use ash_outline::{
 };
 use glam::{Mat4, UVec2, Vec2};
 
-use self::{room::Room, x11::Courier};
+use self::room::Room;
 
 /// Pixels drawn along each side of one in the window. That softens the stencil and key-colour methods' hard edges.
 const OVERSAMPLING: u32 = 2;
@@ -109,27 +107,17 @@ pub fn show(scene: &Scene, shaders: &Shaders, start: f32, mut options: WindowOpt
     if !window.screen().is_transparent() {
         eprintln!("This surface offers no transparency, so the pet's window is opaque.");
     }
-    let (gpu, courier) = (window.gpu().clone(), Courier::if_needed(window.screen())?);
+    let gpu = window.gpu().clone();
     let mut pet = Pet::new(&gpu, scene, window.screen().is_transparent())?;
-    pet.offscreen.renderer().set_shaders(shaders)?;
+    pet.offscreen.set_shaders(shaders)?;
     let moves = scene.duration() > 0.0 || scene.line_function().is_some();
-    let mut frames = 0;
     window.run(move |screen| {
         follow_input(screen)?;
         screen.rest(if moves { FRAME_TIME } else { Duration::from_secs(1) });
         let oversampling = if screen.scale() * OVERSAMPLING as f32 > SCALES[1] { 1 } else { OVERSAMPLING };
         let settings =
             pet.pose(start + screen.seconds(), room, screen.size().map(|side| side * oversampling))?;
-        let Some(courier) = &courier else {
-            pet.offscreen.draw(&settings, &pet.list)?;
-            return Ok(screen.present(&pet.offscreen)?);
-        };
-        // The screen counts only the frames that it presents.
-        frames += 1;
-        if options.frames == Some(frames) {
-            screen.close();
-        }
-        courier.show(&pet.offscreen.render(&settings, &pet.list)?, oversampling)
+        anyhow::Ok(screen.show(&mut pet.offscreen, &settings, &pet.list)?)
     })?;
     Ok(gpu.close()?)
 }

@@ -2,7 +2,7 @@
 //! for every method, unit and style.
 
 use anyhow::Result;
-use ash_outline::standalone::Picture;
+use ash_outline::standalone::Screenshot;
 use glam::{UVec2, Vec2};
 
 /// Cells along each side of a trial picture.
@@ -55,7 +55,7 @@ impl Room {
     pub fn find(
         size: [u32; 2],
         duration: f32,
-        mut draw: impl FnMut(f32, Self, [u32; 2]) -> Result<Picture>,
+        mut draw: impl FnMut(f32, Self, [u32; 2]) -> Result<Screenshot>,
     ) -> Result<Self> {
         let moments = ((duration * MOMENTS_A_SECOND) as u32).clamp(MOMENTS[0], MOMENTS[1]);
         let (moments, margin) = if duration > 0.0 { (moments, MOTION_MARGIN) } else { (1, 0.0) };

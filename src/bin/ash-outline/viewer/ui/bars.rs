@@ -1,12 +1,12 @@
 //! The toolbar and the timeline.
 
 use ash_outline::scene::Scene;
-use egui::{Align, Button, ComboBox, Layout, RichText, Sense, Shape, Slider, Stroke, Ui, vec2};
+use egui::{Align, Button, Layout, RichText, Sense, Shape, Slider, Stroke, Ui, vec2};
 
-use super::{Dialog, FileDialog, keys, theme, widgets};
+use super::{keys, list, theme, widgets};
 use crate::viewer::{
     camera::Camera,
-    state::{Mode, Request, State},
+    state::{Dialog, Mode, Request, State},
 };
 
 const BUTTON_HEIGHT: f32 = 28.0;
@@ -39,7 +39,7 @@ fn undo_buttons(ui: &mut Ui, state: &mut State) {
 fn more(ui: &mut Ui, state: &mut State) {
     let item = |ui: &mut Ui, label, key| ui.add(Button::new(label).shortcut_text(key)).clicked();
     if item(ui, "Export the picture…", "Ctrl+E") {
-        state.dialog = Some(Dialog::File(FileDialog::export(state)));
+        state.dialog = Some(Dialog::Export);
     }
     state.magnifies ^= item(ui, "Magnifier", "M");
     let tools =
@@ -57,26 +57,19 @@ pub fn toolbar(ui: &mut Ui, state: &mut State) {
     let has_room = ui.available_width() >= ROOM_FOR_TOOLS;
     ui.horizontal_centered(|ui| {
         logo(ui);
-        ComboBox::from_id_salt("scene").width(150.0).truncate().selected_text(state.document.name()).show_ui(
-            ui,
-            |ui| {
-                for (name, about) in Scene::builtin_names() {
-                    if ui
-                        .selectable_label(state.document.input.as_os_str() == name, name)
-                        .on_hover_text(about)
-                        .clicked()
-                    {
-                        state.requests.push(Request::open(name.into()));
-                    }
-                }
-            },
-        );
+        list::drop_down(ui, "scene", 150.0, &state.document.name(), |list| {
+            let (names, tips): (Vec<_>, Vec<_>) = Scene::builtin_names().unzip();
+            let current = names.iter().position(|name| state.document.input.as_os_str() == *name);
+            state
+                .requests
+                .extend(list.choose(&names, &tips, current).map(|it| Request::open(names[it].into())));
+        });
         if ui
             .button("Open…")
             .on_hover_text("A scene, model or image; or drop one on the window (Ctrl+O)")
             .clicked()
         {
-            state.dialog = Some(Dialog::File(FileDialog::open(state)));
+            state.dialog = Some(Dialog::Open);
         }
         undo_buttons(ui, state);
         let modes = [(Mode::Scene, "Scene"), (Mode::Split, "Split"), (Mode::Passes, "Passes")];
@@ -90,10 +83,10 @@ pub fn toolbar(ui: &mut Ui, state: &mut State) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if widgets::primary(ui, "Save…").on_hover_text("The scene with these lines (Ctrl+S)").clicked()
             {
-                state.dialog = Some(Dialog::File(FileDialog::save(state, None)));
+                state.dialog = Some(Dialog::Save { then: None });
             }
             if has_room && ui.button("Export…").on_hover_text("This picture, as a PNG (Ctrl+E)").clicked() {
-                state.dialog = Some(Dialog::File(FileDialog::export(state)));
+                state.dialog = Some(Dialog::Export);
             }
             ui.menu_button("More", |ui| more(ui, state));
         });
@@ -117,9 +110,10 @@ fn play_button(ui: &mut Ui, playing: bool) -> bool {
 fn animations(ui: &mut Ui, state: &mut State) {
     let (names, mut chosen) = (state.document.scene().animation_names(), None);
     if names.len() > 1 {
-        ui.menu_button("Animation", |ui| {
-            chosen =
-                names.iter().filter(|name| ui.button(**name).clicked()).last().map(|name| name.to_string());
+        let playing = state.document.edits.now.animation.as_deref();
+        list::drop_down(ui, "animation", 110.0, playing.unwrap_or("Animation"), |list| {
+            let current = names.iter().position(|name| Some(*name) == playing);
+            chosen = list.choose(&names, &[], current).map(|index| names[index].to_string());
         });
     }
     if let Some(name) = chosen {

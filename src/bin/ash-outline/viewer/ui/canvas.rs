@@ -7,7 +7,11 @@ use egui::{
     Ui, vec2,
 };
 
-use super::{debugger, lines, magnifier, theme, widgets::chip};
+use super::{
+    debugger::{self, Debugger},
+    lines, magnifier, theme,
+    widgets::chip,
+};
 use crate::viewer::{
     camera::Canvas,
     state::{Mode, State},
@@ -107,7 +111,7 @@ fn messages(ui: &Ui, state: &mut State) {
     }
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+pub fn show(ui: &mut Ui, state: &mut State, debugger: &mut Debugger) {
     let response = ui.allocate_rect(ui.max_rect(), Sense::CLICK | Sense::DRAG);
     state.canvas = Canvas { rect: response.rect, pixels_per_point: ui.pixels_per_point() };
     navigate(ui, state, &response);
@@ -120,7 +124,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         pointer.filter(|_| picks).map(|pointer| (state.canvas.pixel_at(pointer), clicked.is_some()));
 
     if state.mode == Mode::Passes {
-        debugger::attachments(ui, state, pointer);
+        debugger::attachments(ui, state, debugger, pointer);
     } else {
         captions(ui, state);
         state.picture.take_if(|_| !state.magnifies);

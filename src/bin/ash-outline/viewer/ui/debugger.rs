@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ash_outline::{
     Color, Pass,
-    standalone::{Picture, Snapshot},
+    standalone::{Screenshot, Snapshot},
 };
 use egui::{
     Align2, Color32, ColorImage, Pos2, Rect, TextStyle, TextureHandle, TextureOptions, Ui, pos2, vec2,
@@ -27,7 +27,7 @@ static FOR_BACKEND: LazyLock<[u8; 256]> = LazyLock::new(|| {
 #[derive(Default)]
 pub struct Debugger {
     /// By their place in `ATTACHMENTS`.
-    shown: [Option<(Picture, TextureHandle)>; 4],
+    shown: [Option<(Screenshot, TextureHandle)>; 4],
     /// The one attachment that fills the canvas.
     alone: Option<usize>,
 }
@@ -68,11 +68,11 @@ pub fn step(state: &mut State, by: isize) {
     state.pass = *next.filter(|_| state.mode == Mode::Passes).unwrap_or(&state.pass);
 }
 
-pub fn panel(ui: &mut Ui, state: &mut State) {
+pub fn panel(ui: &mut Ui, state: &mut State, debugger: &mut Debugger) {
     widgets::heading(ui, "Passes", |ui| widgets::hint(ui, "draws and GPU time"));
     let choices =
         [None, Some(0), Some(1), Some(2), Some(3)].map(|it| (it, it.map_or("All", |it| ATTACHMENTS[it])));
-    widgets::choice(ui, &mut state.debugger.alone, &choices);
+    widgets::choice(ui, &mut debugger.alone, &choices);
     ui.add_space(4.0);
     let chosen = place(&passes(state), state.pass);
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -90,11 +90,11 @@ pub fn panel(ui: &mut Ui, state: &mut State) {
 }
 
 /// Covers the canvas.
-pub fn attachments(ui: &Ui, state: &mut State, pointer: Option<Pos2>) {
+pub fn attachments(ui: &Ui, state: &mut State, debugger: &mut Debugger, pointer: Option<Pos2>) {
     if let Some(snapshot) = state.snapshot.take() {
-        state.debugger.take(ui, snapshot);
+        debugger.take(ui, snapshot);
     }
-    let (canvas, debugger) = (state.canvas.rect, &state.debugger);
+    let canvas = state.canvas.rect;
     ui.painter().rect_filled(canvas, 0, theme::WELL);
     let cell = (canvas.size() - vec2(3.0, 3.0) * GUTTER) / 2.0;
     let mut magnified = None;

@@ -3,10 +3,10 @@
 use ash_outline::scene::Scene;
 use egui::{Event, Grid, Key, Modifiers, RichText, Ui};
 
-use super::{Dialog, FileDialog, debugger, lines};
+use super::{debugger, lines};
 use crate::viewer::{
     camera::Camera,
-    state::{Leave, Mode, Request, State},
+    state::{Dialog, Leave, Mode, Request, State},
 };
 
 const STEP_SECONDS: f32 = 1.0 / 30.0;
@@ -70,9 +70,9 @@ fn next_scene(state: &mut State, step: isize) {
 fn press(state: &mut State, key: Key, modifiers: Modifiers) -> bool {
     let toggled = |mode| if state.mode == mode { Mode::Scene } else { mode };
     match (key, modifiers.command) {
-        (Key::O, true) => state.dialog = Some(Dialog::File(FileDialog::open(state))),
-        (Key::S, true) => state.dialog = Some(Dialog::File(FileDialog::save(state, None))),
-        (Key::E, true) => state.dialog = Some(Dialog::File(FileDialog::export(state))),
+        (Key::O, true) => state.dialog = Some(Dialog::Open),
+        (Key::S, true) => state.dialog = Some(Dialog::Save { then: None }),
+        (Key::E, true) => state.dialog = Some(Dialog::Export),
         (Key::Z, true) => state.step_edits(if modifiers.shift { 1 } else { -1 }),
         (Key::Y, true) => state.step_edits(1),
         (Key::Q, true) => state.requests.push(Request::Leave(Leave::Quit)),

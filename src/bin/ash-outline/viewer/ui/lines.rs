@@ -1,10 +1,10 @@
 //! The panel that edits the selected character's line, or every line at once.
 
 use ash_outline::{KeyColor, Method, Outline, limits, scene::LineMethod};
-use egui::{ComboBox, Ui};
+use egui::Ui;
 
 use super::{
-    stack,
+    list, nodes, pieces, stack,
     styles::{self, with_change, within_limits},
     widgets::{self, heading, hint},
 };
@@ -30,14 +30,6 @@ fn stacks(state: &State, selected: Option<usize>) -> Vec<(usize, Vec<Outline>)> 
     stacks.filter(|(_, lines)| !lines.is_empty()).collect()
 }
 
-/// A stencil line goes by itself, which keeps the stack that it was the first of.
-fn set_lines(state: &mut State, character: usize, lines: &[Outline]) {
-    state.edit(|scene| match lines {
-        [line] if line.method == Method::Stencil => scene.set_outline(character, Some(*line)),
-        _ => scene.set_outlines(character, lines),
-    });
-}
-
 /// `None` where the lines differ.
 pub fn method(state: &State, selected: Option<usize>) -> Option<LineMethod> {
     let of_outline = |(_, lines): (_, Vec<Outline>)| match lines[0].method {
@@ -54,14 +46,10 @@ pub fn method(state: &State, selected: Option<usize>) -> Option<LineMethod> {
 pub fn set_method(state: &mut State, method: LineMethod) {
     // The key-colour pass knows no characters.
     state.selected.take_if(|_| method == LineMethod::KeyColor);
-    let Some(character) = state.selected else {
-        return state.edit(|scene| scene.override_outlines(Some(method), None, None));
-    };
-    let document = &state.document;
-    let mut outline =
-        document.scene().outline(character).or(document.loaded.outline(character)).unwrap_or_default();
-    outline.method = if method == LineMethod::Stencil { Method::Stencil } else { Method::Distance };
-    state.edit(|scene| scene.set_outline(character, (method != LineMethod::None).then_some(outline)));
+    match state.selected {
+        Some(character) => state.edit(|scene| scene.set_method(character, method)),
+        None => state.edit(|scene| scene.override_outlines(Some(method), None, None)),
+    }
 }
 
 pub fn widen(state: &mut State, steps: f32) {
@@ -71,7 +59,7 @@ pub fn widen(state: &mut State, steps: f32) {
             line.width += steps * if styles::is_large(line.unit, is_3d) { 0.005 } else { 1.0 };
             *line = within_limits(*line);
         }
-        set_lines(state, character, &lines);
+        state.edit(|scene| scene.set_outlines(character, &lines));
     }
     if let Some(mut pass) = state.document.scene().key_color().filter(|_| state.selected.is_none()) {
         pass.size = (pass.size + steps).clamp(0.0, limits::LINE_WIDTH);
@@ -102,7 +90,7 @@ fn line_controls(ui: &mut Ui, state: &mut State, shown: &[Outline], targets: &[(
         if let Some(change) = change.filter(|_| lines[0].method == Method::Distance) {
             change.apply(&mut lines, chosen);
         }
-        set_lines(state, *character, &lines);
+        state.edit(|scene| scene.set_outlines(*character, &lines));
     }
     state.line = change.and_then(|change| change.apply(&mut shown.to_vec(), chosen)).unwrap_or(chosen);
 }
@@ -125,14 +113,13 @@ fn character_choice(ui: &mut Ui, state: &mut State) {
     let (document, mut selected) = (&state.document, state.selected);
     let name =
         |character: Option<usize>| character.map_or("Every line".into(), |it| document.character_name(it));
-    ComboBox::from_id_salt("character").width(140.0).truncate().selected_text(name(selected)).show_ui(
-        ui,
-        |ui| {
-            for character in [None].into_iter().chain((0..document.scene().character_count()).map(Some)) {
-                ui.selectable_value(&mut selected, character, name(character));
-            }
-        },
-    );
+    list::drop_down(ui, "character", 140.0, &name(state.selected), |list| {
+        let characters = [None].into_iter().chain((0..document.scene().character_count()).map(Some));
+        let names: Vec<_> = characters.map(name).collect();
+        let (names, current) =
+            (Vec::from_iter(names.iter().map(String::as_str)), selected.map_or(0, |it| it + 1));
+        selected = list.choose(&names, &[], Some(current)).unwrap_or(current).checked_sub(1);
+    });
     if selected != state.selected {
         (state.selected, state.selected_in) = (selected, state.revision);
     }
@@ -160,6 +147,7 @@ pub fn panel(ui: &mut Ui, state: &mut State) {
     if !characters.is_empty() {
         character_controls(ui, state, &characters);
     }
+    nodes::control(ui, state);
     // The first of the tallest distance stacks has every control, so it stands for a mixture.
     match targets.iter().rev().max_by_key(|(_, lines)| (lines[0].method == Method::Distance, lines.len())) {
         Some((_, shown)) => line_controls(ui, state, shown, &targets),
@@ -167,6 +155,11 @@ pub fn panel(ui: &mut Ui, state: &mut State) {
             hint(ui, "This character is scenery. Choose a method to outline it.")
         }
         None => hint(ui, "Click a character to give it a line of its own."),
+    }
+    if let [(character, lines)] = &targets[..]
+        && lines[0].method == Method::Distance
+    {
+        pieces::panel(ui, state, *character, &lines[0]);
     }
 
     ui.add_space(4.0);

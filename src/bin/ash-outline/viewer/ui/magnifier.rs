@@ -1,6 +1,6 @@
 //! The pixels round the pointer, enlarged, with the middle one's value.
 
-use ash_outline::{Color, standalone::Picture};
+use ash_outline::{Color, standalone::Screenshot};
 use egui::{Align2, Color32, Mesh, Pos2, Rect, Stroke, StrokeKind, TextStyle, Ui, Vec2, vec2};
 
 use super::theme;
@@ -13,7 +13,7 @@ const CAPTION: f32 = 20.0;
 const FROM_POINTER: f32 = 20.0;
 
 /// `picture` is on show in `rect`.
-pub fn show(ui: &Ui, picture: &Picture, rect: Rect, pointer: Pos2) {
+pub fn show(ui: &Ui, picture: &Screenshot, rect: Rect, pointer: Pos2) {
     let size = Vec2::from(picture.size().map(|side| side as f32));
     // A pointer on a pixel's corner must not be rounded into the pixel before it.
     let middle =

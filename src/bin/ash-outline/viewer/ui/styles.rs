@@ -2,7 +2,7 @@
 
 use ash_outline::{
     Color, KeyColor, Method, Outline, Unit,
-    limits::LINE_WIDTH,
+    limits::{LINE_WIDTH, WORLD_LENGTH},
     scene::{FieldKind, FieldValue, OutlineField},
 };
 use egui::{DragValue, Ui};
@@ -59,8 +59,15 @@ fn usual_most(kind: FieldKind, unit: Unit, is_3d: bool) -> f32 {
         FieldKind::Length | FieldKind::Pixels => 48.0,
         FieldKind::World if is_3d => 2.0,
         FieldKind::World => 50.0,
+        FieldKind::Angle => 120.0,
         _ => 1.0,
     }
+}
+
+/// A width in a line's unit.
+pub fn length(ui: &mut Ui, value: &mut f32, unit: Unit, is_3d: bool) {
+    let most = if unit == Unit::World { WORLD_LENGTH } else { LINE_WIDTH };
+    number(ui, value, 0.0..=usual_most(FieldKind::Length, unit, is_3d), 0.0..=most);
 }
 
 /// Gives the field's value after this frame's input.
@@ -72,7 +79,10 @@ fn control(ui: &mut Ui, field: &OutlineField, line: &Outline, is_3d: bool) -> Fi
         if ui.checkbox(&mut is_set, "").changed() {
             value = match field.kind {
                 _ if !is_set => FieldValue::Word(unset),
+                FieldKind::Color if field.key == "inner_color" => FieldValue::Color(line.color),
                 FieldKind::Color => FieldValue::Color(line.color.with_alpha(0.5)),
+                FieldKind::Length => FieldValue::Number(line.width / 2.0),
+                FieldKind::Angle => FieldValue::Number(40.0),
                 _ => FieldValue::Number(most / 8.0),
             };
         }
@@ -117,6 +127,7 @@ pub fn outline(ui: &mut Ui, line: &mut Outline, Context { is_3d, has_function }:
     if was_large != is_large(line.unit, is_3d) {
         let factor = if was_large { 100.0 } else { 0.01 };
         (line.width, line.gap) = (line.width * factor, line.gap * factor);
+        line.inner_width = line.inner_width.map(|width| width * factor);
     }
 }
 

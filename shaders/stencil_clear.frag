@@ -1,4 +1,0 @@
-#version 450
-// `stencil-clear`: the stencil state does the work.
-
-void main() {}
