@@ -34,6 +34,8 @@ vec4 closedZ, through, deepestZ;
 mat4 tail;
 vec4 tailZ, tailStrength;
 uvec4 tailKinds;
+// Of the silhouette being added: its first line, and its hidden fill once that has come.
+uint stackId, fillId;
 
 bool hasLooks() { return LINE_ART && round_.lookPlane != 0; }
 
@@ -65,6 +67,11 @@ bvec4 precedes(Fragments f, Fragments other) {
     bvec4 isNearer = lessThan(f.z, other.z);
     if (!FULL_SEARCH) return isNearer;
     isNearer = both(isNearer, not(lineHas(f.details & other.details, DETAIL_PLANAR)));
+    // A hidden fill keeps its place in its stack, however far forward the lines there have come.
+    uvec4 otherIds = other.words >> 12;
+    bvec4 isOfStack = both(isThere(other), greaterThanEqual(otherIds, uvec4(stackId)));
+    bvec4 hasFill = either(equal(otherIds, uvec4(fillId)), equal(f.words >> 12, uvec4(fillId)));
+    isNearer = both(isNearer, not(both(both(isOfStack, hasFill), equal(isHidden(f), isHidden(other)))));
     // X-ray is in front of every line but those that stop it.
     isNearer = mix(isNearer, bvec4(true), both(isHidden(f), not(lineHas(other.details, DETAIL_STOPS_XRAY))));
     return mix(isNearer, bvec4(false), both(isHidden(other), not(lineHas(f.details, DETAIL_STOPS_XRAY))));
@@ -91,6 +98,9 @@ void addToTail(Fragments f) {
     }
 }
 
+// A hidden fill has no alpha until a blended part covers it.
+vec4 worthOf(Fragments f) { return FULL_SEARCH ? mix(f.alpha, vec4(isThere(f)), equal(f.alpha, vec4(0.0))) : f.alpha; }
+
 void insert(Fragments f) {
     bvec4 isOrdinary = not(isHidden(f));
     f = choose(f, NO_FRAGMENTS, either(equal(f.words & 0xfffu, uvec4(0u)), both(isOrdinary, greaterThanEqual(f.z, closedZ))));
@@ -116,9 +126,9 @@ void insert(Fragments f) {
         return;
     }
     // Three rims of opaque lines: the one that shows least goes.
-    vec4 ofBack = back.alpha * (1.0 - front.alpha), ofThird = third.alpha * (1.0 - back.alpha) * (1.0 - front.alpha);
-    bvec4 dropsFront = lessThan(front.alpha, min(ofBack, ofThird));
-    bvec4 keepsThird = lessThan(min(front.alpha, ofBack), ofThird);
+    vec4 ofFront = worthOf(front), ofBack = worthOf(back) * (1.0 - front.alpha), ofThird = worthOf(third) * (1.0 - back.alpha) * (1.0 - front.alpha);
+    bvec4 dropsFront = lessThan(ofFront, min(ofBack, ofThird));
+    bvec4 keepsThird = lessThan(min(ofFront, ofBack), ofThird);
     front = choose(front, back, dropsFront);
     back = choose(back, third, keepsThird);
 }

@@ -205,10 +205,15 @@ vec4 coveredShare(vec4 z, vec4 far, vec4 hiderLimit) {
     return share * vec4(lessThanEqual(z, hiddenLimit));
 }
 
+// For a fading line behind others of its stack, which let `through` pass. It leaves the line its share of the whole.
+vec4 gainBehind(vec4 through, float opacity) {
+    return opacity == 1.0 ? vec4(greaterThan(through, vec4(0.0))) : opacity * through / max(1.0 - opacity * (1.0 - through), FAINTEST);
+}
+
 void addStroke(uint index, QuadLine stroke, vec4 gain, uint bits) {
     uvec4 details = packDetails(stroke.distance, stroke.kinds, stroke.spared) | bits;
     bvec4 isCovered = FULL_SEARCH ? equal(stroke.kinds, uvec4(KIND_HIDDEN)) : bvec4(false);
-    vec4 coverage = stroke.coverage * (FULL_SEARCH ? mix(gain, vec4(line.opacity), isCovered) : vec4(1.0));
+    vec4 coverage = stroke.coverage * gain;
     // A line function may give any alpha, and spared samples stay open.
     bvec4 isOpen = either(notEqual(stroke.spared, uvec4(0u)), bvec4(line.effect != 0u || (bits & DETAIL_UNDER_FADE) != 0u));
     vec4 alpha = vec4(line.color.a);
@@ -257,12 +262,17 @@ void addSilhouette(uint id, float bound, ivec2 local) {
         bits = (isPlanar.x ? DETAIL_PLANAR : 0u) | (lineHas(flags, SHAPE_STOPS_XRAY) ? DETAIL_STOPS_XRAY : 0u);
     }
     // A stack keeps its order, and fades as one picture.
-    vec4 stackZ = vec4(-NOTHING), stackThrough = vec4(1.0);
-    float fillAlpha = 0.0;
+    vec4 stackZ = vec4(-NOTHING), stackThrough = vec4(1.0), hiddenThrough = vec4(1.0);
+    float fillAlpha = 0.0, inkAlpha = 0.0;
+    // What its inner line would cover if the art went on, and what it does.
+    vec4 inkReach = vec4(0.0), inkTaken = vec4(0.0);
+    stackId = id;
+    fillId = NO_LINE;
 
     for (uint index = id; index < end; index++) {
         line = lines[index];
         bool isFill = FULL_SEARCH && lineHas(line.flags, LINE_HIDDEN_FILL), castsCovered = FULL_SEARCH && lineHas(flags, SHAPE_CASTS_COVERED);
+        if (isFill) fillId = index;
         bool ignoresScenery = lineHas(line.flags, LINE_IGNORES_SCENERY), isMoved = FULL_SEARCH && line.offset != ivec2(0);
         Quad moved = isMoved ? loadQuad(int(line.layer), corner - line.offset) : own;
         isInsideHidden = equal(ownersOf(moved), uvec4(id));
@@ -284,8 +294,10 @@ void addSilhouette(uint id, float bound, ivec2 local) {
         beginMeasure(local, isInside);
         rowReach = max(line.reach.x, line.reach.y) + 3.0 + 2.0 * line.gridCell;
         ranksAsFlat = metric.ranks && layerHas(int(line.layer), LAYER_FLAT) && !scales();
+        uvec4 sides = sidesWanted(isOpen, isInside);
+        if (FULL_SEARCH && line.hiddenColor.a > 0.0) sides |= sidesWanted(isOpen, isInsideHidden);
         // Only a line that every seed casts alike can be settled by one of them.
-        bool coversTile = measure(id, castsCovered && !follows() && line.hiddenColor.a == 0.0 && !(LINE_ART && (hasLooks() || isInner())) ? bound : FAR, isInside, isOpen);
+        bool coversTile = measure(id, castsCovered && !follows() && line.hiddenColor.a == 0.0 && !(LINE_ART && (hasLooks() || isInner())) ? bound : FAR, sides);
 
         // With no art over it the line's inner rim shows, and there a pixel's own key is truer than the discs round it.
         bool showsInnerRim = FULL_SEARCH && !lineHas(flags, SHAPE_HIDES) && !lineHas(line.flags, LINE_UNDER_ART) && !isMoved && line.gridCell == 0.0;
@@ -293,7 +305,16 @@ void addSilhouette(uint id, float bound, ivec2 local) {
         if (showsInnerRim) outer.distance = mix(outer.distance, min(outer.distance, 0.5 - ownShare), isOnRim);
 
         QuadLine stroke = outerStroke(outer, frontZ, coversTile, limit, corner);
-        if (isInner()) stroke = innerStroke(sharesOf(own), limit, corner);
+        if (isInner()) {
+            stroke = innerStroke(sharesOf(own), limit, corner);
+            inkReach = clamp(ink.coverage, 0.0, 1.0);
+            inkTaken = stroke.coverage;
+            inkAlpha = line.color.a;
+        } else if (LINE_ART && !lineHas(line.flags, LINE_UNDER_ART | LINE_ON_ART | LINE_FILL) && !isMoved) {
+            // The two share a pixel on the rim side by side. One over the other, they would leave a seam.
+            bvec4 meetsInk = both(greaterThan(stroke.coverage, vec4(0.0)), lessThan(stroke.distance, vec4(0.5)));
+            stroke.coverage = mix(stroke.coverage, remainder(mix(stroke.coverage, vec4(1.0), inkReach), inkTaken, inkAlpha), meetsInk);
+        }
         if (isFill) stroke.coverage = vec4(0.0);
         if (follows() && !isInner()) {
             stroke.z = max(stroke.z, stackZ);
@@ -304,10 +325,8 @@ void addSilhouette(uint id, float bound, ivec2 local) {
             continue;
         }
 
-        // Drawn behind the rest of its stack at `opacity`, this leaves it its share of the whole.
         bool isInPicture = lineHas(line.flags, LINE_IN_PICTURE);
-        vec4 gain = line.opacity * stackThrough / max(1.0 - line.opacity * (1.0 - stackThrough), FAINTEST);
-        if (isInPicture || line.opacity == 1.0) gain = vec4(greaterThan(stackThrough, vec4(0.0)));
+        vec4 gain = gainBehind(stackThrough, isInPicture ? 1.0 : line.opacity);
         if (line.effect == 0u && !(LINE_ART && lineHas(line.flags, LINE_STYLE_COLOR))) stackThrough *= 1.0 - stroke.coverage * line.color.a * vec4(equal(stroke.spared, uvec4(0u)));
         uint kinds = CASTS_OUTER | (round_.fadingLayer >= 0 && !isInner() ? CASTS_UNDER_FADE : 0u) | (line.hiddenColor.a > 0.0 ? CASTS_HIDDEN : 0u);
         for (; kinds != 0u; kinds &= kinds - 1u) {
@@ -343,6 +362,8 @@ void addSilhouette(uint id, float bound, ivec2 local) {
             if (kind == HIDDEN) {
                 next.kinds = uvec4(KIND_HIDDEN);
                 next.spared = uvec4(0u);
+                gain = gainBehind(hiddenThrough, line.opacity);
+                if (!isFill) hiddenThrough *= 1.0 - next.coverage * line.hiddenColor.a;
             }
             addStroke(index, next, gain, bits | (kind == UNDER_FADE ? DETAIL_UNDER_FADE : 0u) | (isInPicture && kind != HIDDEN ? DETAIL_IN_PICTURE : 0u));
         }

@@ -74,7 +74,7 @@ void addSilhouette(uint id, float bound, ivec2 local) {
         bvec4 inside = equal(owners, uvec4(id));
         beginMeasure(local, inside);
         best = noDisc(metric);
-        bool coversTile = measure(id, bound, inside, open);
+        bool coversTile = measure(id, bound, sidesWanted(open, inside));
         vec4 distance = withSign(distanceTo(metric, best), inside, coversTile);
         vec4 coverage = lineCoverage(evenBand(line.band), line.flags, distance) * vec4(open);
         push(packFragments(index, encodeCoverage(coverage)), coverage * through * line.color.a);

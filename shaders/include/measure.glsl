@@ -64,11 +64,12 @@ void visitSeeds(uint id, int reachSquared) {
     }
 }
 
-// Goes only as far as the `open` pixels and the line's style care. No pixel of the tile is farther from the silhouette
+uvec4 sidesWanted(bvec4 open, bvec4 inside) { return uvec4(open) << uvec4(inside); }
+
+// Goes only as far as the pixels' `sides` and the line's style care. No pixel of the tile is farther from the silhouette
 // than `bound`. Returns whether that alone puts all pixels outside it within the line.
-bool measure(uint id, float bound, bvec4 inside, bvec4 open) {
+bool measure(uint id, float bound, uvec4 sides) {
     // Each turn outvotes those before it, which saves resetting the ballot.
-    uvec4 sides = uvec4(open) << uvec4(inside);
     uint own = sides.x | sides.y | sides.z | sides.w;
     turn++;
     if ((own & WANTS_OUTSIDE) != 0u) wantsOutside[turn & 1u] = turn;

@@ -17,6 +17,8 @@ pub(super) const WIDEST: f32 = 2.0 * limits::LINE_WIDTH;
 pub(super) const USUAL_UNDERLAP: f32 = 2.0;
 /// A ramp this steep is a step.
 const STEEP: f32 = 64.0;
+/// Where a line ends on the edge of finished art, this hides most of the seam and leaves hard edges alone. In pixels.
+const SHORT_RAMP: f32 = 0.5;
 const BOTTOMLESS: f32 = -1e6;
 
 /// What a line's band depends on, beside its style.
@@ -36,6 +38,8 @@ pub(super) struct Setting {
     /// How far a line that its art covers reaches under that, so that no background shows in the seam.
     pub underlap: f32,
     pub has_art: bool,
+    /// Its character's.
+    pub opacity: f32,
     /// Whether it has a depth for each pixel, and so can have folds and creases.
     pub is_solid: bool,
     /// Whether each stretch shrinks with its own distance.
@@ -175,8 +179,10 @@ fn line(outline: &Outline, width: f32, setting: &Setting, inputs: &Inputs) -> Li
         Side::Center => (end(gap - width / 2.0, soft / 2.0), end(gap + width / 2.0, soft / 2.0)),
     };
     if setting.purpose == Purpose::Backing {
-        // Where both are drawn, only an opaque line stays the same.
-        outer = end(if color[3] == 1.0 && is_flat_color { width.min(1.0) } else { 0.0 }, 0.0);
+        // Only an opaque line stays the same where both are drawn. Any other ends midway up the overlay's ramp.
+        let midway = if hard { 0.0 } else { -0.25 };
+        let solidity = if is_flat_color { (color[3] * setting.opacity).powi(4) } else { 0.0 };
+        outer = end(midway + (width.min(1.0) - midway) * solidity, 0.0);
     }
     let meets_art = !on_art && gap == 0.0 && cell == 0.0;
     if fill && inner.at <= 0.0 {
@@ -187,8 +193,11 @@ fn line(outline: &Outline, width: f32, setting: &Setting, inputs: &Inputs) -> Li
     } else if meets_art && setting.overlap > 0.0 {
         inner.at = -setting.overlap;
     } else if meets_art && !hard && setting.has_art {
-        // Over finished art, a short ramp hides most of the seam and leaves hard edges alone.
-        inner.fade = 0.5;
+        inner.fade = SHORT_RAMP;
+    }
+    // A solid's art fills its edge pixels or samples, and would show through a longer one.
+    if outline.side == Side::Inside && gap == 0.0 && !hard && setting.has_art && setting.is_solid {
+        outer.fade = SHORT_RAMP;
     }
     let half_rim = if hard { 0.5 / STEEP + 1e-3 } else { 0.5 };
     let [from, to] = [inner.at - half_rim, outer.at + half_rim];

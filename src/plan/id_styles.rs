@@ -196,6 +196,7 @@ fn record(
         ends_sharply: false,
         underlap: band::USUAL_UNDERLAP,
         has_art: true,
+        opacity: 1.0,
         is_solid: inputs.has_host_depth,
         scales: is_world && inputs.camera.is_perspective(),
         styling,

@@ -56,29 +56,32 @@ pub(super) fn finer(one: Borders, other: Borders) -> Borders {
 }
 
 /// Visits what each line of a stack is drawn as, front first: the hidden fill, the inner lines, the lines on the art, then
-/// those behind it. With `is_widened`, some piece has a width even if the first line has none.
+/// those behind it. A line on the art that has a hidden colour comes before the fill, which would cover that.
+/// With `is_widened`, some piece has a width even if the first line has none.
 pub(super) fn in_stack_order<'a, T: Copy>(
     stack: impl Iterator<Item = (T, &'a Outline)> + Clone,
     is_widened: bool,
     mut visit: impl FnMut(T, &'a Outline, Purpose),
 ) {
-    if let Some((key, outline)) = stack.clone().find(|(_, outline)| has_hidden_fill(outline)) {
-        visit(key, outline, Purpose::HiddenFill);
-    }
     let shows =
         |at, outline: &Outline| shows(outline) || at == 0 && is_widened && outline.method == Method::Distance;
+    let lines = |on_art| {
+        stack.clone().enumerate().filter(move |&(at, (_, it))| shows(at, it) && lies_on_art(it) == on_art)
+    };
+    let mut over_fill = 0;
+    if let Some((key, outline)) = stack.clone().find(|(_, outline)| has_hidden_fill(outline)) {
+        let hidden = lines(true).enumerate().filter(|(_, (_, (_, line)))| line.hidden_color.is_some());
+        over_fill = hidden.last().map_or(0, |(number, _)| number + 1);
+        lines(true).take(over_fill).for_each(|(_, (key, outline))| visit(key, outline, Purpose::Line));
+        visit(key, outline, Purpose::HiddenFill);
+    }
     for (at, (key, outline)) in stack.clone().enumerate() {
         if asks_for_inner(outline) && outline.inner_width.map_or(shows(at, outline), |width| width > 0.0) {
             visit(key, outline, Purpose::Inner);
         }
     }
-    for on_art in [true, false] {
-        for (at, (key, outline)) in stack.clone().enumerate() {
-            if shows(at, outline) && lies_on_art(outline) == on_art {
-                visit(key, outline, Purpose::Line);
-            }
-        }
-    }
+    let rest = lines(true).skip(over_fill).chain(lines(false));
+    rest.for_each(|(_, (key, outline))| visit(key, outline, Purpose::Line));
 }
 
 /// The stacks of a list's characters.

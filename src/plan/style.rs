@@ -283,6 +283,7 @@ fn record_of(
         ends_sharply: art_of(subject, inputs) == Art::HostBetween,
         underlap: underlap(figure),
         has_art: subject.has_art,
+        opacity: subject.opacity,
         is_solid: !treatment.layer.is_flat(),
         scales: scales && stroke.purpose != Purpose::Backing,
         styling,

@@ -284,7 +284,7 @@ fn hardest_fades() -> impl Iterator<Item = Option<Fault>> {
 }
 
 #[test]
-fn the_hardest_fades_are_the_mix_on_every_pixel() {
+fn the_hardest_fades_are_the_mix_but_where_lines_meet_them() {
     assert_none(hardest_fades());
 }
 

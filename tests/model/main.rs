@@ -16,5 +16,6 @@ mod skins;
 mod solids;
 mod steadiness;
 mod studio;
+mod styles;
 mod texels;
 mod viewing;
