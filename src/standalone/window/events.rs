@@ -33,6 +33,7 @@ pub(super) fn connect(x11: bool) -> Result<EventLoop<()>> {
 struct Opener<'a> {
     attributes: &'a WindowAttributes,
     window: Option<Result<Window>>,
+    events: Vec<WindowEvent>,
 }
 
 impl ApplicationHandler for Opener<'_> {
@@ -51,17 +52,23 @@ impl ApplicationHandler for Opener<'_> {
         self.window = Some(event_loop.create_window(attributes).map_err(cannot_open));
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.events.push(event);
+    }
 }
 
-pub(super) fn create_window(event_loop: &mut EventLoop<()>, attributes: &WindowAttributes) -> Result<Window> {
-    let mut opener = Opener { attributes, window: None };
+/// With the events that it has had already. On a busy machine, those include getting the focus.
+pub(super) fn create_window(
+    event_loop: &mut EventLoop<()>,
+    attributes: &WindowAttributes,
+) -> Result<(Window, Vec<WindowEvent>)> {
+    let mut opener = Opener { attributes, window: None, events: Vec::new() };
     loop {
         if let PumpStatus::Exit(_) = event_loop.pump_app_events(Some(Duration::ZERO), &mut opener) {
             return Err(cannot_open("the display closed"));
         }
         if let Some(window) = opener.window {
-            return window;
+            return Ok((window?, opener.events));
         }
     }
 }

@@ -66,8 +66,10 @@ impl Window {
     /// Opens the window, and a device that draws to it.
     pub fn open(options: &WindowOptions) -> Result<Self> {
         let mut event_loop = events::connect(options.x11)?;
-        let window = events::create_window(&mut event_loop, &options.attributes)?;
-        Ok(Self { screen: Screen::new(window, options)?, event_loop })
+        let (window, events) = events::create_window(&mut event_loop, &options.attributes)?;
+        let mut screen = Screen::new(window, options)?;
+        events.into_iter().for_each(|event| screen.receive(event));
+        Ok(Self { screen, event_loop })
     }
 
     /// The device, for the [`Offscreen`](super::Offscreen) that draws the frames.
