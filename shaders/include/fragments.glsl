@@ -67,11 +67,11 @@ bvec4 precedes(Fragments f, Fragments other) {
     bvec4 isNearer = lessThan(f.z, other.z);
     if (!FULL_SEARCH) return isNearer;
     isNearer = both(isNearer, not(lineHas(f.details & other.details, DETAIL_PLANAR)));
-    // A hidden fill keeps its place in its stack, however far forward the lines there have come.
+    // A hidden fill and hidden lines keep their places in their stack, however far forward each has come.
     uvec4 otherIds = other.words >> 12;
     bvec4 isOfStack = both(isThere(other), greaterThanEqual(otherIds, uvec4(stackId)));
-    bvec4 hasFill = either(equal(otherIds, uvec4(fillId)), equal(f.words >> 12, uvec4(fillId)));
-    isNearer = both(isNearer, not(both(both(isOfStack, hasFill), equal(isHidden(f), isHidden(other)))));
+    bvec4 isXray = either(isHidden(f), either(equal(otherIds, uvec4(fillId)), equal(f.words >> 12, uvec4(fillId))));
+    isNearer = both(isNearer, not(both(both(isOfStack, isXray), equal(isHidden(f), isHidden(other)))));
     // X-ray is in front of every line but those that stop it.
     isNearer = mix(isNearer, bvec4(true), both(isHidden(f), not(lineHas(other.details, DETAIL_STOPS_XRAY))));
     return mix(isNearer, bvec4(false), both(isHidden(other), not(lineHas(f.details, DETAIL_STOPS_XRAY))));

@@ -333,9 +333,9 @@ void addSilhouette(uint id, float bound, ivec2 local) {
             QuadLine next = stroke;
             int kind = findLSB(kinds);
             if (kind == OUTER && isFill) {
-                // Blended parts may yet cover what nothing opaque does.
+                // Blended parts may yet cover what nothing opaque does. The hidden line then leaves it its pixels whole.
                 next.z = mix(ownZ, nearer(ownZ, slackOf(flags)), isVisible);
-                next.coverage = ownShare * vec4(both(isVisible, lessThanEqual(next.z, min(hiddenLimit, hiderLimit)))) * float(roundHas(ROUND_HAS_OTHER_COVER));
+                next.coverage = (lineHas(flags, SHAPE_XRAYED) ? vec4(1.0) : ownShare) * vec4(both(isVisible, lessThanEqual(next.z, min(hiddenLimit, hiderLimit)))) * float(roundHas(ROUND_HAS_OTHER_COVER));
                 next.kinds = uvec4(KIND_MAY_BE_HIDDEN);
             } else if (kind == UNDER_FADE) {
                 next = outerStroke(underFade, vec4(NOTHING), false, limit, corner);

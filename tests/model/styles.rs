@@ -11,9 +11,15 @@ use crate::{
 /// Each is of two parts, one in front of the other.
 const SOLID: &str = "{ shape = 'sphere', size = [5, 5, 3] }, { shape = 'box', size = [3, 1, 1], z = 1.4 }";
 const SHEET: &str = "{ size = [5, 5], pivot = [2.5, 2.5] }, { size = [3, 1], pivot = [1.5, 0.5] }";
+const WALLS: [&str; 2] = ["opaque", "alpha"];
 
 fn character(parts: &str, tint: &str, keys: &str) -> String {
     format!("[[character]]\nlit = false\nrotation = 8\ntint = '{tint}'\npart = [{parts}]\n{keys}\n")
+}
+
+/// Over the whole view, in the colour of the ground.
+fn wall(blend: &str) -> String {
+    character(&format!("{{ size = [20, 20], pivot = [10, 10], z = 6, blend = '{blend}' }}"), "#00f", "")
 }
 
 fn at(picture: &Screenshot, pixel: IVec2) -> [u8; 4] {
@@ -58,11 +64,24 @@ fn behind_any_wall_a_character_looks_as_it_would_in_its_hidden_colours() {
                 |line: &str, keys| format!("opacity = {opacity}\noutline = {}", line.replace("KEYS", keys));
             let expected = studio.render(&character(parts, "#ff0", &keys(open, "width = 8")));
             let subject = character(parts, "#0f0", &keys(hidden, "width = 8, hidden_fill = '#ff0'"));
-            for blend in ["opaque", "alpha"] {
-                let wall = format!("{{ size = [20, 20], pivot = [10, 10], z = 6, blend = '{blend}' }}");
-                let found = studio.render(&(subject.clone() + &character(&wall, "#00f", "")));
+            for blend in WALLS {
+                let found = studio.render(&(subject.clone() + &wall(blend)));
                 assert_same_areas(&format!("{subject}behind {blend}"), &found, &expected);
             }
+        }
+    }
+}
+
+#[test]
+fn no_wall_shows_between_a_hidden_fill_and_its_hidden_line() {
+    let keys = "outline = { width = 5, hidden_color = '#f00', hidden_fill = '#f00' }";
+    let mut studio = Studio::new();
+    for (parts, samples) in [(SOLID, 1), (SOLID, 4), (SHEET, 1), (SHEET, 4)] {
+        studio.samples = samples;
+        let expected = studio.render(&character(parts, "#f00", "outline = { width = 5, color = '#f00' }"));
+        for blend in WALLS {
+            let found = studio.render(&(character(parts, "#0f0", keys) + &wall(blend)));
+            assert_same_areas(&format!("{parts} behind {blend}, {samples}x"), &found, &expected);
         }
     }
 }
