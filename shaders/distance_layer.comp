@@ -86,7 +86,7 @@ uvec2 resolve(ivec2 pixel, out int chosen, out uint shown) {
     }
     if (best.key == EMPTY_KEY) return uvec2(wire, packZ(farthestZ(), COVERED));
 
-    uint id = keyId(best.key), opaque = 0u, count = 0u;
+    uint id = keyId(best.key), opaque = 0u, count = 0u, sunk = 0u;
     // Flat art has parts anywhere from its front to its line.
     float thickness = isFlat() ? max(forwardZ(lines[id + lines[id].lineCount - 1u].depth - lines[id].artDepth), 0.0) : 0.0;
     for (int i = 0; i < SAMPLES; i++) {
@@ -98,8 +98,10 @@ uvec2 resolve(ivec2 pixel, out int chosen, out uint shown) {
         // What passes in front makes no edge, so its samples count as the silhouette's.
         bool isInFront = min(scene, own.z) < nearer(best.z, TOUCHING * slackOf(flags));
         count += uint(covered || isFlat() ? isOwn : shows || isInFront);
+        if (isOwn && !shows && !covered) sunk = SUNK;
     }
     uint key = withCoverage(best.key, count, uint(SAMPLES));
+    if (isPartial(key)) key |= sunk;
     // The depth test shares out a pixel that is only partly covered.
     bool hides = !covered && lineHas(flags, SHAPE_HIDES) && !isFringe(key) && (isFlat() || !isPartial(key));
     return uvec2(key | opaque << OPAQUE_SAMPLES_SHIFT, packZ(best.z, (covered ? COVERED : 0u) | (hides ? HIDES : 0u)));

@@ -150,7 +150,8 @@ uint radiusOf(int cell, uint id, bool whole, vec4 around) {
     bool hard = lineHas(lines[id].flags, SHAPE_HARD);
     if (!knowsEdge(key)) {
         float inset;
-        if (!insetFromFringe(cell, id, inset)) inset = insetFromCoverage(cell, id, whole, around, hard);
+        // Where a floor cuts a solid, the fringe is that of the edge below.
+        if (isSunk(key) || !insetFromFringe(cell, id, inset)) inset = insetFromCoverage(cell, id, whole, around, hard);
         // Whatever its neighbours say, the centre of a whole pixel is inside.
         return encodeRadius(max(inset, coverageOf(key) - 1.0));
     }

@@ -4,6 +4,7 @@
 //     up to 0x7f    the centre is inside, by `ashOutlineDecodeInset`
 //     from 0x80     the centre is outside, by so many 64ths of a pixel: the fringe of a tip, a hair or a corner
 //     from 0xe0     a mesh covers so many 16ths of the pixel's samples. No rasteriser writes these
+//     from 0xf0     the same, and it goes on under the scene on others
 #ifndef KEYS_GLSL
 #define KEYS_GLSL
 
@@ -11,7 +12,7 @@
 
 const uint EMPTY_KEY = 0xffffffu;
 const uint FRINGE = 0x80u;
-const uint PARTIAL = 0xe0u;
+const uint PARTIAL = 0xe0u, SUNK = 0x10u;
 // Far enough that whichever way a tip faces, some pixel's centre lies nearly straight out from it.
 const float FRINGE_REACH = 1.35;
 const float FRINGE_STEPS = 64.0;
@@ -34,6 +35,8 @@ bool isFringe(uint key) { return keyEdge(key) >= FRINGE && keyEdge(key) < PARTIA
 
 bool isPartial(uint key) { return keyEdge(key) >= PARTIAL; }
 
+bool isSunk(uint key) { return keyEdge(key) >= PARTIAL + SUNK; }
+
 bool knowsEdge(uint key) { return keyEdge(key) > ASH_OUTLINE_NO_EDGE + 1u && !isPartial(key); }
 
 // For a key that knows its edge. Negative outside.
@@ -44,7 +47,7 @@ float keyInset(uint key) {
 // The silhouette that the pixel is in, or 0xffff.
 uint ownerOf(uint key) { return isFringe(key) ? 0xffffu : keyId(key); }
 
-float coverageOf(uint key) { return isPartial(key) ? float(keyEdge(key) - PARTIAL) / 16.0 : 1.0; }
+float coverageOf(uint key) { return isPartial(key) ? float(key & 15u) / 16.0 : 1.0; }
 
 uint withCoverage(uint key, uint covered, uint samples) {
     if (covered == samples || knowsEdge(key)) return key;

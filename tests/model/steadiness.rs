@@ -159,3 +159,18 @@ fn no_background_shows_in_a_slit_between_two_boxes_or_along_their_sides() {
         }
     }
 }
+
+#[test]
+fn the_line_is_even_along_a_box_that_has_sunk_a_little_into_the_floor() {
+    let camera = Camera { orthographic: true, ..Camera::orbiting([0.0; 3], 7.0, 3.0, 25.0) };
+    for pixels in [0.0, 0.5, 1.0, 1.5] {
+        let middle = [0.0, 1.0 - pixels * camera.pixel_size(7.0), 0.0];
+        let sunk = Thing::outlined(line(WIDTH, 0), [piece(Shape::Box, [4.0, 2.0, 0.2], middle)]);
+        let picture = draw(&Room { camera, things: vec![sunk, sets::floor()] }, 4);
+        for x in 56..136 {
+            let found: f32 = (60..90).map(|y| crate::line_art::red_share(&picture, x, y)).sum();
+            // Four samples place an edge to a quarter of a pixel.
+            assert!((found - WIDTH).abs() < 0.35, "sunk by {pixels}: column {x} has {found}");
+        }
+    }
+}
