@@ -272,7 +272,8 @@ void addSilhouette(uint id, float bound, ivec2 local) {
     for (uint index = id; index < end; index++) {
         line = lines[index];
         bool isFill = FULL_SEARCH && lineHas(line.flags, LINE_HIDDEN_FILL), castsCovered = FULL_SEARCH && lineHas(flags, SHAPE_CASTS_COVERED);
-        if (isFill) fillId = index;
+        // Lines round the art share only its rim with the fill, and need both slots there.
+        fillId = isFill ? index : lineHas(line.flags, LINE_ON_ART | LINE_INNER | LINE_FILL) ? fillId : NO_LINE;
         bool ignoresScenery = lineHas(line.flags, LINE_IGNORES_SCENERY), isMoved = FULL_SEARCH && line.offset != ivec2(0);
         Quad moved = isMoved ? loadQuad(int(line.layer), corner - line.offset) : own;
         isInsideHidden = equal(ownersOf(moved), uvec4(id));
